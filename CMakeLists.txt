@@ -1,0 +1,49 @@
+cmake_minimum_required(VERSION 3.26)
+project(swarmfit LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+# Link-time optimisation could move AVX code into functions that older CPUs run.
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+execute_process(
+  COMMAND "${Python_EXECUTABLE}" -c
+          "from importlib.util import find_spec; print(find_spec('pythran').submodule_search_locations[0])"
+  OUTPUT_VARIABLE pythran_folder OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+find_path(xsimd_folder xsimd/xsimd.hpp HINTS "${pythran_folder}" NO_CACHE REQUIRED)
+
+include_directories(cpp)
+add_compile_options(-Wall -Wextra -fno-math-errno)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS cpp/*.cpp)
+list(FILTER core_sources EXCLUDE REGEX "/cpp/(simd|bindings)/[^/]*$")
+file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
+file(GLOB simd_sources CONFIGURE_DEPENDS cpp/simd/*.cpp)
+
+set_source_files_properties(${binding_sources} PROPERTIES COMPILE_OPTIONS -Os)
+pybind11_add_module(_core ${core_sources} ${binding_sources})
+target_link_libraries(_core PRIVATE Threads::Threads)
+
+# The linker keeps the first copy of an inline function, so levels go from oldest to newest.
+function(add_simd_level level)
+  add_library(simd_${level} OBJECT ${simd_sources})
+  target_include_directories(simd_${level} SYSTEM PRIVATE "${xsimd_folder}")
+  target_compile_definitions(simd_${level} PRIVATE SWARMFIT_LEVEL=${level})
+  target_compile_options(simd_${level} PRIVATE ${ARGN})
+  target_link_libraries(_core PRIVATE simd_${level})
+endfunction()
+
+add_simd_level(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_simd_level(avx2 -mavx2 -mfma)
+  add_simd_level(avx512 -mavx2 -mfma -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl)
+endif()
+
+install(TARGETS _core DESTINATION swarmfit)

@@ -1,0 +1,44 @@
+#include "base/cpu.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+
+namespace swarmfit {
+namespace {
+
+constexpr const char* kNames[] = {"baseline", "avx2", "avx512"};
+
+SimdLevel best_level() {
+#ifdef __x86_64__
+  __builtin_cpu_init();
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return SimdLevel::baseline;
+  const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512cd") &&
+                      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
+                      __builtin_cpu_supports("avx512vl");
+  return avx512 ? SimdLevel::avx512 : SimdLevel::avx2;
+#else
+  return SimdLevel::baseline;
+#endif
+}
+
+}  // namespace
+
+SimdLevel active_simd_level = best_level();
+
+std::string active_simd_name() { return kNames[static_cast<int>(active_simd_level)]; }
+
+std::vector<std::string> supported_simd_names() {
+  return {kNames, kNames + static_cast<int>(best_level()) + 1};
+}
+
+void choose_simd_level(const std::string& name) {
+  const auto names = supported_simd_names();
+  const auto found = std::ranges::find(names, name);
+  std::string choices;
+  for (const auto& choice : names) choices += (choices.empty() ? "" : ", ") + choice;
+  require(found != names.end(), "SWARMFIT_SIMD='", name, "' is not a level this CPU has: ", choices);
+  active_simd_level = static_cast<SimdLevel>(found - names.begin());
+}
+
+}  // namespace swarmfit

@@ -1,0 +1,77 @@
+#include "base/memory.hpp"
+
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstdlib>
+#include <fstream>
+#include <limits>
+
+#include "base/error.hpp"
+
+namespace swarmfit {
+namespace {
+
+// Asking the system costs more than it protects below this size.
+constexpr double kCheckedBytes = 64 << 20;
+constexpr std::size_t kHugePageBytes = 4 << 20;
+constexpr double kUnlimited = std::numeric_limits<double>::infinity();
+
+// The number that follows `key` in a file, or its first number when there is no key.
+double read_number(const char* path, const std::string& key, double missing) {
+  std::ifstream file(path);
+  for (std::string word; !key.empty() && file >> word && word != key;) {
+  }
+  double value = 0;
+  return file >> value ? value : missing;
+}
+
+double gigabytes(double bytes) { return std::round(bytes / 1e7) / 100; }
+
+}  // namespace
+
+double available_memory() {
+  const double page = sysconf(_SC_PAGESIZE);
+  rlimit address_space{};
+  getrlimit(RLIMIT_AS, &address_space);
+  const double cgroup =
+      std::min(read_number("/sys/fs/cgroup/memory.max", "", kUnlimited),
+               read_number("/sys/fs/cgroup/memory/memory.limit_in_bytes", "", kUnlimited));
+  return std::min({page * sysconf(_SC_PHYS_PAGES),
+                   1024 * read_number("/proc/meminfo", "MemAvailable:", kUnlimited),
+                   cgroup - 1024 * read_number("/proc/self/status", "RssAnon:", 0),
+                   address_space.rlim_cur - 1024 * read_number("/proc/self/status", "VmSize:", 0)});
+}
+
+void* allocate(std::ptrdiff_t rows, std::ptrdiff_t cols, std::size_t item_size) {
+  const double wanted = static_cast<double>(rows) * cols * item_size;
+  if (wanted > kCheckedBytes) {
+    if (const double available = available_memory(); wanted > available) {
+      throw OutOfMemory(join("a ", rows, " x ", cols, " matrix needs ", gigabytes(wanted),
+                             " GB of memory, but only ", gigabytes(available), " GB is available"));
+    }
+  }
+  // Aligned by hand: glibc's aligned_alloc is slow and fragments the heap.
+  const std::size_t bytes = static_cast<std::size_t>(wanted) + kCacheLine;
+  void* block = std::malloc(bytes);
+  if (!block) throw std::bad_alloc();
+  const auto address = reinterpret_cast<std::uintptr_t>(block);
+#ifdef MADV_HUGEPAGE
+  if (bytes >= kHugePageBytes) {
+    madvise(reinterpret_cast<void*>((address + 4095) / 4096 * 4096), bytes - 4096, MADV_HUGEPAGE);
+  }
+#endif
+  auto** aligned = reinterpret_cast<void**>((address + kCacheLine) / kCacheLine * kCacheLine);
+  aligned[-1] = block;
+  return aligned;
+}
+
+void deallocate(void* memory) {
+  if (memory) std::free(static_cast<void**>(memory)[-1]);
+}
+
+}  // namespace swarmfit

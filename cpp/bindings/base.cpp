@@ -1,0 +1,15 @@
+#include <cstdlib>
+
+#include "base/cpu.hpp"
+#include "bindings/common.hpp"
+
+namespace swarmfit::bindings {
+
+void register_base(py::module_ module) {
+  if (const char* level = std::getenv("SWARMFIT_SIMD"); level && *level) choose_simd_level(level);
+  module.attr("compiler") = __VERSION__;
+  module.def("simd_level", active_simd_name);
+  module.def("simd_levels", supported_simd_names);
+}
+
+}  // namespace swarmfit::bindings

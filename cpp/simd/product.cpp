@@ -1,0 +1,70 @@
+#include "simd/product.hpp"
+
+#include "simd/tile.hpp"
+
+namespace swarmfit::simd::SWARMFIT_LEVEL {
+namespace {
+
+// This many rows of one strip of `right` stay in the first-level cache.
+constexpr Index kDepthBlock = 128;
+
+template <class T, int Rows, int Vectors, class Last>
+void multiply_tile(const Product<T>& job, Index row, Index col, Index start, Last last) {
+  const Index row_step = job.transpose_left ? 1 : job.left.stride;
+  const Index depth_step = job.transpose_left ? job.left.stride : 1;
+  Tile<T, Rows, Vectors, Last> tile(last);
+  tile.accumulate(job.left.data + row * row_step + start * depth_step, row_step, depth_step,
+                  job.right[start] + col, job.right.stride,
+                  lesser(kDepthBlock, job.right.rows - start));
+  const View<T> out = job.out.block(row, col, Rows, 0);
+  const Vec<T> scale(job.scale);
+  if (job.accumulate || start > 0) {
+    tile.each([&](Index r, Index c, Vec<T> sum, auto lanes) SWARMFIT_INLINE_LAMBDA {
+      lanes.store(out[r] + c, xsimd::fma(scale, sum, lanes.load(out[r] + c)));
+    });
+  } else {
+    tile.each([&](Index r, Index c, Vec<T> sum, auto lanes)
+                  SWARMFIT_INLINE_LAMBDA { lanes.store(out[r] + c, scale * sum); });
+  }
+}
+
+template <class T>
+void multiply(const Product<T>& job) {
+  for (Index start = 0; start == 0 || start < job.right.rows; start += kDepthBlock) {
+    for_each_column_tile<T>(job.out.cols, [&](Index col, auto vectors, auto last) {
+      for_each_row_tile<kTileRows<vectors>>(job.out.rows, [&](Index row, auto rows) {
+        multiply_tile<T, rows, vectors>(job, row, col, start, last);
+      });
+    });
+  }
+}
+
+template <int Rows, int Cols>
+void dot_tile(MatrixView out, ConstView left, ConstView right) {
+  Tile<double, Rows, Cols> tile;
+  for_each_vector<double>(left.cols, [&](Index k, auto lanes) SWARMFIT_INLINE_LAMBDA {
+    unroll<Rows>([&](auto i) SWARMFIT_INLINE_LAMBDA {
+      const auto factor = lanes.load(left[i] + k);
+      unroll<Cols>([&](auto j) SWARMFIT_INLINE_LAMBDA {
+        tile.sums[i][j] = xsimd::fma(factor, lanes.load(right[j] + k), tile.sums[i][j]);
+      });
+    });
+  });
+  tile.each([&](Index i, Index c, Vec<double> sum, auto)
+                SWARMFIT_INLINE_LAMBDA { out[i][c / kLanes<double>] = xsimd::reduce_add(sum); });
+}
+
+void dot_rows(MatrixView out, ConstView left, ConstView right) {
+  for_each_row_tile<4>(right.rows, [&](Index j, auto cols) {
+    for_each_row_tile<kRegisters / 8>(left.rows, [&](Index i, auto rows) {
+      dot_tile<rows, cols>(out.block(i, j, rows, cols), left.row_range(i, rows),
+                           right.row_range(j, cols));
+    });
+  });
+}
+
+}  // namespace
+
+const ProductKernels product_table = {multiply<double>, multiply<float>, dot_rows};
+
+}  // namespace swarmfit::simd::SWARMFIT_LEVEL

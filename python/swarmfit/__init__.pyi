@@ -1,0 +1,3 @@
+from ._config import show_config as show_config
+
+__version__: str

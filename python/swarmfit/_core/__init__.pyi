@@ -1,0 +1,6 @@
+from . import swarm as swarm
+
+compiler: str
+
+def simd_level() -> str: ...
+def simd_levels() -> list[str]: ...

@@ -1,0 +1,16 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", max_examples=25, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def data_folder():
+    """The public data sets, which are not part of the project."""
+    if not os.environ.get("SWARMFIT_DATA"):
+        pytest.skip("SWARMFIT_DATA is not set")
+    return Path(os.environ["SWARMFIT_DATA"])
