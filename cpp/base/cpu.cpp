@@ -37,7 +37,8 @@ void choose_simd_level(const std::string& name) {
   const auto found = std::ranges::find(names, name);
   std::string choices;
   for (const auto& choice : names) choices += (choices.empty() ? "" : ", ") + choice;
-  require(found != names.end(), "SWARMFIT_SIMD='", name, "' is not a level this CPU has: ", choices);
+  require(found != names.end(), "SWARMFIT_SIMD='", name,
+          "' is not a level this CPU has: ", choices);
   active_simd_level = static_cast<SimdLevel>(found - names.begin());
 }
 

@@ -21,7 +21,8 @@ template <class Task>
 void parallel_for(Index count, const Task& task) {
   if (count > 1 && available_threads() > 1) {
     detail::run_on_pool(
-        count, [](const void* closure, Index i) { (*static_cast<const Task*>(closure))(i); }, &task);
+        count, [](const void* closure, Index i) { (*static_cast<const Task*>(closure))(i); },
+        &task);
     return;
   }
   for (Index i = 0; i < count; ++i) {

@@ -41,7 +41,9 @@ template <class T>
 py::array_t<T> to_numpy(Array<T>&& array) {
   const View<T> view = array.release();
   constexpr Index kItem = sizeof(T);
-  return {{view.rows, view.cols}, {view.stride * kItem, kItem}, view.data,
+  return {{view.rows, view.cols},
+          {view.stride * kItem, kItem},
+          view.data,
           view.data ? py::capsule(view.data, deallocate) : py::handle()};
 }
 

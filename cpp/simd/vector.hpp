@@ -76,7 +76,7 @@ struct Part {
     }
 #else
     T lanes[kLanes<T>];
-    unroll<kLanes<T>>([&](auto i) { lanes[i] = i < count ? from[i] : T(0); });
+    unroll<kLanes<T> >([&](auto i) { lanes[i] = i < count ? from[i] : T(0); });
     return Vec<T>::load_unaligned(lanes);
 #endif
   }
@@ -91,7 +91,7 @@ struct Part {
 #else
     T lanes[kLanes<T>];
     value.store_unaligned(lanes);
-    unroll<kLanes<T>>([&](auto i) {
+    unroll<kLanes<T> >([&](auto i) {
       if (i < count) to[i] = lanes[i];
     });
 #endif
