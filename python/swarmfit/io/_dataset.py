@@ -1,0 +1,46 @@
+"""What every reader returns."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Measurements, one sample a row, with what the file says about them.
+
+    Attributes
+    ----------
+    X : ndarray of shape (samples, features) or (recordings, time, sensors)
+    y : ndarray or None
+        Class labels or measured values.
+    axis : ndarray or None
+        The wavelength or wavenumber of each feature.
+    ids : ndarray or None
+        The name of each sample.
+    feature_names : tuple of str
+        The heading of each feature; empty if the file is not a table.
+    target : str or None
+        The name of ``y``, as the file spells it.
+    left_out : dict
+        For each column that is neither a feature nor the target, the reason.
+    groups : ndarray or None
+        Rows with the same value belong on one side of a split.
+    split : ndarray or None
+        The file's own split: 0 for training rows, 1 for test rows.
+
+    Examples
+    --------
+    >>> Dataset(np.zeros((2, 3)), y=np.array(["tea", "coffee"])).X.shape
+    (2, 3)
+    """
+
+    X: np.ndarray
+    y: np.ndarray | None = None
+    axis: np.ndarray | None = None
+    ids: np.ndarray | None = None
+    feature_names: tuple[str, ...] = ()
+    target: str | None = None
+    left_out: dict[str, str] = field(default_factory=dict)
+    groups: np.ndarray | None = None
+    split: np.ndarray | None = None

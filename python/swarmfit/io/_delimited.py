@@ -1,0 +1,156 @@
+"""Tables saved as text."""
+
+import csv
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ._columns import IDENTIFIER, axis_value, non_features
+from ._dataset import Dataset
+from ._layout import Layout, find_layout
+from ._names import find_name
+
+
+def read_delimited(
+    path: Path,
+    target: str | None,
+    ignore: Sequence[str],
+    keep: Sequence[str],
+    decimal: str | None,
+    encoding: str,
+) -> Dataset:
+    try:
+        with path.open(encoding=encoding) as lines:
+            layout = find_layout(lines, target, decimal)
+        names = _column_names(layout)
+        target_at = None if target is None else _find_column(target, names, layout)
+        table = _parse(path, layout, encoding, target_at)
+    except UnicodeError:
+        raise ValueError(
+            f"this is not {encoding.removesuffix('-sig')} text; save it as 'CSV UTF-8', "
+            "or set encoding (such as cp1252, gbk or utf-16)"
+        ) from None
+    except (csv.Error, pd.errors.ParserError) as error:
+        cause = str(error).rpartition("C error: ")[2].strip()
+        raise ValueError(f"the rows do not form a table: {cause}") from None
+
+    y = None
+    if target_at is not None:
+        y = _target_values(table.pop(target_at), names[target_at], layout.decimal)
+    headings = None
+    if layout.headings and len(table.columns):
+        padded = layout.headings + [""] * layout.width
+        headings = {position: padded[position] for position in table.columns}
+    reasons = non_features(table, headings)
+    id_at = next((at for at, reason in reasons.items() if reason == IDENTIFIER), None)
+    for name in keep:
+        reasons.pop(_find_column(name, names, layout), None)
+    reasons |= {_find_column(name, names, layout): "ignored on request" for name in ignore}
+
+    features = [position for position in table.columns if position not in reasons]
+    if not features:
+        raise ValueError("no column holds measurements")
+    feature_names = tuple(names[position] for position in features)
+    axis = [axis_value(name) for name in feature_names]
+    return Dataset(
+        X=_numbers(table[features], feature_names, layout.decimal),
+        y=y,
+        axis=np.array(axis) if headings and None not in axis else None,
+        ids=None if id_at is None else _ids(table[id_at]),
+        feature_names=feature_names,
+        target=None if target_at is None else names[target_at],
+        left_out={
+            names[at]: reason
+            for at, reason in sorted(reasons.items())
+            if reason != "empty" or (headings and headings[at])
+        },
+    )
+
+
+def _column_names(layout: Layout) -> list[str]:
+    given = dict(enumerate(layout.headings or ()))
+    return [given.get(i) or f"column {i + 1}" for i in range(layout.width)]
+
+
+def _find_column(name: str, names: list[str], layout: Layout) -> int:
+    if layout.headings:
+        return find_name(name, names, "column")
+    position = name.removeprefix("column ")
+    if position.isdecimal() and 1 <= int(position) <= layout.width:
+        return int(position) - 1
+    raise ValueError(
+        f"no column {name!r}: there is no heading row, so give its number, 1 to {layout.width}"
+    )
+
+
+def _parse(path: Path, layout: Layout, encoding: str, target_at: int | None) -> pd.DataFrame:
+    """The filled rows, indexed by their number in the file."""
+    with warnings.catch_warnings():
+        # A column of mixed types holds a bad cell, which is reported later with its place.
+        warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+        table = pd.read_csv(
+            path,
+            sep=r"\s+" if layout.separator == " " else layout.separator,
+            decimal=layout.decimal,
+            encoding=encoding,
+            header=None,
+            names=range(layout.width),
+            skiprows=layout.first_row - 1,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            keep_default_na=False,
+            na_values=[""],
+            dtype=None if target_at is None else {target_at: str},
+        )
+    table.index += layout.first_row
+    return table.dropna(how="all")
+
+
+def _to_numbers(cells: pd.Series, decimal: str) -> pd.Series:
+    """NaN where a cell is not a number."""
+    if pd.api.types.is_any_real_numeric_dtype(cells):
+        return cells
+    text = cells.astype(str).str.strip()
+    if decimal == ",":
+        text = text.str.translate(str.maketrans(",.", ".,"))
+    return pd.to_numeric(text, errors="coerce")
+
+
+def _bad_cell(cells: pd.Series, row: int, name: str) -> ValueError:
+    cell = cells.loc[row]
+    problem = "is empty" if pd.isna(cell) or cell == "" else f"holds {str(cell)!r}, not a number"
+    return ValueError(f"row {row}, column {name!r} {problem}")
+
+
+def _numbers(table: pd.DataFrame, names: Sequence[str], decimal: str) -> np.ndarray:
+    X = np.empty(table.shape)
+    for j, (_, cells) in enumerate(table.items()):
+        X[:, j] = _to_numbers(cells, decimal)
+    finite = np.isfinite(X)
+    if not finite.all():
+        i, j = divmod(int(finite.argmin()), X.shape[1])
+        raise _bad_cell(table.iloc[:, j], table.index[i], names[j])
+    return X
+
+
+def _target_values(cells: pd.Series, name: str, decimal: str) -> np.ndarray:
+    # Labels that only differ in spacing or character width are one class.
+    cells = cells.fillna("").str.normalize("NFKC").str.split().str.join(" ")
+    values = _to_numbers(cells, decimal)
+    is_number = np.isfinite(values)
+    if is_number.all():
+        return values.to_numpy()
+    # Whole numbers among words are class names; fractions mean a measurement with a bad cell.
+    is_measured = is_number.mean() > 0.5 and (values[is_number] % 1 != 0).any()
+    bad = ~is_number if is_measured else cells.isin(["", "#N/A"])
+    if bad.any():
+        raise _bad_cell(cells, bad.idxmax(), name)
+    return cells.to_numpy(dtype=str)
+
+
+def _ids(cells: pd.Series) -> np.ndarray:
+    # Empty rows turn a column of whole numbers into floats.
+    return cells.convert_dtypes().astype("string").fillna("").str.strip().to_numpy(dtype=str)

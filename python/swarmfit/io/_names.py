@@ -1,0 +1,32 @@
+"""Finding a name as people type it."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+
+def folded(name: str) -> str:
+    """The name without the differences that people overlook: letter case and spacing."""
+    return " ".join(name.casefold().replace("_", " ").split())
+
+
+def find_name(wanted: str, names: Sequence[str], kind: str) -> int:
+    """The position of ``wanted``; an exact match wins over one in another letter case."""
+    found = [i for i, name in enumerate(names) if name == wanted] or [
+        i for i, name in enumerate(names) if folded(name) == folded(wanted)
+    ]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        places = " and ".join(str(i + 1) for i in found[:2])
+        raise ValueError(f"{kind}s {places} are both named {wanted!r}; rename one")
+    spellings = {folded(name): name for name in names}
+    if close := get_close_matches(folded(wanted), spellings, n=1):
+        raise ValueError(f"no {kind} {wanted!r}; did you mean {spellings[close[0]]!r}?")
+    raise ValueError(f"no {kind} {wanted!r}; there are {listing(names)}")
+
+
+def listing(names: Sequence[str], most: int = 16) -> str:
+    """Quoted names, with the middle of a long list left out."""
+    if len(names) <= most:
+        return ", ".join(map(repr, names))
+    return f"{listing(names[:3])} ... {listing(names[-2:])}"

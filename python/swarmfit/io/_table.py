@@ -1,0 +1,87 @@
+"""One reader for every kind of table."""
+
+import codecs
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from ._dataset import Dataset
+from ._delimited import read_delimited
+from ._npz import read_npz
+
+_OTHER_FORMATS = {".xlsx", ".xls", ".ods", ".mat", ".npy", ".gz", ".zip"}
+
+
+def read_table(
+    path: str | os.PathLike[str],
+    target: str | None = None,
+    *,
+    ignore: Sequence[str] = (),
+    keep: Sequence[str] = (),
+    decimal: str | None = None,
+    encoding: str = "utf-8-sig",
+) -> Dataset:
+    """Read delimited text or an ``.npz`` archive with one sample a row.
+
+    The separator, the decimal mark and the heading row are detected; titles and empty rows are
+    skipped. Ids, row counters, text and descriptive columns beside a spectrum are not features:
+    ``left_out`` lists them with the reason.
+
+    Parameters
+    ----------
+    path : path-like
+        An ``.npz`` archive holds ``X`` and optionally ``y``, ``classes`` (names for the codes in
+        ``y``), ``targets`` (names for the columns of ``y``), ``axis``, ``ids``, ``groups`` and
+        ``split``.
+    target : str, optional
+        The column or array that becomes ``y``, in any letter case. Without a heading row, the
+        column's number, from 1.
+    ignore, keep : sequence of str
+        Columns of a text file to leave out, or to use as features, whatever was detected.
+    decimal : {".", ","}, optional
+        Needed only where every number could be read both ways, like ``1,234``.
+    encoding : str
+        Of a text file. The default is UTF-8, with or without a byte-order mark.
+
+    Returns
+    -------
+    Dataset
+
+    Raises
+    ------
+    ValueError
+        With the file and the cause; for an empty or non-numeric cell, its row and column.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = Path(folder, "oils.csv")
+    ...     _ = path.write_text("Id;Oil;900;902;904\\n7;olive;0,1;0,4;0,2\\n9;corn;0,3;0,5;0,1\\n")
+    ...     data = read_table(path, target="oil")
+    >>> data.X
+    array([[0.1, 0.4, 0.2],
+           [0.3, 0.5, 0.1]])
+    >>> data.y.tolist(), data.axis.tolist(), data.left_out
+    (['olive', 'corn'], [900.0, 902.0, 904.0], {'Id': 'identifies the row'})
+    """
+    if decimal not in (None, ".", ","):
+        raise ValueError(f"decimal must be '.' or ',', got {decimal!r}")
+    try:
+        codecs.lookup(encoding)
+    except LookupError:
+        raise ValueError(f"encoding must name a text encoding, got {encoding!r}") from None
+    path = Path(path)
+    target = None if target is None else str(target)
+    ignore, keep = ([names] if isinstance(names, str) else names for names in (ignore, keep))
+    suffix = path.suffix.lower()
+    try:
+        if suffix in _OTHER_FORMATS:
+            raise ValueError(f"cannot read {suffix} files; save the table as CSV or .npz")
+        if suffix != ".npz":
+            return read_delimited(path, target, ignore, keep, decimal, encoding)
+        if ignore or keep:
+            raise ValueError("ignore and keep name columns, which an .npz archive does not have")
+        return read_npz(path, target)
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None

@@ -1,0 +1,120 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from swarmfit.cli import main
+from swarmfit.evaluation import hold_out
+
+QUICK = ("--max-evals", 60)
+
+
+@pytest.fixture
+def run(capsys):
+    def run_command(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return stop.value.code, *capsys.readouterr()
+
+    return run_command
+
+
+@pytest.fixture
+def simulated(tmp_path):
+    """A file of spectra in which each of three teas has its own peak."""
+    rng = np.random.default_rng(0)
+    kinds = np.arange(60) % 3
+    X = np.exp(-((np.arange(20) - 5 * kinds[:, None] - 5) ** 2) / 8) + rng.normal(0, 0.05, (60, 20))
+    table = pd.DataFrame(X, columns=range(900, 940, 2))
+    table.insert(0, "Tea", np.array(["black", "green", "white"])[kinds])
+    table.to_csv(tmp_path / "teas.csv")
+    return tmp_path / "teas.csv"
+
+
+def test_demo_classifies_the_wines(run):
+    status, out, err = run("demo", "--json")
+    assert (status, err) == (0, "")
+    assert json.loads(out)["accuracy"] > 0.9
+
+
+def test_the_report_names_columns_settings_and_scores(run, simulated):
+    status, out, err = run("fit", simulated, "--target", "tea", *QUICK)
+    assert (status, err) == (0, "")
+    text = " ".join(out.split())
+    assert "20 columns: '900', '902', '904' ... '936', '938'" in text
+    assert "Left out 'column 1' (identifies the row)" in text
+    assert "45 to tune on, 15 held out" in text
+    assert "gamma = " in text
+    assert "Accuracy 1.000 Precision 1.000 Recall 1.000 F1 1.000" in text
+    assert "[2] green 0 5 0" in text
+
+
+def test_seed_and_method_steer_the_search(run, simulated):
+    def chosen(*options):
+        out = run("fit", simulated, "--target", "Tea", "--json", *QUICK, *options)[1]
+        return json.loads(out)
+
+    assert chosen("--seed", 1) == chosen("--seed", 1)
+    assert chosen("--seed", 1)["best_params"] != chosen("--seed", 2)["best_params"]
+    assert chosen("--method", "gwo")["method"] == "gwo"
+
+
+def test_held_out_rows_do_not_steer_the_search(run, tmp_path):
+    rng = np.random.default_rng(0)
+    X, y = rng.random((60, 10)), np.arange(60) % 2
+    reports = []
+    for _ in range(2):
+        X[hold_out(y)[1]] = rng.random(10)
+        np.savez(tmp_path / "noise.npz", X=X, y=y)
+        reports.append(json.loads(run("fit", tmp_path / "noise.npz", "--json", *QUICK)[1]))
+    for key in ("best_params", "tuning_score"):
+        assert reports[0][key] == reports[1][key]
+
+
+def test_replicates_do_not_leak(run, tmp_path):
+    groups = np.arange(600) // 4
+    X = np.random.default_rng(0).random((150, 20))[groups]
+    np.savez(tmp_path / "replicates.npz", X=X, y=groups % 3, groups=groups)
+    report = json.loads(run("fit", tmp_path / "replicates.npz", "--json", *QUICK)[1])
+    assert max(report["accuracy"], report["tuning_score"]) < 0.6
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ([], "give --target"),
+        (["--target", "Teas"], "did you mean 'Tea'"),
+        (["--target", "900"], "measured values"),
+        (["--target", "Tea", "--recipe", "kelm-ngo"], "kelm-ngo"),
+        (["--target", "Tea", "--method", "bees"], "bees"),
+    ],
+)
+def test_bad_input_is_one_line(run, simulated, options, cause):
+    status, out, err = run("fit", simulated, *options)
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert cause in err
+
+
+def test_exit_codes(run, tmp_path):
+    status, _, err = run("fit", tmp_path / "absent.csv")
+    assert status == 1
+    assert "absent.csv: No such file" in err
+    assert run("fit")[0] == 2
+
+
+def test_help_loads_no_heavy_library():
+    command = [sys.executable, "-X", "importtime", "-m", "swarmfit", "fit", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "--target" in done.stdout
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert not loaded & {"numpy", "pandas", "sklearn"}
+
+
+def test_coffee(run, data_folder):
+    path = data_folder / "raw" / "csv" / "coffee_classification.csv"
+    report = json.loads(run("fit", path, "--target", "Coffee Type", "--json")[1])
+    assert report["n_features"] == 601
+    assert report["accuracy"] > 0.8
