@@ -106,7 +106,11 @@ def _parse(path: Path, layout: Layout, encoding: str, target_at: int | None) -> 
             dtype=None if target_at is None else {target_at: str},
         )
     table.index += layout.first_row
-    return table.dropna(how="all")
+    # Looking at whole rows is slow in a wide table, and only these can be empty.
+    starts_empty = table[0].isna()
+    if starts_empty.any():
+        table = table.drop(table.index[starts_empty][table[starts_empty].isna().all(axis=1)])
+    return table
 
 
 def _to_numbers(cells: pd.Series, decimal: str) -> pd.Series:
