@@ -17,6 +17,7 @@ using namespace py::literals;
 
 void register_base(py::module_ module);
 void register_swarm(py::module_ module);
+void register_swarm_objectives(py::module_ module);
 void register_steps(py::module_ module);
 void register_search(py::module_ module);
 

@@ -1,8 +1,122 @@
 #include "bindings/common.hpp"
-#include "swarm/objective.hpp"
+#include "swarm/run.hpp"
 
 namespace swarmfit::bindings {
+namespace {
 
-void register_swarm(py::module_ module) { py::classh<Objective>(module, "Objective"); }
+// A method written in Python. `ask(most)` returns rows in the box; `tell(values)` takes an array.
+class PythonOptimizer final : public Optimizer {
+ public:
+  PythonOptimizer(py::object method, Index dim) : method_(std::move(method)), dim_(dim) {}
+
+  Rows ask(Index most, double) override {
+    const py::gil_scoped_acquire held;
+    points_ = Matrix::copy_of(view_of(Input<>(method_.attr("ask")(most)), "the batch"));
+    require(points_.rows > 0 && points_.cols == dim_, "the batch has the wrong shape");
+    rows_.resize(points_.rows);
+    for (Index i = 0; i < points_.rows; ++i) rows_[i] = points_[i];
+    return rows_;
+  }
+
+  bool tell(std::span<const double> values) override {
+    const py::gil_scoped_acquire held;
+    method_.attr("tell")(py::array_t<double>(values.size(), values.data()));
+    return true;
+  }
+
+ private:
+  py::object method_;
+  Index dim_;
+  Matrix points_;
+  std::vector<const double*> rows_;
+};
+
+// Each row of the table is: kind, lo, hi, step.
+Space space_of(const Input<>& table) {
+  const ConstView rows = view_of(table, "the space");
+  require(rows.cols == 4, "the space must have 4 columns, got ", rows.cols);
+  Space space(rows.rows);
+  for (Index j = 0; j < rows.rows; ++j) {
+    space[j] = {static_cast<Dimension::Kind>(int(rows[j][0])), rows[j][1], rows[j][2], rows[j][3]};
+  }
+  return space;
+}
+
+std::unique_ptr<Run> make_run(const Input<>& table, py::object method, OptionValues options,
+                              std::optional<Index> population, std::optional<Index> max_evals,
+                              std::optional<Index> max_iter, std::optional<double> max_time,
+                              std::optional<double> target, std::vector<double> start,
+                              bool maximize, std::uint64_t seed) {
+  Space space = space_of(table);
+  const bool named = py::isinstance<py::str>(method);
+  auto own = named ? nullptr : std::make_unique<PythonOptimizer>(method, std::ssize(space));
+  const RunSettings settings{named ? method.cast<std::string>() : "",
+                             std::move(options),
+                             population,
+                             max_evals,
+                             max_iter,
+                             max_time,
+                             target,
+                             std::move(start),
+                             maximize,
+                             seed};
+  return std::make_unique<Run>(std::move(space), settings, std::move(own));
+}
+
+py::array_t<double> array_of(std::span<const double> values) {
+  return py::array_t<double>(values.size(), values.data());
+}
+
+py::tuple history_of(const Run& run) {
+  const auto entries = run.history();
+  py::array_t<double> best(entries.size());
+  py::array_t<Index> evaluations(entries.size());
+  std::ranges::transform(entries, best.mutable_data(), &History::Entry::best);
+  std::ranges::transform(entries, evaluations.mutable_data(), &History::Entry::evaluations);
+  return py::make_tuple(best, evaluations);
+}
+
+}  // namespace
+
+void register_swarm(py::module_ module) {
+  register_swarm_objectives(module);
+  module.def("method_names", method_names);
+  module.attr("PLAIN") = int(Dimension::plain);
+  module.attr("REAL") = int(Dimension::real);
+  module.attr("LOGARITHMIC") = int(Dimension::logarithmic);
+  module.attr("DISCRETE") = int(Dimension::discrete);
+
+  py::classh<Run>(module, "Run")
+      .def(py::init(&make_run))
+      .def("advance",
+           [](Run& run, Objective& objective, int threads, double pause_after) {
+             run_native(threads, [&] { run.advance(objective, pause_after); });
+           })
+      .def("ask", [](Run& run) { return to_numpy(Matrix::copy_of(run.ask())); })
+      .def("tell", [](Run& run, const Input<>& values) { run.tell(span_of(values, "values")); })
+      .def_property_readonly("stop", [](const Run& run) { return name_of(run.stop()); })
+      .def_property_readonly("done", &Run::done)
+      .def_property_readonly("progress", &Run::progress)
+      .def_property_readonly("evaluations", &Run::evaluations)
+      .def_property_readonly("iterations", &Run::iterations)
+      .def_property_readonly("best_value", &Run::best_value)
+      .def("best_point", [](const Run& run) { return array_of(run.best_point()); })
+      .def("history", history_of)
+      .def("population",
+           [](const Run& run) {
+             auto [points, values] = run.population();
+             return py::make_tuple(to_numpy(std::move(points)), array_of(values));
+           })
+      .def("save",
+           [](Run& run) {
+             Archive archive;
+             run.exchange(archive);
+             return py::bytes(archive.bytes());
+           })
+      .def("restore", [](Run& run, std::string_view saved) {
+        Archive archive(saved);
+        run.exchange(archive);
+      });
+}
 
 }  // namespace swarmfit::bindings

@@ -1,1 +1,61 @@
-class Objective: ...
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, overload
+
+import numpy as np
+
+PLAIN: int
+REAL: int
+LOGARITHMIC: int
+DISCRETE: int
+
+def method_names() -> list[str]: ...
+
+class Objective:
+    def evaluate(self, points: np.ndarray, threads: int, /) -> np.ndarray: ...
+
+class PythonObjective(Objective):
+    def __init__(self, score: Callable[[np.ndarray], np.ndarray], /) -> None: ...
+
+class CompiledObjective(Objective):
+    failed_point: list[float]
+    @overload
+    def __init__(self, capsule: Any, /) -> None: ...
+    @overload
+    def __init__(self, checked_function: int, data: int, /) -> None: ...
+
+class TestFunction(Objective):
+    half_width: float
+    def __init__(self, name: str, dim: int, instance: int, rotated: bool, /) -> None: ...
+    def optimum(self) -> np.ndarray: ...
+    def rotation(self) -> np.ndarray: ...
+
+class Run:
+    stop: str
+    done: bool
+    progress: float
+    evaluations: int
+    iterations: int
+    best_value: float
+    def __init__(
+        self,
+        table: np.ndarray,
+        method: object,
+        options: Mapping[str, float | str],
+        population: int | None,
+        max_evals: int | None,
+        max_iter: int | None,
+        max_time: float | None,
+        target: float | None,
+        start: Sequence[float],
+        maximize: bool,
+        seed: int,
+        /,
+    ) -> None: ...
+    def advance(self, objective: Objective, threads: int, pause_after: float, /) -> None: ...
+    def ask(self) -> np.ndarray: ...
+    def tell(self, values: np.ndarray, /) -> None: ...
+    def best_point(self) -> np.ndarray: ...
+    def history(self) -> tuple[np.ndarray, np.ndarray]: ...
+    def population(self) -> tuple[np.ndarray, np.ndarray]: ...
+    def save(self) -> bytes: ...
+    def restore(self, saved: bytes, /) -> None: ...

@@ -1,0 +1,68 @@
+// Random numbers made in registers, for kernels that use them on the spot.
+#pragma once
+
+#include "simd/random.hpp"
+#include "simd/vector.hpp"
+
+namespace swarmfit::simd::SWARMFIT_LEVEL {
+
+using Bits = std::uint64_t __attribute__((vector_size(sizeof(Vec<double>))));
+
+// One vector of the generators in a RandomState.
+class Draws {
+ public:
+  SWARMFIT_INLINE void load(const RandomState& state, Index lane) {
+    unroll<4>([&](auto i) { __builtin_memcpy(&s_[i], state.words[i] + lane, sizeof(Bits)); });
+  }
+  SWARMFIT_INLINE void store(RandomState& state, Index lane) const {
+    unroll<4>([&](auto i) { __builtin_memcpy(state.words[i] + lane, &s_[i], sizeof(Bits)); });
+  }
+
+  SWARMFIT_INLINE Bits bits() {
+    const Bits result = rotate(s_[0] + s_[3], 23) + s_[0];
+    const Bits carried = s_[1] << 17;
+    s_[2] ^= s_[0];
+    s_[3] ^= s_[1];
+    s_[1] ^= s_[2];
+    s_[0] ^= s_[3];
+    s_[2] ^= carried;
+    s_[3] = rotate(s_[3], 45);
+    return result;
+  }
+
+  // In [0, 1), with 52 random bits.
+  SWARMFIT_INLINE Vec<double> uniform() { return fraction(bits() >> 12); }
+
+  // Two numbers in [0, 1) for the price of one, with 32 random bits each.
+  struct Pair {
+    Vec<double> first, second;
+  };
+  SWARMFIT_INLINE Pair uniform_pair() {
+    constexpr std::uint64_t kTopOfMantissa = 0xFFFFFFFFull << 20;
+    const Bits word = bits();
+    return {fraction((word >> 12) & kTopOfMantissa), fraction((word << 20) & kTopOfMantissa)};
+  }
+
+ private:
+  SWARMFIT_INLINE static Bits rotate(Bits x, int by) { return (x << by) | (x >> (64 - by)); }
+  SWARMFIT_INLINE static Vec<double> fraction(Bits mantissa) {
+    constexpr std::uint64_t kOne = 0x3FFull << 52;
+    return Vec<double>(reinterpret_cast<Vec<double>::register_type>(mantissa | kOne)) - 1.0;
+  }
+
+  Bits s_[4];
+};
+
+// Calls body(offset, draws) for every vector of `count` elements, a multiple of kRandomBlock.
+// Element j always draws from generator j % kRandomBlock.
+template <class Body>
+SWARMFIT_INLINE void for_each_draw(RandomState& state, Index count, const Body& body) {
+  for (Index lane = 0; lane < kRandomBlock; lane += kLanes<double>) {
+    Draws draws;
+    draws.load(state, lane);
+    for (Index offset = lane; offset < count; offset += kRandomBlock) body(offset, draws);
+    draws.store(state, lane);
+  }
+}
+
+}  // namespace swarmfit::simd::SWARMFIT_LEVEL

@@ -1,0 +1,222 @@
+#include "simd/functions.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "simd/vector.hpp"
+
+namespace swarmfit::simd::SWARMFIT_LEVEL {
+namespace {
+
+using V = Vec<double>;
+using std::numbers::pi;
+
+template <class T>
+SWARMFIT_INLINE T square(T x) {
+  return x * x;
+}
+
+constexpr double sine_coefficient(int term) {
+  return term == 0 ? pi : -sine_coefficient(term - 1) * pi * pi / (2 * term * (2 * term + 1));
+}
+
+// sin(pi x) for |x| <= 1/2, where ten terms of its series leave an error below 3e-16.
+SWARMFIT_INLINE V sin_pi_near_zero(V x) {
+  const V x2 = x * x;
+  V sum(sine_coefficient(9));
+  unroll<9>([&](auto i) SWARMFIT_INLINE_LAMBDA {
+    constexpr double kCoefficient = sine_coefficient(8 - i);
+    sum = xsimd::fma(sum, x2, V(kCoefficient));
+  });
+  return sum * x;
+}
+
+SWARMFIT_INLINE V sin_pi(V x) {
+  const V turn = x - 2.0 * xsimd::nearbyint(0.5 * x);
+  return sin_pi_near_zero(xsimd::max(xsimd::min(turn, 1.0 - turn), -1.0 - turn));
+}
+
+// Equal to (1 - cos(2 pi x)) / 2, but it keeps its digits near the optimum.
+SWARMFIT_INLINE V sin_pi_squared(V x) { return square(sin_pi_near_zero(x - xsimd::nearbyint(x))); }
+SWARMFIT_INLINE double sin_pi_squared(double x) { return sin_pi_squared(V(x)).get(0); }
+
+SWARMFIT_INLINE V beyond(V z, double limit) { return xsimd::max(xsimd::abs(z) - limit, V(0.0)); }
+
+// One shifted point z, and the ways in which formulas walk along it.
+struct Point {
+  const double* x;
+  const double* shift;
+  const double* weights;
+  Index dim;
+
+  SWARMFIT_INLINE double operator[](Index j) const { return x[j] - shift[j]; }
+  SWARMFIT_INLINE V at(Index j, auto lanes) const {
+    return lanes.load(x + j) - lanes.load(shift + j);
+  }
+
+  // Folds term(z_j, weight_j) or term(z_j) over the coordinates.
+  SWARMFIT_INLINE V fold(double neutral, auto combine, auto term) const {
+    V total(neutral);
+    for_each_vector<double>(dim, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
+      if constexpr (std::is_invocable_v<decltype(term), V>) {
+        total = combine(total, lanes.keep(term(at(j, lanes)), neutral));
+      } else {
+        total = combine(total, lanes.keep(term(at(j, lanes), lanes.load(weights + j)), neutral));
+      }
+    });
+    return total;
+  }
+  SWARMFIT_INLINE double sum(auto term) const {
+    return xsimd::reduce_add(fold(0, [](V a, V b) { return a + b; }, term));
+  }
+  SWARMFIT_INLINE double product(auto term) const {
+    double lanes[kLanes<double>];
+    fold(1, [](V a, V b) { return a * b; }, term).store_unaligned(lanes);
+    double total = 1;
+    for (const double lane : lanes) total *= lane;
+    return total;
+  }
+  // The sum of term(z_j, z_(j+1)).
+  SWARMFIT_INLINE double sum_of_neighbours(auto term) const {
+    V total(0.0);
+    for_each_vector<double>(dim - 1, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
+      total += lanes.keep(term(at(j, lanes), at(j + 1, lanes)));
+    });
+    return xsimd::reduce_add(total);
+  }
+};
+
+SWARMFIT_INLINE double sphere(Point z) {
+  return z.sum([](V z) { return z * z; });
+}
+
+SWARMFIT_INLINE double ellipsoid(Point z) {
+  return z.sum([](V z, V weight) { return weight * z * z; });
+}
+
+SWARMFIT_INLINE double rosenbrock(Point z) {
+  return z.sum_of_neighbours(
+      [](V z, V next) { return 100.0 * square(next - z * z) + square(z - 1.0); });
+}
+
+SWARMFIT_INLINE double rastrigin(Point z) {
+  return z.sum([](V z) { return z * z + 20.0 * sin_pi_squared(z); });
+}
+
+SWARMFIT_INLINE double ackley(Point z) {
+  const double ripple = z.sum([](V z) { return sin_pi_squared(z); }) / z.dim;
+  return -20 * std::expm1(-0.2 * std::sqrt(sphere(z) / z.dim)) -
+         std::numbers::e * std::expm1(-2 * ripple);
+}
+
+SWARMFIT_INLINE double griewank(Point z) {
+  const double cosines =
+      z.product([](V z, V weight) { return 1.0 - 2.0 * sin_pi_squared(z * weight); });
+  return sphere(z) / 4000 + (1 - cosines);
+}
+
+// The formula falls further outside its box, which a shift or rotation would bring into reach.
+SWARMFIT_INLINE double schwefel(Point z) {
+  return z.sum([](V z) {
+    const V inside = xsimd::clip(z, V(-500.0), V(500.0));
+    return 418.9828872724338 - inside * sin_pi(xsimd::sqrt(xsimd::abs(inside)) * (1 / pi)) +
+           0.01 * square(z - inside);
+  });
+}
+
+SWARMFIT_INLINE double levy(Point z) {
+  const double last = (z[z.dim - 1] - 1) / 4;
+  return sin_pi_squared((z[0] - 1) / 4) + square(last) * (1 + sin_pi_squared(2 * last)) +
+         z.sum_of_neighbours([](V z, V) {
+           const V w = (z - 1.0) * 0.25;
+           return w * w * (1.0 + 10.0 * sin_pi_squared(w + 1 / pi));
+         });
+}
+
+SWARMFIT_INLINE double schwefel_1_2(Point z) {
+  double running = 0, total = 0;
+  for (Index j = 0; j < z.dim; ++j) total += square(running += z[j]);
+  return total;
+}
+
+SWARMFIT_INLINE double schwefel_2_21(Point z) {
+  const auto larger = [](V a, V b) { return xsimd::max(a, b); };
+  return xsimd::reduce_max(z.fold(0, larger, [](V z) { return xsimd::abs(z); }));
+}
+
+SWARMFIT_INLINE double schwefel_2_22(Point z) {
+  const auto size = [](V z) { return xsimd::abs(z); };
+  return z.sum(size) + z.product(size);
+}
+
+SWARMFIT_INLINE double step(Point z) {
+  return z.sum([](V z) { return square(xsimd::floor(z + 0.5)); });
+}
+
+SWARMFIT_INLINE double quartic(Point z) {
+  return z.sum([](V z, V weight) { return weight * square(z * z); });
+}
+
+SWARMFIT_INLINE double penalized_1(Point z) {
+  const double chain = z.sum_of_neighbours([](V z, V next) {
+    return square((z + 1.0) * 0.25) * (1.0 + 10.0 * sin_pi_squared((next + 1.0) * 0.25));
+  });
+  const double ends = 10 * sin_pi_squared((z[0] + 1) / 4) + square((z[z.dim - 1] + 1) / 4);
+  return pi / z.dim * (ends + chain) +
+         100 * z.sum([](V z) { return square(square(beyond(z, 10))); });
+}
+
+SWARMFIT_INLINE double penalized_2(Point z) {
+  const double chain = z.sum_of_neighbours(
+      [](V z, V next) { return square(z - 1.0) * (1.0 + sin_pi_squared(3.0 * next)); });
+  const double last = z[z.dim - 1];
+  const double ends = sin_pi_squared(3 * z[0]) + square(last - 1) * (1 + sin_pi_squared(2 * last));
+  return 0.1 * (ends + chain) + 100 * z.sum([](V z) { return square(square(beyond(z, 5))); });
+}
+
+SWARMFIT_INLINE double zakharov(Point z) {
+  const double slope = square(0.5 * z.sum([](V z, V weight) { return weight * z; }));
+  return sphere(z) + slope + square(slope);
+}
+
+SWARMFIT_INLINE double alpine(Point z) {
+  return z.sum([](V z) { return xsimd::abs(z * (sin_pi(z * (1 / pi)) + 0.1)); });
+}
+
+template <double (*Function)(Point)>
+__attribute__((flatten)) void each(const FunctionBatch& given) {
+  const FunctionBatch batch = given;
+  for (Index i = 0; i < batch.count; ++i) {
+    batch.values[i] = Function({batch.rows[i], batch.shift, batch.weights, batch.dim});
+  }
+}
+
+double position(Index j, Index) { return j + 1; }
+double conditioning(Index j, Index dim) { return j ? std::pow(1e6, double(j) / (dim - 1)) : 1; }
+double frequency(Index j, Index) { return 1 / (2 * pi * std::sqrt(j + 1.0)); }
+
+constexpr Formula kFormulas[] = {
+    {"Sphere", 100, 0, each<sphere>},
+    {"Ellipsoid", 100, 0, each<ellipsoid>, conditioning},
+    {"Rosenbrock", 30, 1, each<rosenbrock>, nullptr, 2},
+    {"Rastrigin", 5.12, 0, each<rastrigin>},
+    {"Ackley", 32, 0, each<ackley>},
+    {"Griewank", 600, 0, each<griewank>, frequency},
+    {"Schwefel", 500, 420.9687463599820, each<schwefel>},
+    {"Levy", 10, 1, each<levy>},
+    {"Schwefel12", 100, 0, each<schwefel_1_2>},
+    {"Schwefel221", 100, 0, each<schwefel_2_21>},
+    {"Schwefel222", 10, 0, each<schwefel_2_22>},
+    {"Step", 100, 0, each<step>},
+    {"Quartic", 1.28, 0, each<quartic>, position},
+    {"Penalized1", 50, -1, each<penalized_1>},
+    {"Penalized2", 50, 1, each<penalized_2>},
+    {"Zakharov", 10, 0, each<zakharov>, position},
+    {"Alpine", 10, 0, each<alpine>},
+};
+
+}  // namespace
+
+const Formulas formulas_table = {kFormulas, std::extent_v<decltype(kFormulas)>};
+
+}  // namespace swarmfit::simd::SWARMFIT_LEVEL

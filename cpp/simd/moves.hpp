@@ -1,0 +1,39 @@
+// The equations that move one member of a swarm. Each draws its own random numbers and clips the
+// result to the box. Rows are aligned, and padded to the box's width.
+#pragma once
+
+#include "simd/random.hpp"
+
+namespace swarmfit::simd {
+
+struct Box {
+  const double* lo;
+  const double* hi;
+  Index width;  // A multiple of kRandomBlock; lo = hi = 0 in the padding.
+};
+
+struct ParticleWeights {
+  double inertia;
+  double cognitive;
+  double social;
+  double max_speed;  // As a share of each coordinate's range.
+};
+
+struct MoveKernels {
+  // out = a uniform point
+  void (*scatter)(RandomState&, const Box&, double* out);
+  // v = w v + c1 r1 (own - x) + c2 r2 (guide - x); x += v
+  void (*fly)(RandomState&, const Box&, const ParticleWeights&, double* x, double* v,
+              const double* own, const double* guide);
+  // x = the mean over three leaders L of L - a (2 r1 - 1) |2 r2 L - x|
+  void (*encircle)(RandomState&, const Box&, double a, ConstView leaders, double* x);
+  // out = x + r (prey_weight prey + own_weight x)
+  void (*strike)(RandomState&, const Box&, double prey_weight, const double* prey,
+                 double own_weight, const double* x, double* out);
+  // out = x + radius (2 r - 1) x
+  void (*chase)(RandomState&, const Box&, double radius, const double* x, double* out);
+};
+
+SWARMFIT_KERNEL_TABLE(MoveKernels, moves)
+
+}  // namespace swarmfit::simd

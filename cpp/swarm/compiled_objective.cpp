@@ -1,0 +1,41 @@
+#include "swarm/compiled_objective.hpp"
+
+#include <chrono>
+#include <mutex>
+
+#include "base/pool.hpp"
+
+namespace swarmfit {
+
+// Handing out a task costs a microsecond or two.
+constexpr double kTaskSeconds = 10e-6;
+
+bool CompiledObjective::call(double* point, Index dim, double& value) const {
+  if (checked_) return checked_(dim, point, data_, &value) == 0;
+  value = function_(dim, point, data_);
+  return true;
+}
+
+void CompiledObjective::evaluate(ConstView points, std::span<double> values) {
+  std::once_flag first_failure;
+  const Index piece = std::clamp<double>(kTaskSeconds / seconds_per_point_, 1, 1 << 20);
+  parallel_ranges(points.rows, piece, [&](Index first, Index count) {
+    using Clock = std::chrono::steady_clock;
+    const auto started = first == 0 ? Clock::now() : Clock::time_point();
+    // The function gets a copy, which it is free to write to.
+    std::vector<double> copy(points.cols);
+    double* const point = copy.data();
+    for (Index i = first; i < first + count; ++i) {
+      std::copy_n(points[i], points.cols, point);
+      if (call(point, points.cols, values[i])) continue;
+      std::call_once(first_failure,
+                     [&] { failed_point_.assign(points[i], points[i] + points.cols); });
+      throw std::runtime_error("the compiled objective raised an exception");
+    }
+    if (first == 0) {
+      seconds_per_point_ = std::chrono::duration<double>(Clock::now() - started).count() / count;
+    }
+  });
+}
+
+}  // namespace swarmfit

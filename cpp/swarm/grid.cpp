@@ -1,0 +1,64 @@
+// Every point of a discrete space once, in the order of nested loops with the last one innermost.
+#include "swarm/optimizer.hpp"
+
+namespace swarmfit {
+namespace {
+
+constexpr double kMostPoints = 1e15;
+
+Index count_points(const Space& space) {
+  double points = 1;
+  for (Index j = 0; j < std::ssize(space); ++j) {
+    const Dimension& dimension = space[j];
+    require(dimension.kind == Dimension::discrete || dimension.lo == dimension.hi,
+            "method 'grid' needs Integer or Choice dimensions, but the one at position ", j,
+            " is real, from ", dimension.lo, " to ", dimension.hi);
+    points *= dimension.count();
+  }
+  require(points <= kMostPoints, "method 'grid' takes at most ", kMostPoints, " points, got ",
+          points);
+  return points;
+}
+
+class Grid final : public Optimizer {
+ public:
+  Grid(const Setup& setup, Options&)
+      : space_(setup.space),
+        total_(count_points(space_)),
+        points_(std::min(setup.population.value_or(64), total_), std::ssize(space_)) {}
+
+  Rows ask(Index most, double) override {
+    batch_.resize(std::min({most, points_.rows, total_ - visited_}));
+    for (Index i = 0; i < std::ssize(batch_); ++i) {
+      Index rest = visited_ + i;
+      for (Index j = points_.cols - 1; j >= 0; --j) {
+        const Dimension& dimension = space_[j];
+        const Index count = dimension.count();
+        points_[i][j] = dimension.encode(dimension.lo + dimension.step * (rest % count));
+        rest /= count;
+      }
+      batch_[i] = points_[i];
+    }
+    return batch_;
+  }
+
+  bool tell(std::span<const double> values) override {
+    visited_ += std::ssize(values);
+    return true;
+  }
+
+  std::optional<Index> total() const override { return total_; }
+  void exchange(Archive& archive) override { archive(visited_); }
+
+ private:
+  const Space space_;
+  const Index total_;
+  Matrix points_;
+  std::vector<const double*> batch_;
+  Index visited_ = 0;
+};
+
+const bool registered = register_method<Grid>("grid");
+
+}  // namespace
+}  // namespace swarmfit

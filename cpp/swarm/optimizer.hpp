@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "swarm/archive.hpp"
+#include "swarm/space.hpp"
+
+namespace swarmfit {
+
+// Points by address, so that a batch can be any of an optimiser's rows without a copy.
+using Rows = std::span<const double* const>;
+
+struct Population {
+  ConstView points;
+  std::span<const double> values;
+};
+
+// A search method, as a state machine in search coordinates. Budgets, the best point and NaN are
+// the business of Run: the values told here are finite, or +infinity for the worst.
+class Optimizer {
+ public:
+  virtual ~Optimizer() = default;
+
+  // From 1 to `most` points in the box, valid until tell(). `progress` goes from 0 to 1 over a run.
+  virtual Rows ask(Index most, double progress) = 0;
+  // Returns whether this batch ended an iteration. The first population counts as one.
+  virtual bool tell(std::span<const double> values) = 0;
+
+  // Offers a point for the first batch, and returns whether it was taken.
+  virtual bool start_from(std::span<const double>) { return false; }
+  // How many points there are to propose, if they run out.
+  virtual std::optional<Index> total() const { return {}; }
+  virtual Population population() const { return {}; }
+  // Lists all that changes after construction.
+  virtual void exchange(Archive&) {}
+};
+
+using OptionValues = std::map<std::string, std::variant<double, std::string>>;
+
+// A method's own settings. It reads each with its default, and any left unread are an error.
+class Options {
+ public:
+  explicit Options(const OptionValues& given) : given_(given) {}
+
+  double number(const char* name, double fallback, double least, double most);
+  // The position of the given word among `words`, whose first is the default.
+  Index word(const char* name, std::initializer_list<const char*> words);
+  void refuse_unread(const std::string& method) const;
+
+ private:
+  const OptionValues::mapped_type* read(const char* name);
+
+  const OptionValues& given_;
+  std::vector<const char*> known_;
+};
+
+// What a method is constructed from.
+struct Setup {
+  const Space& space;
+  std::optional<Index> population;
+  Index evaluations;  // The budget, as far as it is known.
+  std::uint64_t seed;
+  std::uint64_t stream;
+};
+
+using OptimizerFactory = std::unique_ptr<Optimizer> (*)(const Setup&, Options&);
+
+bool add_method(const char* name, OptimizerFactory factory);
+std::vector<std::string> method_names();
+std::unique_ptr<Optimizer> make_optimizer(const std::string& method, const Setup& setup,
+                                          const OptionValues& options);
+
+// A method's file ends with: const bool registered = register_method<Class>("name");
+template <class Method>
+bool register_method(const char* name) {
+  return add_method(name, [](const Setup& setup, Options& options) -> std::unique_ptr<Optimizer> {
+    return std::make_unique<Method>(setup, options);
+  });
+}
+
+}  // namespace swarmfit

@@ -1,0 +1,74 @@
+// Particle swarm optimisation (Kennedy and Eberhart 1995), with the constriction weights of Clerc
+// and Kennedy (2002). The members are the particles' own best points.
+#include "swarm/swarm.hpp"
+
+namespace swarmfit {
+namespace {
+
+class ParticleSwarm final : public Swarm {
+ public:
+  ParticleSwarm(const Setup& setup, Options& options)
+      : Swarm(setup, 2, 1),
+        weights_{.inertia = options.number("w", 0.7298, -100, 100),
+                 .cognitive = options.number("c1", 1.49618, 0, 100),
+                 .social = options.number("c2", 1.49618, 0, 100),
+                 .max_speed = options.number("max_speed", 0.5, 0, 1)},
+        last_inertia_(options.number("w_end", weights_.inertia, -100, 100)),
+        ring_(options.word("topology", {"ring", "global"}) == 0 && size_ > 2 * kReach + 1),
+        positions_(make_rows(size_)),
+        velocities_(make_rows(size_)) {}
+
+ private:
+  static constexpr Index kReach = 2;
+
+  // Each particle sets off half way to another uniform point.
+  void begin() override {
+    copy(members_, positions_);
+    for (Index i = 0; i < size_; ++i) {
+      double* velocity = velocities_[i];
+      scatter(velocity);
+      for (Index j = 0; j < dim_; ++j) velocity[j] = (velocity[j] - positions_[i][j]) / 2;
+    }
+  }
+
+  Rows move(Index count, double progress) override {
+    simd::ParticleWeights weights = weights_;
+    weights.inertia += progress * (last_inertia_ - weights.inertia);
+    const Index best = ring_ ? 0 : std::ranges::min_element(values_) - values_.begin();
+    for (Index i = 0; i < count; ++i) {
+      moves_.fly(random_.state(), box_, weights, positions_[i], velocities_[i], members_[i],
+                 members_[ring_ ? best_neighbour(i) : best]);
+    }
+    return first_rows(positions_, count);
+  }
+
+  bool learn(std::span<const double> values) override {
+    keep_improvements(positions_, values);
+    return true;
+  }
+
+  Index best_neighbour(Index particle) const {
+    Index best = particle;
+    double least = values_[particle];
+    for (Index offset = -kReach; offset <= kReach; ++offset) {
+      Index other = particle + offset;
+      other += other < 0 ? size_ : other >= size_ ? -size_ : 0;
+      best = values_[other] < least ? other : best;
+      least = std::min(least, values_[other]);
+    }
+    return best;
+  }
+
+  void exchange_own(Archive& archive) override { archive(positions_, velocities_); }
+
+  const simd::ParticleWeights weights_;
+  const double last_inertia_;
+  const bool ring_;
+  Matrix positions_;
+  Matrix velocities_;
+};
+
+const bool registered = register_method<ParticleSwarm>("pso");
+
+}  // namespace
+}  // namespace swarmfit

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "base/random.hpp"
+#include "simd/moves.hpp"
+#include "swarm/optimizer.hpp"
+
+namespace swarmfit {
+
+// What population methods share: the box, a random stream, and members that start out uniform.
+// A method says how they move() and what they learn() from the values.
+class Swarm : public Optimizer {
+ public:
+  Rows ask(Index most, double progress) final;
+  bool tell(std::span<const double> values) final;
+  bool start_from(std::span<const double> point) final;
+  Population population() const final;
+  void exchange(Archive& archive) final;
+
+ protected:
+  // `phases` is how many evaluations a member costs per iteration.
+  Swarm(const Setup& setup, Index least_members, Index phases);
+
+  // Runs once, when the first population has its values.
+  virtual void begin() {}
+  // `count` is the most points wanted, and at most the number of members.
+  virtual Rows move(Index count, double progress) = 0;
+  virtual bool learn(std::span<const double> values) = 0;
+  virtual void exchange_own(Archive&) {}
+
+  // Zeroed rows in the layout that the move kernels need.
+  Matrix make_rows(Index count) const;
+  Rows first_rows(ConstView rows, Index count);
+  void copy_row(const double* from, double* to) const { std::copy_n(from, box_.width, to); }
+  void scatter(double* row) { moves_.scatter(random_.state(), box_, row); }
+  // Replaces each member by its row of `trials`, if that is better.
+  void keep_improvements(ConstView trials, std::span<const double> values);
+  Index other_than(Index member) {
+    const Index other = random_.below(size_ - 1);
+    return other + (other >= member);
+  }
+
+  Random random_;
+  const simd::MoveKernels& moves_ = simd::moves();
+  const Index size_;
+  const Index dim_;
+  Matrix limits_;
+  const simd::Box box_;
+  Matrix members_;
+  std::vector<double> values_;
+  std::vector<const double*> batch_;
+
+ private:
+  Index scored_ = 0;
+};
+
+}  // namespace swarmfit

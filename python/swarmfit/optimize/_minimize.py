@@ -1,0 +1,171 @@
+"""``minimize`` and ``maximize``."""
+
+import math
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
+from typing import Any
+
+import numpy as np
+from scipy.optimize import OptimizeResult
+
+from .._core import swarm
+from ._ask_tell import ABC, GWO, NGO, PSO
+from ._objectives import objective_threads, open_objective
+from ._own_method import start_own_run
+from ._progress import on_terminal, progress_bar
+from ._run import check_settings, result_of, start_run
+from ._space import Space
+
+_BAR_INTERVAL = 0.1
+
+_DOC = """Find the {best} value of a function on a box, with a swarm.
+
+    Parameters
+    ----------
+    fun : callable
+        ``fun(x, *args)`` returns a number; NaN and infinities rank worst. The core calls a test
+        function, a numba ``@njit`` or ``@cfunc`` function or a `scipy.LowLevelCallable` without
+        the GIL.
+    bounds : sequence, dict or scipy.optimize.Bounds
+        A ``(lo, hi)`` pair, `Real`, `Integer` or `Choice` per variable. With a dict of them,
+        ``x`` is a dict.
+    args : tuple, default=()
+        Further arguments of ``fun``.
+    method : {{"pso", "abc", "gwo", "ngo", "random", "grid"}} or class, default="pso"
+        A class needs ``ask()`` and ``tell(values)``.
+    population : int, optional
+        The default grows with the budget, from 5 to 50.
+    max_evals : int, optional
+        The most evaluations. Without ``max_iter`` the default is 10,000 per variable, or the
+        whole grid.
+    max_iter : int, optional
+        The most iterations after the first population.
+    max_time : float, optional
+        Stop after the batch in which this many seconds have passed.
+    target : float, optional
+        Stop after the batch that reaches this value.
+    x0 : array_like or dict, optional
+        A point to evaluate first.
+    rng : int or numpy.random.Generator, optional
+        One seed gives one result, at any thread count.
+    vectorized : bool, default=False
+        Whether ``fun`` takes an (n, dim) array, or a dict of columns, and returns n values.
+    workers : int or map-like, optional
+        A number of processes, or a function such as ``executor.map``, for a slow ``fun``.
+    n_jobs : int, optional
+        Threads for objectives that run without the GIL. The default is every usable CPU.
+    callback : callable, optional
+        Gets the result so far after the first population and after each iteration. It stops
+        the run by returning True or raising `StopIteration`.
+    progress : bool, default=False
+        Show a bar if stderr is a terminal.
+    options : dict, optional
+        The method's own settings. PSO: ``w``, ``w_end``, ``c1``, ``c2``, ``max_speed``,
+        ``topology``. ABC: ``limit``.
+
+    Returns
+    -------
+    scipy.optimize.OptimizeResult
+        ``x`` and ``fun`` are the best point and its value; ``success`` says that the value is
+        finite, and ``message`` why the run stopped. ``history`` is the best value after each
+        iteration, at the evaluation counts ``history_nfev``. Also ``nfev``, ``nit``,
+        ``population`` and ``population_values``. After Ctrl-C, the `KeyboardInterrupt` carries
+        the result so far as ``result``.
+
+    Examples
+    --------
+    >>> import swarmfit as sf
+    >>> result = sf.{name}(lambda x: {sign}((x - 1) ** 2).sum(), [(-5, 5)] * 3, rng=0)
+    >>> result.x.round(3)
+    array([1., 1., 1.])
+    """
+
+
+def _drive(
+    run: swarm.Run,
+    objective: swarm.Objective,
+    space: Space,
+    threads: int,
+    callback: Callable | None,
+    show_bar: bool,
+) -> OptimizeResult:
+    pause_after = 0 if callback is not None else _BAR_INTERVAL if show_bar else math.inf
+    with progress_bar(run) if show_bar else nullcontext(lambda: None) as update_bar:
+        while not run.done:
+            run.advance(objective, threads, pause_after)
+            update_bar()
+            if callback is not None and _asks_to_stop(callback, result_of(run, space)):
+                return result_of(run, space, None if run.done else "callback")
+    return result_of(run, space)
+
+
+def _asks_to_stop(callback: Callable, result: OptimizeResult) -> bool:
+    try:
+        answer = callback(result)
+    except StopIteration:
+        return True
+    # Not any true value: a callback that only logs may return what its write() returned.
+    return answer is True or answer is np.True_
+
+
+def _define(name: str, *, maximize: bool) -> Callable[..., OptimizeResult]:
+    def optimize(
+        fun: Any,
+        bounds: Any,
+        *,
+        args: Any = (),
+        method: Any = "pso",
+        population: int | None = None,
+        max_evals: int | None = None,
+        max_iter: int | None = None,
+        max_time: float | None = None,
+        target: float | None = None,
+        x0: Any = None,
+        rng: Any = None,
+        vectorized: bool = False,
+        workers: Any = None,
+        n_jobs: int | None = None,
+        callback: Callable[[OptimizeResult], Any] | None = None,
+        progress: bool = False,
+        options: Mapping[str, Any] | None = None,
+    ) -> OptimizeResult:
+        if not (callback is None or callable(callback)):
+            raise TypeError(f"callback must be callable, got {callback!r}")
+        space = Space(bounds)
+        threads = objective_threads(fun, n_jobs)
+        settings = check_settings(
+            space,
+            options=options,
+            population=population,
+            max_evals=max_evals,
+            max_iter=max_iter,
+            max_time=max_time,
+            target=target,
+            x0=x0,
+            rng=rng,
+            maximize=maximize,
+        )
+        if method in (ABC, PSO, GWO, NGO):
+            method = method.method
+        args = args if isinstance(args, tuple) else (args,)
+        # The objective comes first, so that compiling it does not count against max_time.
+        with open_objective(fun, space, args, vectorized, workers) as objective:
+            if isinstance(method, str):
+                run = start_run(space, method.lower(), settings)
+            else:
+                run = start_own_run(space, method, settings)
+            try:
+                return _drive(run, objective, space, threads, callback, progress and on_terminal())
+            except KeyboardInterrupt as interrupt:
+                interrupt.result = result_of(run, space, "interrupt")  # type: ignore[attr-defined]
+                raise
+
+    optimize.__name__ = optimize.__qualname__ = name
+    optimize.__doc__ = _DOC.format(
+        name=name, best="highest" if maximize else "lowest", sign="-" if maximize else ""
+    )
+    return optimize
+
+
+minimize = _define("minimize", maximize=False)
+maximize = _define("maximize", maximize=True)

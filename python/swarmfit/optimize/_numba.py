@@ -1,0 +1,177 @@
+"""numba functions as C functions that report their exceptions. Imported only when one is used."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+from numba.extending import intrinsic
+
+from .._core import swarm
+from ._space import Space
+
+_DOUBLES = types.CPointer(types.float64)
+_CHECKED = types.intc(types.intc, _DOUBLES, types.voidptr, _DOUBLES)
+_NUMBERS = (types.Float, types.Integer, types.Boolean)
+
+
+class _Slot:
+    """Compiled code that keeps a tuple of one type at an address.
+
+    Extra arguments travel this way. Compiled in as constants, they would be read-only, and every
+    new value would cost a compilation.
+    """
+
+    def __init__(self, kind: Any) -> None:
+        def pointer(context: Any, builder: Any, address: Any) -> Any:
+            return builder.bitcast(address, context.get_value_type(kind).as_pointer())
+
+        @intrinsic
+        def read(_: Any, address: Any) -> Any:
+            def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+                value = builder.load(pointer(context, builder, values[0]), align=1)
+                context.nrt.incref(builder, kind, value)
+                return value
+
+            return kind(types.voidptr), generate
+
+        @intrinsic
+        def replace(_: Any, address: Any, value: Any, keep: Any) -> Any:
+            def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+                slot = pointer(context, builder, values[0])
+                with builder.if_else(values[2]) as (keeping, releasing):
+                    with keeping:
+                        context.nrt.incref(builder, kind, values[1])
+                        builder.store(values[1], slot, align=1)
+                    with releasing:
+                        context.nrt.decref(builder, kind, builder.load(slot, align=1))
+                return context.get_dummy_value()
+
+            return types.none(types.voidptr, kind, types.boolean), generate
+
+        @intrinsic
+        def size(_: Any) -> Any:
+            def generate(context: Any, *_: Any) -> Any:
+                return context.get_constant(
+                    types.intp, context.get_abi_sizeof(context.get_value_type(kind))
+                )
+
+            return types.intp(), generate
+
+        self.read = read
+        self._size = numba.njit(lambda: size())
+        self._hold = numba.njit(
+            lambda memory, value, keep: replace(memory.ctypes.data, value, keep)
+        )
+
+    @contextmanager
+    def holding(self, value: tuple) -> Iterator[int]:
+        if not value:
+            yield 0
+            return
+        memory = np.empty(self._size(), np.uint8)
+        self._hold(memory, value, True)
+        try:
+            yield memory.ctypes.data
+        finally:
+            self._hold(memory, value, False)
+
+
+def _checked(call: Any) -> Any:
+    """Compile ``call(dim, point, data)`` to a C function that returns 1 if it raises."""
+
+    @numba.cfunc(_CHECKED)
+    def checked(dim: int, point: Any, data: Any, value: Any) -> int:
+        try:
+            value[0] = call(dim, point, data)
+        except Exception:
+            return 1
+        return 0
+
+    return checked
+
+
+@lru_cache(maxsize=64)
+def _compile_jitted(fun: Any, kind: Any, integers: bool) -> tuple[Any, _Slot]:
+    slot = _Slot(kind)
+    read, has_args = slot.read, len(kind) > 0
+
+    @numba.njit((types.intc, _DOUBLES, types.voidptr))
+    def call(dim: int, point: Any, data: Any) -> Any:
+        x = numba.carray(point, dim).astype(np.int64) if integers else numba.carray(point, dim)
+        return fun(x, *read(data)) if has_args else fun(x)
+
+    returned = call.nopython_signatures[0].return_type
+    if not isinstance(returned, _NUMBERS):
+        raise ValueError(f"fun must return one real number, shape (), got {returned}")
+    return _checked(call), slot
+
+
+@lru_cache(maxsize=64)
+def _compile_cfunc(fun: Any) -> tuple[Any, Callable]:
+    # A cfunc prints its exception and returns 0, so its source is compiled again without that.
+    signature = fun._sig
+    count, point, *data = (*signature.args, None, None)[: max(2, len(signature.args))]
+    if not (
+        isinstance(count, types.Integer)
+        and point == _DOUBLES
+        and data in ([], [types.voidptr])
+        and isinstance(signature.return_type, _NUMBERS)
+    ):
+        raise ValueError(
+            "a cfunc must have the signature float64(intc, CPointer(float64)), "
+            f"with or without a last voidptr, got {signature}"
+        )
+    body = numba.njit(signature)(fun.__wrapped__)
+    call = body if data else numba.njit(lambda dim, point, _: body(dim, point))
+    from_array = numba.njit(lambda x: call(len(x), _doubles(x.ctypes.data), _null()))
+    return _checked(call), from_array
+
+
+@intrinsic
+def _doubles(_: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return builder.inttoptr(values[0], context.get_value_type(_DOUBLES))
+
+    return _DOUBLES(address), generate
+
+
+@intrinsic
+def _null(_: Any) -> Any:
+    return types.voidptr(), lambda context, *_: context.get_constant_null(types.voidptr)
+
+
+@contextmanager
+def _open(checked: Any, data: int, repeat: Callable) -> Iterator[swarm.Objective]:
+    objective = swarm.CompiledObjective(checked.address, data)
+    try:
+        yield objective
+    except RuntimeError as error:
+        if not objective.failed_point:
+            raise
+        # Compiled code can only say that it failed. The same call from Python says why.
+        point = np.array(objective.failed_point)
+        error.add_note(f"at x = {point}")
+        repeat(point)
+        raise
+
+
+@contextmanager
+def open_jitted(fun: Any, space: Space, args: tuple) -> Iterator[swarm.Objective]:
+    kind = numba.typeof(args) if args else types.Tuple(())
+    checked, slot = _compile_jitted(fun, kind, space.dtype is np.int64)
+    with (
+        slot.holding(args) as data,
+        _open(checked, data, lambda row: fun(space.point(row), *args)) as objective,
+    ):
+        yield objective
+
+
+@contextmanager
+def open_cfunc(fun: Any) -> Iterator[swarm.Objective]:
+    checked, from_array = _compile_cfunc(fun)
+    with _open(checked, 0, from_array) as objective:
+        yield objective

@@ -1,0 +1,112 @@
+"""Each kind of ``fun`` as an objective of the core."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy import LowLevelCallable
+
+from .._core import swarm
+from .._threads import thread_count
+from ..functions import TestFunction
+from ._space import Space
+from ._values import batch_values, point_values
+
+_C_SIGNATURES = ("double (int, double *)", "double (int, double *, void *)")
+
+
+def open_objective(
+    fun: Any, space: Space, args: tuple, vectorized: bool, workers: Any
+) -> AbstractContextManager[swarm.Objective]:
+    """The fastest objective that can call ``fun``, valid inside the ``with`` block."""
+    if isinstance(fun, swarm.Objective | LowLevelCallable) or _is_numba(fun, "CFunc"):
+        if args or vectorized or workers is not None:
+            raise ValueError(f"args, vectorized and workers do not apply to the native {fun!r}")
+        if isinstance(fun, swarm.Objective):
+            return nullcontext(fun)
+        if not space.is_numeric:
+            raise ValueError("a C function needs bounds that are not a dict and have no Choice")
+        if isinstance(fun, LowLevelCallable):
+            return nullcontext(_c_objective(fun))
+        from ._numba import open_cfunc
+
+        return open_cfunc(fun)
+    if not callable(fun):
+        raise TypeError(f"fun must be callable, got {fun!r}")
+    if workers is not None:
+        if vectorized:
+            raise ValueError("workers calls fun point by point, so it excludes vectorized=True")
+        return _open_workers(partial(_call, fun, args) if args else fun, space, workers)
+    if space.is_numeric:
+        if type(fun).__call__ is TestFunction.__call__ and not args:
+            return nullcontext(fun._native)
+        if _is_numba(fun, "CPUDispatcher") and fun.targetoptions.get("nopython") and not vectorized:
+            from ._numba import open_jitted
+
+            return open_jitted(fun, space, args)
+    score = _score_batch if vectorized else _score_points
+    return nullcontext(swarm.PythonObjective(partial(score, fun, args, space)))
+
+
+def objective_threads(fun: Any, n_jobs: int | None) -> int:
+    """C code may write to its user data, so that is shared between threads only on request."""
+    has_user_data = isinstance(fun, LowLevelCallable) and fun.user_data is not None
+    return 1 if has_user_data and n_jobs is None else thread_count(n_jobs)
+
+
+def _is_numba(fun: Any, kind: str) -> bool:
+    return "numba" in sys.modules and type(fun).__name__ == kind
+
+
+def _c_objective(fun: LowLevelCallable) -> swarm.Objective:
+    if fun.signature not in _C_SIGNATURES:
+        raise ValueError(
+            f"fun must have one of the signatures {_C_SIGNATURES}, got {fun.signature!r}"
+        )
+    return swarm.CompiledObjective(tuple.__getitem__(fun, 0))
+
+
+def _score_points(fun: Callable, args: tuple, space: Space, rows: np.ndarray) -> np.ndarray:
+    points = space.points(rows)
+    return point_values([fun(x, *args) for x in points] if args else [fun(x) for x in points])
+
+
+def _score_batch(fun: Callable, args: tuple, space: Space, rows: np.ndarray) -> np.ndarray:
+    count = len(rows)
+    return batch_values(fun(space.batch(rows), *args), count, "a vectorized fun must return")
+
+
+def _call(fun: Callable, args: tuple, point: Any) -> Any:
+    return fun(point, *args)
+
+
+@contextmanager
+def _open_workers(fun: Callable, space: Space, workers: Any) -> Iterator[swarm.Objective]:
+    with _open_map(workers) as mapper:
+
+        def score(rows: np.ndarray) -> np.ndarray:
+            values = list(mapper(fun, space.points(rows)))
+            if len(values) != len(rows):
+                raise ValueError(f"workers returned {len(values)} values for {len(rows)} points")
+            return point_values(values)
+
+        yield swarm.PythonObjective(score)
+
+
+@contextmanager
+def _open_map(workers: Any) -> Iterator[Callable]:
+    if callable(workers):
+        yield workers
+    elif not hasattr(workers, "__index__") or workers == 0:
+        raise ValueError(f"workers must be a map-like or a non-zero integer, got {workers!r}")
+    elif workers == 1:
+        yield map
+    else:
+        # Unlike multiprocessing, joblib sends lambdas, and notices a worker that dies.
+        from joblib import Parallel, delayed
+
+        with Parallel(n_jobs=workers) as parallel:
+            yield lambda fun, points: parallel(delayed(fun)(x) for x in points)

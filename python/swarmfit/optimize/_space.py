@@ -1,0 +1,146 @@
+"""Bounds in any of their forms, and points in the form that goes with each."""
+
+import reprlib
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from .._arguments import real_number
+from .._core import swarm
+from ._dimensions import LARGEST_BOUND, Choice, Dimension, Integer, Real, check_range
+
+
+class Space:
+    """Checked bounds, which turn the core's rows of numbers into the user's values.
+
+    In such a row a real or integer variable holds its value, and a choice its position.
+
+    Parameters
+    ----------
+    bounds : sequence, dict or scipy.optimize.Bounds
+        As for `minimize`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from swarmfit.optimize import Choice, Integer, Space
+    >>> space = Space({"n": Integer(1, 9), "kernel": Choice(["rbf", "linear"])})
+    >>> space.point(np.array([4.0, 1.0]))
+    {'n': 4, 'kernel': 'linear'}
+    """
+
+    def __init__(self, bounds: Any) -> None:
+        self.names = list(bounds) if isinstance(bounds, Mapping) else None
+        self.dtype: type = np.float64
+        self._dimensions: list[Dimension] = []
+        if hasattr(bounds, "lb") and hasattr(bounds, "ub"):
+            bounds = np.column_stack(np.broadcast_arrays(bounds.lb, bounds.ub))
+        pairs = None if self.names else _sound_pairs(bounds)
+        if pairs is not None:
+            self.table = np.empty((len(pairs), 4))
+            self.table[:] = swarm.PLAIN, 0, 0, 1
+            self.table[:, 1:3] = pairs
+        else:
+            self._read_dimensions(bounds)
+
+    def _read_dimensions(self, bounds: Any) -> None:
+        if isinstance(bounds, str) or not isinstance(bounds, Iterable):
+            raise ValueError(
+                f"bounds must be a list or dict of pairs or dimensions, got {bounds!r}"
+            )
+        rows = []
+        for j, entry in enumerate(bounds.values() if isinstance(bounds, Mapping) else bounds):
+            if isinstance(entry, Dimension):
+                self._dimensions.append(entry)
+                rows.append(entry._row())
+            else:
+                lo, hi = _pair(f"bounds[{self._label(j)}]", entry)
+                self._dimensions.append(Real(lo, hi))
+                rows.append((swarm.PLAIN, lo, hi, 1))
+        if not rows:
+            raise ValueError(f"bounds must have at least one dimension, got {bounds!r}")
+        self.table = np.array(rows, dtype=float)
+        kinds = {type(dimension) for dimension in self._dimensions}
+        self.dtype = object if Choice in kinds else np.int64 if kinds == {Integer} else np.float64
+
+    def _label(self, j: int) -> str:
+        return repr(self.names[j] if self.names else j)
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether a point is an array of numbers, as compiled functions need."""
+        return self.names is None and self.dtype is not object
+
+    def search_box(self) -> np.ndarray:
+        """The (dim, 2) box that optimisers move in."""
+        return np.where(self.table[:, :1] == swarm.PLAIN, self.table[:, 1:3], (-1.0, 1.0))
+
+    def columns(self, rows: np.ndarray) -> list[np.ndarray]:
+        """Each variable's values: an array of floats, integers or objects."""
+        if not self._dimensions:
+            return list(rows.T)
+        return [each._column(column) for each, column in zip(self._dimensions, rows.T, strict=True)]
+
+    def batch(self, rows: np.ndarray) -> Any:
+        """What a vectorised objective takes: an (n, dim) array, or a dict of columns."""
+        if self.names:
+            return dict(zip(self.names, self.columns(rows), strict=True))
+        if self.dtype is object:
+            return np.stack([column.astype(object) for column in self.columns(rows)], axis=1)
+        return rows.astype(self.dtype, copy=False)
+
+    def points(self, rows: np.ndarray) -> Any:
+        """One point per row: an (n, dim) array, or a list of dicts."""
+        if not self.names:
+            return self.batch(rows)
+        columns = [column.tolist() for column in self.columns(rows)]
+        return [dict(zip(self.names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+    def point(self, row: np.ndarray) -> Any:
+        """One row as an array, or as a dict."""
+        return self.points(row[np.newaxis])[0]
+
+    def start_row(self, x0: Any) -> list[float]:
+        """The inverse of `point`, for a starting point."""
+        if self.names:
+            if not isinstance(x0, Mapping) or set(x0) != set(self.names):
+                raise ValueError(f"x0 must be a dict with the keys {self.names}, got {x0!r}")
+            x0 = [x0[name] for name in self.names]
+        values = x0.tolist() if hasattr(x0, "tolist") else x0
+        values = list(values) if isinstance(values, Iterable) else [values]
+        if len(values) != len(self.table):
+            raise ValueError(f"x0 must have {len(self.table)} values, got {reprlib.repr(x0)}")
+        dimensions = self._dimensions or [Real(*pair) for pair in self.table[:, 1:3].tolist()]
+        row = []
+        for j, (dimension, value) in enumerate(zip(dimensions, values, strict=True)):
+            number = dimension._number(value)
+            if number is None:
+                raise ValueError(f"x0[{self._label(j)}] = {value!r} is outside {dimension}")
+            row.append(number)
+        return row
+
+
+def _sound_pairs(bounds: Any) -> np.ndarray | None:
+    """The usual case at array speed. Anything else is read entry by entry, to name the fault."""
+    try:
+        pairs = np.asarray(bounds)
+    except ValueError:
+        return None
+    if pairs.dtype.kind not in "fiu" or pairs.shape[1:] != (2,) or not pairs.size:
+        return None
+    pairs = pairs.astype(float, copy=False)
+    sound = np.abs(pairs).max() <= LARGEST_BOUND and (pairs[:, 0] <= pairs[:, 1]).all()
+    return pairs if sound else None
+
+
+def _pair(name: str, entry: Any) -> tuple[float, float]:
+    try:
+        lo, hi = entry
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"{name} must be a (lo, hi) pair, Real, Integer or Choice, got {entry!r}"
+        ) from None
+    lo, hi = real_number(f"the low end of {name}", lo), real_number(f"the high end of {name}", hi)
+    check_range(name, lo, hi)
+    return lo, hi
