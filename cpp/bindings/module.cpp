@@ -4,4 +4,6 @@ PYBIND11_MODULE(_core, module) {
   using namespace swarmfit::bindings;
   register_base(module);
   register_swarm(module.def_submodule("swarm"));
+  register_steps(module.def_submodule("steps"));
+  register_search(module.def_submodule("search"));
 }

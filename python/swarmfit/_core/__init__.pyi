@@ -1,3 +1,5 @@
+from . import search as search
+from . import steps as steps
 from . import swarm as swarm
 
 compiler: str

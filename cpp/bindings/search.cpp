@@ -1,0 +1,83 @@
+#include "bindings/steps.hpp"
+#include "search/cross_validation.hpp"
+
+namespace swarmfit::bindings {
+namespace {
+
+// Calls score(points), which returns each point's scores and its error message.
+class PythonScorer : public TrialScorer {
+ public:
+  explicit PythonScorer(py::function score) : score_(std::move(score)) {}
+
+  void score(std::span<Trial> trials) override {
+    const py::gil_scoped_acquire held;
+    py::list points;
+    for (const Trial& trial : trials) points.append(trial.point);
+    const auto results =
+        score_(points).cast<std::vector<std::pair<std::vector<double>, std::string>>>();
+    for (std::size_t i = 0; i < trials.size(); ++i) {
+      std::tie(trials[i].scores, trials[i].error) = results.at(i);
+    }
+  }
+
+ private:
+  py::function score_;
+};
+
+Knob make_knob(const std::string& setting, Index dimension, const py::list& items) {
+  Knob knob{setting, dimension, {}};
+  for (const py::handle item : items) knob.items.push_back(to_setting(setting, item));
+  return knob;
+}
+
+std::unique_ptr<CrossValidation> make_cross_validation(
+    const Input<>& x, const TargetArrays& y,
+    const std::vector<std::pair<Input<Index>, Input<Index>>>& splits, std::vector<Slot> slots,
+    const std::string& metric, bool tie_break) {
+  const ConstView rows = view_of(x, "X");
+  std::vector<FoldRows> folds;
+  for (const auto& split : splits) {
+    const auto train = span_of(split.first, "a split"), test = span_of(split.second, "a split");
+    folds.push_back({{train.begin(), train.end()}, {test.begin(), test.end()}});
+  }
+  return std::make_unique<CrossValidation>(rows, to_targets(y, rows.rows), std::move(folds),
+                                           std::move(slots), find_metric(metric), tie_break);
+}
+
+template <class Field>
+py::list column(const Trials& trials, Field Trial::* field) {
+  py::list values;
+  for (const Trial& trial : trials.finished()) values.append(trial.*field);
+  return values;
+}
+
+}  // namespace
+
+void register_search(py::module_ module) {
+  module.def("metric_names", metric_names, "of_classes"_a);
+  py::classh<Knob>(module, "Knob").def(py::init(&make_knob), "setting"_a, "dimension"_a, "items"_a);
+  py::classh<StepTemplate>(module, "StepTemplate")
+      .def(py::init([](std::string name, const py::dict& settings, std::vector<Knob> knobs) {
+             return StepTemplate{std::move(name), to_settings(settings), std::move(knobs)};
+           }),
+           "name"_a, "settings"_a, "knobs"_a);
+  py::classh<Slot>(module, "Slot")
+      .def(py::init<std::vector<StepTemplate>, std::optional<Index>>(), "options"_a, "dimension"_a);
+
+  py::classh<TrialScorer>(module, "TrialScorer");
+  py::classh<PythonScorer, TrialScorer>(module, "PythonScorer")
+      .def(py::init<py::function>(), "score"_a);
+  py::classh<CrossValidation, TrialScorer>(module, "CrossValidation")
+      .def(py::init(&make_cross_validation), "X"_a, "y"_a, "splits"_a, "slots"_a, "metric"_a,
+           "tie_break"_a);
+
+  py::classh<Trials, Objective>(module, "Trials")
+      .def(py::init<std::shared_ptr<TrialScorer>, std::vector<std::pair<Index, Index>>>(),
+           "scorer"_a, "caps"_a)
+      .def_property_readonly("points", [](const Trials& t) { return column(t, &Trial::point); })
+      .def_property_readonly("scores", [](const Trials& t) { return column(t, &Trial::scores); })
+      .def_property_readonly("values", [](const Trials& t) { return column(t, &Trial::value); })
+      .def_property_readonly("errors", [](const Trials& t) { return column(t, &Trial::error); });
+}
+
+}  // namespace swarmfit::bindings

@@ -1,0 +1,24 @@
+// A "system" is [A | B]: the upper triangle of a symmetric positive definite A, with right-hand
+// sides in the columns after it. Entries below the diagonal are scratch space.
+#pragma once
+
+#include <vector>
+
+#include "base/matrix.hpp"
+
+namespace swarmfit {
+
+// Room for a system, with a stride that keeps its columns from sharing cache sets.
+Matrix make_system(Index size, Index right_sides);
+
+// Eliminates the first `pivots` unknowns in place, which leaves the system of the others in the
+// remaining rows. Throws NumericalFailure at a pivot that is not above `least_pivot`.
+void eliminate(MatrixView system, Index pivots, double least_pivot);
+
+// The solutions of a wholly eliminated system, one row for each right-hand side.
+Matrix back_substitute(ConstView system);
+
+// The last `count` entries on the diagonal of inverse(A), from a wholly eliminated system.
+std::vector<double> inverse_diagonal_tail(ConstView system, Index count);
+
+}  // namespace swarmfit

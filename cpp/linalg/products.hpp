@@ -1,0 +1,17 @@
+// Matrix products: small ones in our own kernels, large ones in BLAS.
+#pragma once
+
+#include "base/matrix.hpp"
+
+namespace swarmfit {
+
+// out = left * right', on the calling thread.
+void dot_rows(MatrixView out, ConstView left, ConstView right);
+
+// The upper triangle of out = rows * rows', in tiles on the pool.
+void upper_gram(MatrixView out, ConstView rows);
+
+// Copies the upper triangle of a square matrix onto the lower.
+void mirror_upper(MatrixView square);
+
+}  // namespace swarmfit

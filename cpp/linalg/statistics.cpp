@@ -1,0 +1,37 @@
+#include "linalg/statistics.hpp"
+
+#include "simd/rows.hpp"
+
+namespace swarmfit {
+
+Matrix column_means(ConstView x) {
+  Matrix means = Matrix::filled(1, x.cols, 0);
+  // Summing offsets from the first row keeps the digits that a large common level would take.
+  for (Index i = 1; i < x.rows; ++i) {
+    for (Index j = 0; j < x.cols; ++j) means.data[j] += x[i][j] - x[0][j];
+  }
+  for (Index j = 0; j < x.cols; ++j) means.data[j] = x[0][j] + means.data[j] / x.rows;
+  return means;
+}
+
+Matrix centered(ConstView x, const double* center) {
+  Matrix result(x.rows, x.cols);
+  for (Index i = 0; i < x.rows; ++i) {
+    for (Index j = 0; j < x.cols; ++j) result[i][j] = x[i][j] - center[j];
+  }
+  return result;
+}
+
+void add_to_rows(MatrixView x, const double* offsets) {
+  for (Index i = 0; i < x.rows; ++i) {
+    for (Index j = 0; j < x.cols; ++j) x[i][j] += offsets[j];
+  }
+}
+
+Matrix squared_norms(ConstView x) {
+  Matrix norms(1, x.rows);
+  for (Index i = 0; i < x.rows; ++i) norms.data[i] = simd::rows().squares_about(x[i], x.cols, 0);
+  return norms;
+}
+
+}  // namespace swarmfit

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "base/matrix.hpp"
+
+namespace swarmfit {
+
+// One row of means. A constant column gives exactly its value.
+Matrix column_means(ConstView x);
+
+// Each row of x less the row `center`.
+Matrix centered(ConstView x, const double* center);
+
+void add_to_rows(MatrixView x, const double* offsets);
+
+// One row holding each row's squared length.
+Matrix squared_norms(ConstView x);
+
+// The position of the first largest value.
+inline Index argmax(const double* values, Index count) {
+  return std::max_element(values, values + count) - values;
+}
+
+}  // namespace swarmfit

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "base/matrix.hpp"
+
+namespace swarmfit {
+
+// Writes the upper triangle of the squared distances between the rows of x.
+void upper_squared_distances(ConstView x, MatrixView out);
+
+// The median of the non-zero squared distances among at most 128 of the rows; 0 if there is none.
+double median_squared_distance(ConstView x);
+
+// `count` of the numbers below `total`, ascending and spread out with no period that ordered or
+// interleaved classes could fall in step with.
+std::vector<Index> spread_sample(Index total, Index count);
+
+}  // namespace swarmfit

@@ -1,0 +1,184 @@
+// Kernel extreme learning machine (Huang, Zhou, Ding and Zhang, 2012): solve (K + I / C) B = T.
+// A fit takes n^2 memory and n^3 time, so it suits up to some tens of thousands of rows.
+#include <cmath>
+
+#include "base/pool.hpp"
+#include "linalg/cholesky.hpp"
+#include "linalg/products.hpp"
+#include "linalg/statistics.hpp"
+#include "models/class_weights.hpp"
+#include "models/distances.hpp"
+#include "models/held_out.hpp"
+#include "models/kernel.hpp"
+#include "models/softmax.hpp"
+
+namespace swarmfit {
+namespace {
+
+// Leave-one-out outputs are cheap for the last rows of a factorisation, so a sample goes last.
+std::vector<Index> sample_last(Index rows, Index sample_size) {
+  const std::vector<Index> sample = spread_sample(rows, sample_size);
+  std::vector<Index> order;
+  std::ranges::set_difference(index_range(rows), sample, std::back_inserter(order));
+  order.insert(order.end(), sample.begin(), sample.end());
+  return order;
+}
+
+class Kelm : public Step {
+ public:
+  Kelm(const Settings& settings, bool classifies)
+      : kernel_(settings),
+        c_(settings.positive("C")),
+        classifies_(classifies),
+        centers_(!classifies && settings.flag("center_targets")),
+        weights_(classifies ? ClassWeights(settings) : ClassWeights()) {}
+
+  State fit(ConstView x, const Targets& given) const override {
+    given.require_rows(x.rows, classifies_);
+    const Index n = x.rows, calibrated = classifies_ ? std::min(n, std::max<Index>(256, n / 4)) : 0;
+    Matrix system = make_system(n, classifies_ ? given.class_count() : given.numbers.cols);
+    const std::vector<Index> order = sample_last(n, calibrated);
+    const Targets targets = given.take(order);
+    const Coded coded = code(targets);
+    const double gamma = kernel_.gamma(x);
+    Matrix support = take_rows(x, order);
+
+    // A ridge below the kernel's rounding error cannot be honoured: use the least that works.
+    double c = c_;
+    for (int attempt = 0;; ++attempt) {
+      kernel_.upper_base(support, system);
+      evaluate_upper(gamma, system, system);
+      double trace = 0;
+      for (Index i = 0; i < n; ++i) trace += system[i][i];
+      if (!std::isfinite(trace)) throw NumericalFailure("the kernel overflows: scale X down");
+      try {
+        factor(system, coded.values, targets, c);
+        break;
+      } catch (const NumericalFailure&) {
+        if (attempt == 20) throw;
+        c = std::min(c / 10, 1e14 / trace);
+      }
+    }
+    Matrix coefficients = back_substitute(system);
+
+    State state;
+    if (classifies_) {
+      Matrix left_out = Matrix::copy_of(coded.values.row_range(n - calibrated, calibrated));
+      const std::vector<double> inverse = inverse_diagonal_tail(system, calibrated);
+      for (Index i = 0; i < calibrated; ++i) {
+        for (Index k = 0; k < left_out.cols; ++k) {
+          left_out[i][k] -= coefficients[k][n - calibrated + i] / inverse[i];
+        }
+      }
+      state.set("temperature", fit_temperature(left_out, std::span(targets.labels).last(calibrated)));
+    }
+    system = {};
+    state.set("C", c);
+    state.set("dual_coef", std::move(coefficients));
+    state.set("intercept", Matrix::copy_of(coded.offsets));
+    kernel_.store_support(std::move(support), gamma, state);
+    return state;
+  }
+
+  Index output_width(const State& state, Index) const override {
+    return state.get("dual_coef").rows;
+  }
+  Index batch_rows(Index) const override { return 192; }
+
+  void apply(const State& state, ConstView x, MatrixView out) const override {
+    kernel_.expand(state, state.get("dual_coef"), x, out);
+    add_to_rows(out, state.get("intercept", 1, out.cols).data);
+  }
+
+  double wrong_class_score() const override { return -1; }
+
+  Matrix probabilities(const State& state, ConstView x) const override {
+    Matrix scores = apply_step(*this, state, x);
+    softmax(scores, state.number("temperature"));
+    return scores;
+  }
+
+  Matrix predict_split(const Split& split) const override {
+    constexpr Index kTestRows = 64;
+    const Index n = std::ssize(split.train);
+    split.train_targets.require_rows(n, classifies_);
+    const Coded coded = code(split.train_targets);
+    const double gamma = kernel_.gamma(split);
+    const SharedMatrix base = kernel_.base(split.table);
+    Matrix system = make_system(n, coded.values.cols);
+    kernel_.gather(gamma, *base, split.train, split.train, true, system);
+    factor(system, coded.values, split.train_targets, c_);
+    const Matrix coefficients = back_substitute(system);
+
+    Matrix out(std::ssize(split.test), coefficients.rows);
+    parallel_ranges(out.rows, kTestRows, [&](Index first, Index count) {
+      Matrix cross(count, n);
+      kernel_.gather(gamma, *base, split.test.subspan(first, count), split.train, false, cross);
+      dot_rows(out.row_range(first, count), cross, coefficients);
+    });
+    add_to_rows(out, coded.offsets.data);
+    return out;
+  }
+
+  bool shares_folds() const override {
+    return !kernel_.learns_gamma() && !weights_.learns() && !centers_;
+  }
+
+  Matrix predict_partition(const Table& table, const Partition& partition) const override {
+    const Targets& targets = partition.ordered_targets;
+    targets.require_rows(std::ssize(partition.order), classifies_);
+    const SharedMatrix base = kernel_.base(
+        table.derive("by fold", [&] { return take_rows(*table.values(), partition.order); }));
+    const Coded coded = code(targets);
+    Matrix system = make_system(base->rows, coded.values.cols);
+    evaluate_upper(kernel_.given_gamma(), *base, system);
+    const double least_pivot = add_ridge(system, targets, c_);
+    return held_out_predictions(system, coded.values, partition.starts, least_pivot);
+  }
+
+ private:
+  struct Coded {
+    Matrix values;
+    Matrix offsets;
+  };
+
+  Coded code(const Targets& targets) const {
+    if (classifies_) return {targets.indicators(-1), Matrix::filled(1, targets.class_count(), 0)};
+    Matrix offsets =
+        centers_ ? column_means(targets.numbers) : Matrix::filled(1, targets.numbers.cols, 0);
+    return {centered(targets.numbers, offsets.data), std::move(offsets)};
+  }
+
+  void evaluate_upper(double gamma, ConstView base, MatrixView system) const {
+    const Index n = system.rows;
+    parallel_ranges(n, rows_per_task(n), [&](Index first, Index count) {
+      for (Index i = first; i < first + count; ++i) {
+        kernel_.evaluate(gamma, base[i] + i, n - i, system[i] + i);
+      }
+    });
+  }
+
+  // Returns a floor for the pivots: in exact arithmetic none is below the least ridge.
+  double add_ridge(MatrixView system, const Targets& targets, double c) const {
+    const std::vector<double> weights = weights_.of_rows(targets, system.rows);
+    for (Index i = 0; i < system.rows; ++i) system[i][i] += 1 / (c * weights[i]);
+    return 0.5 / (c * std::ranges::max(weights));
+  }
+
+  void factor(MatrixView system, ConstView coded, const Targets& targets, double c) const {
+    copy(coded, system.col_range(system.rows, coded.cols));
+    eliminate(system, system.rows, add_ridge(system, targets, c));
+  }
+
+  Kernel kernel_;
+  double c_;
+  bool classifies_;
+  bool centers_;
+  ClassWeights weights_;
+};
+
+const bool registered =
+    register_step<Kelm, true>("kelm_classifier") && register_step<Kelm, false>("kelm_regressor");
+
+}  // namespace
+}  // namespace swarmfit

@@ -1,0 +1,177 @@
+#include "search/cross_validation.hpp"
+
+#include "base/pool.hpp"
+#include "linalg/statistics.hpp"
+
+namespace swarmfit {
+namespace {
+
+// Enough for each fold's transformed rows and distances, within a quarter of the free memory.
+double cache_capacity(ConstView x, Index folds) {
+  constexpr double kLeast = 256 << 20;
+  const double wanted = 8.0 * (folds + 1) * x.rows * (x.rows + 2 * x.cols);
+  return std::min(std::max(kLeast, wanted), available_memory() / 4);
+}
+
+std::optional<Partition> find_partition(std::span<const FoldRows> folds, const Targets& targets,
+                                        Index rows) {
+  Partition partition{{}, {0}, {}};
+  std::vector<Index> tested_by(rows, -1), trained_by(rows, -1);
+  for (Index k = 0; k < std::ssize(folds); ++k) {
+    if (std::ssize(folds[k].train) + std::ssize(folds[k].test) != rows) return {};
+    for (const Index row : folds[k].test) {
+      if (std::exchange(tested_by[row], k) != -1) return {};
+      partition.order.push_back(row);
+    }
+    for (const Index row : folds[k].train) {
+      if (tested_by[row] == k || std::exchange(trained_by[row], k) == k) return {};
+    }
+    partition.starts.push_back(std::ssize(partition.order));
+  }
+  if (std::ssize(partition.order) != rows) return {};
+  partition.ordered_targets = targets.take(partition.order);
+  return partition;
+}
+
+// A candidate that cannot be fitted scores worst; the search goes on.
+template <class Work>
+void note_failure(std::string& error, const Work& work) {
+  try {
+    work();
+  } catch (const NumericalFailure&) {
+  } catch (const std::invalid_argument& failure) {
+    error = failure.what();
+  }
+}
+
+}  // namespace
+
+CrossValidation::CrossValidation(ConstView x, Targets targets, std::vector<FoldRows> folds,
+                                 std::vector<Slot> slots, const Metric& metric, bool breaks_ties)
+    : cache_(cache_capacity(x, std::ssize(folds))),
+      data_(cache_, std::make_shared<const Matrix>(Matrix::copy_of(x))),
+      slots_(std::move(slots)),
+      metric_(metric),
+      breaks_ties_(breaks_ties) {
+  require_finite(x, "X");
+  targets.require_rows(x.rows, metric.of_classes);
+  require(!folds.empty(), "cv gave no splits");
+  for (const FoldRows& fold : folds) {
+    for (const auto* rows : {&fold.train, &fold.test}) {
+      require(!rows->empty(), "cv gave a split with no training rows or no test rows");
+      const auto [least, most] = std::ranges::minmax(*rows);
+      require(least >= 0 && most < x.rows, "cv gave row ", least < 0 ? least : most, ", but X has ",
+              x.rows, " rows");
+    }
+  }
+  partition_ = find_partition(folds, targets, x.rows);
+  for (FoldRows& rows : folds) {
+    const Index train_size = std::ssize(rows.train), test_size = std::ssize(rows.test);
+    Targets train = targets.take(rows.train), test = targets.take(rows.test);
+    if (metric.of_classes && train.class_count() < targets.class_count()) partition_.reset();
+    for (Index& label : test.labels) label = test.classes[label];
+    folds_.push_back({std::move(rows), "fold " + std::to_string(folds_.size()), std::move(train),
+                      index_range(train_size), index_range(test_size, train_size),
+                      std::move(test.labels), std::move(test.numbers)});
+  }
+}
+
+void CrossValidation::score(std::span<Trial> trials) {
+  constexpr Index kAllFolds = -1;
+  const Index fold_count = std::ssize(folds_);
+  std::vector<std::vector<Link>> chains(trials.size());
+  std::vector<std::pair<Index, Index>> tasks;
+  for (Index t = 0; t < std::ssize(trials); ++t) {
+    note_failure(trials[t].error, [&] {
+      chains[t] = build_chain(slots_, trials[t].point);
+      if (shares_folds(chains[t])) return tasks.push_back({t, kAllFolds});
+      for (Index k = 0; k < fold_count; ++k) tasks.push_back({t, k});
+    });
+  }
+
+  std::vector<Outcome> outcomes(trials.size() * fold_count);
+  const auto outcomes_of = [&](Index t) { return std::span(outcomes).subspan(t * fold_count, fold_count); };
+  parallel_for(std::ssize(tasks), [&](Index task) {
+    const auto [t, k] = tasks[task];
+    Outcome& outcome = outcomes_of(t)[std::max<Index>(k, 0)];
+    note_failure(outcome.error, [&, t = t, k = k] {
+      if (k == kAllFolds) return score_all_folds(chains[t], outcomes_of(t));
+      outcome = judge(*chains[t].back().step, folds_[k], predict_fold(chains[t], folds_[k]));
+    });
+  });
+
+  for (Index t = 0; t < std::ssize(trials); ++t) {
+    for (const Outcome& outcome : outcomes_of(t)) {
+      trials[t].scores.push_back(outcome.score);
+      trials[t].tie_loss += outcome.tie_loss / fold_count;
+      if (trials[t].error.empty()) trials[t].error = outcome.error;
+    }
+  }
+}
+
+bool CrossValidation::shares_folds(std::span<const Link> chain) const {
+  return partition_ && chain.back().step->shares_folds() &&
+         std::ranges::none_of(chain.first(chain.size() - 1),
+                              [](const Link& link) { return link.step->learns(); });
+}
+
+Table CrossValidation::apply_row_wise(std::span<const Link>& links) const {
+  Table table = data_;
+  for (; links.size() > 1 && !links[0].step->learns(); links = links.subspan(1)) {
+    table = table.derive(links[0].key, [table, &step = *links[0].step] {
+      return apply_step(step, {}, *table.values());
+    });
+  }
+  return table;
+}
+
+Matrix CrossValidation::predict_fold(std::span<const Link> chain, const Fold& fold) const {
+  // Each table's recipe refers to the one before, so none may move.
+  std::vector<Table> tables;
+  tables.reserve(chain.size());
+  tables.push_back(apply_row_wise(chain));
+  const auto last_split = [&] {
+    const bool fitted = tables.size() > 1;
+    return Split{tables.back(), fold.name, fitted ? fold.fitted_train : fold.train,
+                 fitted ? fold.fitted_test : fold.test, fold.train_targets};
+  };
+  for (const Link& link : chain.first(chain.size() - 1)) {
+    tables.push_back(tables.back().derive(
+        fold.name + link.key, [&link, split = last_split()] { return link.step->transform_split(split); }));
+  }
+  return chain.back().step->predict_split(last_split());
+}
+
+void CrossValidation::score_all_folds(std::span<const Link> chain,
+                                      std::span<Outcome> outcomes) const {
+  const Table table = apply_row_wise(chain);
+  const Step& model = *chain.back().step;
+  const Matrix outputs = model.predict_partition(table, *partition_);
+  for (Index k = 0; k < std::ssize(folds_); ++k) {
+    outcomes[k] = judge(model, folds_[k],
+                        outputs.row_range(partition_->starts[k], std::ssize(folds_[k].test)));
+  }
+}
+
+CrossValidation::Outcome CrossValidation::judge(const Step& model, const Fold& fold,
+                                                ConstView outputs) const {
+  const std::vector<Index>& classes = fold.train_targets.classes;
+  require(outputs.cols == (metric_.of_classes ? std::ssize(classes) : fold.test_numbers.cols),
+          "the last step does not predict what '", metric_.name, "' scores");
+  if (metric_.of_numbers) return {metric_.of_numbers(fold.test_numbers, outputs), 0, {}};
+
+  const double wrong = model.wrong_class_score();
+  std::vector<Index> predicted(outputs.rows);
+  double squares = 0;
+  for (Index i = 0; i < outputs.rows; ++i) {
+    predicted[i] = classes[argmax(outputs[i], outputs.cols)];
+    for (Index c = 0; c < outputs.cols; ++c) {
+      squares += std::pow(outputs[i][c] - (classes[c] == fold.test_classes[i] ? 1 : wrong), 2);
+    }
+  }
+  if (!std::isfinite(squares)) return {};
+  const double brier = squares / (outputs.rows * (1 - wrong) * (1 - wrong));
+  return {metric_.of_classes(fold.test_classes, predicted), breaks_ties_ ? brier / (1 + brier) : 0, {}};
+}
+
+}  // namespace swarmfit

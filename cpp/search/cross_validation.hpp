@@ -1,0 +1,55 @@
+// Scores chains of Steps on fixed folds, reusing whatever a candidate leaves unchanged.
+#pragma once
+
+#include <optional>
+
+#include "search/chain.hpp"
+#include "search/metrics.hpp"
+#include "search/trials.hpp"
+
+namespace swarmfit {
+
+struct FoldRows {
+  std::vector<Index> train;
+  std::vector<Index> test;
+};
+
+class CrossValidation : public TrialScorer {
+ public:
+  CrossValidation(ConstView x, Targets targets, std::vector<FoldRows> folds,
+                  std::vector<Slot> slots, const Metric& metric, bool breaks_ties);
+
+  void score(std::span<Trial> trials) override;
+
+ private:
+  struct Fold : FoldRows {
+    std::string name;
+    Targets train_targets;
+    // Where the rows are in a table that a learning step made for this fold.
+    std::vector<Index> fitted_train, fitted_test;
+    std::vector<Index> test_classes;
+    Matrix test_numbers;
+  };
+  struct Outcome {
+    double score = NAN;
+    double tie_loss = 0;
+    std::string error;
+  };
+
+  bool shares_folds(std::span<const Link> chain) const;
+  // The data after the leading links that learn nothing, which are dropped from `links`.
+  Table apply_row_wise(std::span<const Link>& links) const;
+  Matrix predict_fold(std::span<const Link> chain, const Fold& fold) const;
+  void score_all_folds(std::span<const Link> chain, std::span<Outcome> outcomes) const;
+  Outcome judge(const Step& model, const Fold& fold, ConstView outputs) const;
+
+  Cache cache_;
+  Table data_;
+  std::vector<Fold> folds_;
+  std::optional<Partition> partition_;
+  std::vector<Slot> slots_;
+  const Metric& metric_;
+  bool breaks_ties_;
+};
+
+}  // namespace swarmfit

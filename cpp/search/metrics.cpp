@@ -1,0 +1,110 @@
+#include "search/metrics.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "linalg/statistics.hpp"
+
+namespace swarmfit {
+namespace {
+
+using Labels = std::span<const Index>;
+
+struct ClassCounts {
+  double hits = 0, actual = 0, predicted = 0;
+};
+
+double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
+double precision(ClassCounts c) { return ratio(c.hits, c.predicted); }
+double recall(ClassCounts c) { return ratio(c.hits, c.actual); }
+double f1(ClassCounts c) { return ratio(2 * c.hits, c.actual + c.predicted); }
+
+double if_actual(ClassCounts c) { return c.actual > 0; }
+double if_seen(ClassCounts c) { return c.actual + c.predicted > 0; }
+double by_size(ClassCounts c) { return c.actual; }
+
+template <double (*Score)(ClassCounts), double (*Weight)(ClassCounts)>
+double class_average(Labels truth, Labels predicted) {
+  std::vector<ClassCounts> counts(1 + std::max(std::ranges::max(truth), std::ranges::max(predicted)));
+  for (std::size_t i = 0; i < truth.size(); ++i) {
+    counts[truth[i]].hits += truth[i] == predicted[i];
+    ++counts[truth[i]].actual;
+    ++counts[predicted[i]].predicted;
+  }
+  double total = 0, weights = 0;
+  for (const ClassCounts& c : counts) {
+    total += Weight(c) * Score(c);
+    weights += Weight(c);
+  }
+  return total / weights;
+}
+
+double accuracy(Labels truth, Labels predicted) {
+  double hits = 0;
+  for (std::size_t i = 0; i < truth.size(); ++i) hits += truth[i] == predicted[i];
+  return hits / truth.size();
+}
+
+struct Errors {
+  double squared = 0, absolute = 0, variance = 0;
+};
+
+double neg_mse(Errors e) { return -e.squared; }
+double neg_rmse(Errors e) { return -std::sqrt(e.squared); }
+double neg_mae(Errors e) { return -e.absolute; }
+double explained(Errors e) { return e.variance > 0 ? 1 - e.squared / e.variance : e.squared == 0; }
+
+template <double (*Score)(Errors)>
+double target_average(ConstView truth, ConstView predicted) {
+  const Matrix means = column_means(truth);
+  double total = 0;
+  for (Index c = 0; c < truth.cols; ++c) {
+    Errors errors;
+    for (Index i = 0; i < truth.rows; ++i) {
+      const double error = predicted[i][c] - truth[i][c], offset = truth[i][c] - means.data[c];
+      errors.squared += error * error / truth.rows;
+      errors.absolute += std::abs(error) / truth.rows;
+      errors.variance += offset * offset / truth.rows;
+    }
+    total += Score(errors);
+  }
+  return total / truth.cols;
+}
+
+double r2(ConstView truth, ConstView predicted) {
+  require(truth.rows > 1, "r2 is undefined on a test fold of one row: use ",
+          "scoring='neg_mean_squared_error'");
+  return target_average<explained>(truth, predicted);
+}
+
+constexpr Metric kMetrics[] = {
+    {"accuracy", accuracy, nullptr},
+    {"balanced_accuracy", class_average<recall, if_actual>, nullptr},
+    {"f1_macro", class_average<f1, if_seen>, nullptr},
+    {"f1_weighted", class_average<f1, by_size>, nullptr},
+    {"precision_macro", class_average<precision, if_seen>, nullptr},
+    {"recall_macro", class_average<recall, if_seen>, nullptr},
+    {"r2", nullptr, r2},
+    {"neg_mean_squared_error", nullptr, target_average<neg_mse>},
+    {"neg_root_mean_squared_error", nullptr, target_average<neg_rmse>},
+    {"neg_mean_absolute_error", nullptr, target_average<neg_mae>},
+};
+
+}  // namespace
+
+const Metric& find_metric(const std::string& name) {
+  const auto found = std::ranges::find(kMetrics, name, &Metric::name);
+  require(found != std::end(kMetrics), "the core has no scorer named '", name, "'");
+  return *found;
+}
+
+std::vector<std::string> metric_names(bool of_classes) {
+  std::vector<std::string> names;
+  for (const Metric& metric : kMetrics) {
+    if (of_classes == (metric.of_classes != nullptr)) names.push_back(metric.name);
+  }
+  return names;
+}
+
+}  // namespace swarmfit

@@ -1,0 +1,39 @@
+#include "search/trials.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "base/error.hpp"
+
+namespace swarmfit {
+
+// Far above the rounding in a mean accuracy, and far below what one row changes it by.
+constexpr double kTieWeight = 1e-9;
+
+std::vector<double> Trials::capped(const double* point, Index size) const {
+  std::vector<double> result(point, point + size);
+  for (const auto& [dimension, limit] : caps_) {
+    result.at(dimension) = std::min(result.at(dimension), result.at(limit));
+  }
+  return result;
+}
+
+void Trials::evaluate(ConstView points, std::span<double> values) {
+  std::vector<Trial> fresh;
+  std::set<std::vector<double>> queued;
+  for (Index i = 0; i < points.rows; ++i) {
+    std::vector<double> point = capped(points[i], points.cols);
+    if (!values_.contains(point) && queued.insert(point).second) fresh.push_back({std::move(point)});
+  }
+  if (!fresh.empty()) scorer_->score(fresh);
+  for (Trial& trial : fresh) {
+    const double total = std::accumulate(trial.scores.begin(), trial.scores.end(), 0.0);
+    trial.value = kTieWeight * trial.tie_loss - total / trial.scores.size();
+    values_[trial.point] = trial.value;
+    finished_.push_back(std::move(trial));
+  }
+  for (Index i = 0; i < points.rows; ++i) values[i] = values_[capped(points[i], points.cols)];
+}
+
+}  // namespace swarmfit

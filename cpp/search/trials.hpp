@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cmath>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "swarm/objective.hpp"
+
+namespace swarmfit {
+
+// One candidate's cross-validation.
+struct Trial {
+  std::vector<double> point;
+  // One a fold; NaN where the fit failed.
+  std::vector<double> scores = {};
+  // A smooth loss in [0, 1] that decides between equal mean scores.
+  double tie_loss = 0;
+  // Why a fold failed, unless the cause was numerical.
+  std::string error = {};
+  // What the swarm minimises.
+  double value = NAN;
+};
+
+class TrialScorer {
+ public:
+  virtual ~TrialScorer() = default;
+  // Fills in the scores, and perhaps the tie loss and error, of each trial.
+  virtual void score(std::span<Trial> trials) = 0;
+};
+
+// A model search as an Objective: it scores each distinct point once and keeps the record.
+class Trials : public Objective {
+ public:
+  // Each of `caps` is a dimension and another whose value it may not exceed, applied in order.
+  Trials(std::shared_ptr<TrialScorer> scorer, std::vector<std::pair<Index, Index>> caps)
+      : scorer_(std::move(scorer)), caps_(std::move(caps)) {}
+
+  void evaluate(ConstView points, std::span<double> values) override;
+  const std::vector<Trial>& finished() const { return finished_; }
+
+ private:
+  std::vector<double> capped(const double* point, Index size) const;
+
+  std::shared_ptr<TrialScorer> scorer_;
+  std::vector<std::pair<Index, Index>> caps_;
+  std::vector<Trial> finished_;
+  std::map<std::vector<double>, double> values_;
+};
+
+}  // namespace swarmfit

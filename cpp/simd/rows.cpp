@@ -1,0 +1,84 @@
+#include "simd/rows.hpp"
+
+#include "simd/exponential.hpp"
+
+namespace swarmfit::simd::SWARMFIT_LEVEL {
+namespace {
+
+using V = Vec<double>;
+
+// The sum of term(offset, lanes), in four chains to hide the latency of addition.
+template <class Term>
+SWARMFIT_INLINE double total(Index size, const Term& term) {
+  constexpr Index kStep = 4 * kLanes<double>;
+  V sums[4] = {0.0, 0.0, 0.0, 0.0};
+  Index done = 0;
+  for (; done + kStep <= size; done += kStep) {
+    unroll<4>([&](auto k) SWARMFIT_INLINE_LAMBDA {
+      sums[k] += term(done + k * kLanes<double>, Whole<double>());
+    });
+  }
+  for_each_vector<double>(size - done, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
+    sums[0] += lanes.keep(term(done + j, lanes));
+  });
+  return xsimd::reduce_add((sums[0] + sums[1]) + (sums[2] + sums[3]));
+}
+
+bool all_below(const double* x, Index size, double limit) {
+  return 0 == total(size, [&](Index j, auto lanes) {
+           return xsimd::select(xsimd::abs(lanes.load(x + j)) < limit, V(0.0), V(1.0));
+         });
+}
+
+double sum(const double* x, Index size) {
+  return total(size, [&](Index j, auto lanes) { return lanes.load(x + j); });
+}
+
+double squares_about(const double* x, Index size, double center) {
+  return total(size, [&](Index j, auto lanes) {
+    const V offset = lanes.load(x + j) - center;
+    return offset * offset;
+  });
+}
+
+double squared_distance(const double* x, const double* y, Index size) {
+  return total(size, [&](Index j, auto lanes) {
+    const V offset = lanes.load(x + j) - lanes.load(y + j);
+    return offset * offset;
+  });
+}
+
+void shift_scale(const double* x, Index size, double center, double scale, double* out) {
+  for_each_vector<double>(size, [&](Index j, auto lanes) {
+    lanes.store(out + j, (lanes.load(x + j) - center) * scale);
+  });
+}
+
+void decay(const double* x, Index size, double rate, double* out) {
+  const V slope = -rate * kLog2E;
+  for_each_vector<double>(size, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
+    lanes.store(out + j, exp2_nonpositive<double>(lanes.load(x + j) * slope));
+  });
+}
+
+void dots_to_distances(double* dots, const double* point, double point_norm, ConstView others,
+                       const double* other_norms) {
+  constexpr double kTrustedShare = 1e-6;
+  for_each_vector<double>(others.rows, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
+    const V norms = lanes.load(other_norms + j) + point_norm;
+    const V distance = xsimd::fnma(V(2.0), lanes.load(dots + j), norms);
+    lanes.store(dots + j, distance);
+    for (auto doubtful = (distance < kTrustedShare * norms).mask(); doubtful;
+         doubtful &= doubtful - 1) [[unlikely]] {
+      const Index other = j + __builtin_ctzll(doubtful);
+      dots[other] = squared_distance(point, others[other], others.cols);
+    }
+  });
+}
+
+}  // namespace
+
+const RowKernels rows_table = {all_below,   sum,   squares_about,    squared_distance,
+                               shift_scale, decay, dots_to_distances};
+
+}  // namespace swarmfit::simd::SWARMFIT_LEVEL

@@ -1,0 +1,27 @@
+// Element-wise work along one row of `size` numbers. `out` may be the input.
+#pragma once
+
+#include "base/view.hpp"
+#include "simd/dispatch.hpp"
+
+namespace swarmfit::simd {
+
+struct RowKernels {
+  // Whether every |x| is below `limit`, which NaN is not.
+  bool (*all_below)(const double* x, Index size, double limit);
+  double (*sum)(const double* x, Index size);
+  double (*squares_about)(const double* x, Index size, double center);
+  double (*squared_distance)(const double* x, const double* y, Index size);
+  // out = (x - center) * scale
+  void (*shift_scale)(const double* x, Index size, double center, double scale, double* out);
+  // out = exp(-rate * x), for rate * x >= 0
+  void (*decay)(const double* x, Index size, double rate, double* out);
+  // Turns the dot products of `point` with `others` into squared distances. Where the norms
+  // cancel too many digits, the distance is summed directly.
+  void (*dots_to_distances)(double* dots, const double* point, double point_norm, ConstView others,
+                            const double* other_norms);
+};
+
+SWARMFIT_KERNEL_TABLE(RowKernels, rows)
+
+}  // namespace swarmfit::simd

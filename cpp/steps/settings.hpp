@@ -1,0 +1,44 @@
+#pragma once
+
+#include <initializer_list>
+#include <map>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "base/view.hpp"
+
+namespace swarmfit {
+
+using Setting = std::variant<std::monostate, double, std::string, std::vector<double>>;
+
+// A Step's parameters by name. Each getter refuses a bad value with its name and what it takes.
+class Settings {
+ public:
+  void set(const std::string& name, Setting value) { values_[name] = std::move(value); }
+
+  template <class T>
+  bool holds(std::string_view name) const {
+    return std::holds_alternative<T>(get(name));
+  }
+  double number(std::string_view name) const;
+  double positive(std::string_view name) const;
+  Index integer(std::string_view name, Index least) const;
+  bool flag(std::string_view name) const;
+  const std::vector<double>& numbers(std::string_view name) const;
+  // The position of the value in `options`. `otherwise` describes what else the caller accepts.
+  int option(std::string_view name, std::initializer_list<std::string_view> options,
+             std::string_view otherwise = {}) const;
+
+  [[noreturn]] void refuse(std::string_view name, std::string_view expected) const;
+  // Bytes that are equal exactly when the settings are.
+  std::string key() const;
+
+ private:
+  const Setting& get(std::string_view name) const;
+
+  std::map<std::string, Setting, std::less<>> values_;
+};
+
+}  // namespace swarmfit

@@ -1,0 +1,78 @@
+#include "steps/step.hpp"
+
+#include <cmath>
+
+#include "base/pool.hpp"
+#include "simd/rows.hpp"
+
+namespace swarmfit {
+namespace {
+
+constexpr double kLargestInput = 1e150;
+
+std::map<std::string, StepFactory>& factories() {
+  static std::map<std::string, StepFactory> factories;
+  return factories;
+}
+
+Matrix fit_and_apply(const Step& step, const Split& split, std::span<const Index> rows) {
+  const SharedMatrix x = split.table.values();
+  const State state = step.fit(take_rows(*x, split.train), split.train_targets);
+  return apply_step(step, state, take_rows(*x, rows));
+}
+
+}  // namespace
+
+Index Step::batch_rows(Index width) const { return std::max<Index>(1, (1 << 14) / width); }
+
+Matrix Step::probabilities(const State&, ConstView) const {
+  throw std::invalid_argument("this step gives no probabilities");
+}
+
+Matrix Step::transform_split(const Split& split) const {
+  std::vector<Index> rows(split.train.begin(), split.train.end());
+  rows.insert(rows.end(), split.test.begin(), split.test.end());
+  return fit_and_apply(*this, split, rows);
+}
+
+Matrix Step::predict_split(const Split& split) const {
+  return fit_and_apply(*this, split, split.test);
+}
+
+void require_finite(ConstView x, const char* name, Index first_row) {
+  if (x.stride == x.cols && simd::rows().all_below(x.data, x.rows * x.cols, kLargestInput)) return;
+  for (Index i = 0; i < x.rows; ++i) {
+    for (Index j = 0; j < x.cols; ++j) {
+      const double value = x[i][j];
+      if (std::abs(value) < kLargestInput) continue;
+      const std::string what = std::isnan(value)   ? "NaN"
+                               : std::isinf(value) ? "infinity"
+                                                   : join(value, ", beyond the limit of 1e150,");
+      throw std::invalid_argument(
+          join(name, " contains ", what, " at row ", first_row + i, ", column ", j));
+    }
+  }
+}
+
+Matrix apply_step(const Step& step, const State& state, ConstView x) {
+  require(x.cols > 0, "X has no columns");
+  Matrix out(x.rows, step.output_width(state, x.cols));
+  parallel_ranges(x.rows, step.batch_rows(x.cols), [&](Index first, Index count) {
+    // Checked a batch at a time, so that the step finds the rows in cache.
+    require_finite(x.row_range(first, count), "X", first);
+    step.apply(state, x.row_range(first, count), out.row_range(first, count));
+  });
+  return out;
+}
+
+bool register_step(const std::string& name, StepFactory factory) {
+  return factories().emplace(name, factory).second;
+}
+
+std::unique_ptr<Step> make_step(const std::string& name, const Settings& settings) {
+  const auto found = factories().find(name);
+  require(found != factories().end(), "there is no step named '", name, "'");
+  return found->second(settings);
+}
+
+}  // namespace swarmfit

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "steps/settings.hpp"
+#include "steps/state.hpp"
+#include "steps/table.hpp"
+
+namespace swarmfit {
+
+// One link of a chain: a transformer, or the model at its end. A Step holds only its settings,
+// so threads may share it.
+class Step {
+ public:
+  virtual ~Step() = default;
+
+  // False if each row's output depends on that row alone, so that one pass serves all folds.
+  virtual bool learns() const { return true; }
+  virtual State fit(ConstView /*x*/, const Targets&) const { return {}; }
+  virtual Index output_width(const State&, Index width) const { return width; }
+  // Transformed rows; from a model, its predictions, or a score a class of which the largest wins.
+  virtual void apply(const State&, ConstView x, MatrixView out) const = 0;
+  // How many rows one apply() should get.
+  virtual Index batch_rows(Index width) const;
+
+  // Classifiers: the score that a wrong class should get, where the right one should get 1.
+  virtual double wrong_class_score() const { return 0; }
+  // Classifiers: class probabilities for the rows of x.
+  virtual Matrix probabilities(const State&, ConstView x) const;
+
+  // The next three are fit() and apply() inside a cross-validation. Override them to reuse work
+  // through the table; the result must stay the same, to rounding.
+
+  // The training rows and then the test rows, transformed.
+  virtual Matrix transform_split(const Split&) const;
+  virtual Matrix predict_split(const Split&) const;
+  // Every row's held-out prediction, in the partition's order. Called only if shares_folds().
+  virtual Matrix predict_partition(const Table&, const Partition&) const { return {}; }
+  virtual bool shares_folds() const { return false; }
+};
+
+// Refuses NaN, infinity, and numbers too large to square, naming the row and column.
+void require_finite(ConstView x, const char* name, Index first_row = 0);
+
+// Checks x and applies the step to it, in batches on the pool.
+Matrix apply_step(const Step& step, const State& state, ConstView x);
+
+using StepFactory = std::unique_ptr<Step> (*)(const Settings&);
+bool register_step(const std::string& name, StepFactory factory);
+std::unique_ptr<Step> make_step(const std::string& name, const Settings& settings);
+
+// In the Step's source: const bool registered = register_step<Kelm, true>("kelm_classifier");
+template <class Kind, auto... Arguments>
+bool register_step(const std::string& name) {
+  return register_step(name, [](const Settings& settings) -> std::unique_ptr<Step> {
+    return std::make_unique<Kind>(settings, Arguments...);
+  });
+}
+
+}  // namespace swarmfit

@@ -1,0 +1,53 @@
+"""Lends SciPy's BLAS to the core, and holds it to one thread while the core runs."""
+
+import os
+import threading
+
+from scipy.linalg import cython_blas
+from threadpoolctl import ThreadpoolController
+
+from . import _core
+
+
+class _SingleThreaded:
+    """The core spreads fixed tiles over its own pool, so results ignore the thread count."""
+
+    def __init__(self) -> None:
+        self._libraries = ThreadpoolController().select(user_api="blas").lib_controllers
+        self._lock = threading.Lock()
+        self._users = 0
+        self._to_restore: list = []
+        os.register_at_fork(after_in_child=self._forget_other_threads)
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                for library in self._libraries:
+                    if (threads := library.get_num_threads()) != 1:
+                        self._to_restore.append((library, threads))
+                        library.set_num_threads(1)
+            self._users += 1
+
+    def __exit__(self, *exception: object) -> None:
+        with self._lock:
+            self._users = max(0, self._users - 1)
+            if not self._users:
+                self._restore()
+
+    def _restore(self) -> None:
+        while self._to_restore:
+            library, threads = self._to_restore.pop()
+            library.set_num_threads(threads)
+
+    def _forget_other_threads(self) -> None:
+        self._lock = threading.Lock()
+        self._users = 0
+        self._restore()
+
+
+# A capsule's name is the function's C signature.
+if "char *, char *, int *" not in repr(cython_blas.__pyx_capi__["dgemm"]):
+    raise ImportError("swarmfit needs a SciPy whose Cython BLAS uses 32-bit integers")
+_core.steps.load_blas(cython_blas.__pyx_capi__)
+
+single_threaded_blas = _SingleThreaded()

@@ -1,0 +1,46 @@
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from .swarm import Objective
+
+def metric_names(of_classes: bool) -> list[str]: ...
+
+class Knob:
+    def __init__(self, setting: str, dimension: int, items: list[Any]) -> None: ...
+
+class StepTemplate:
+    def __init__(self, name: str, settings: dict[str, Any], knobs: Sequence[Knob]) -> None: ...
+
+class Slot:
+    def __init__(self, options: Sequence[StepTemplate], dimension: int | None) -> None: ...
+
+class TrialScorer: ...
+
+class PythonScorer(TrialScorer):
+    def __init__(
+        self, score: Callable[[list[list[float]]], Sequence[tuple[list[float], str]]]
+    ) -> None: ...
+
+class CrossValidation(TrialScorer):
+    def __init__(
+        self,
+        X: np.ndarray,
+        y: tuple[np.ndarray, np.ndarray],
+        splits: Sequence[tuple[np.ndarray, np.ndarray]],
+        slots: Sequence[Slot],
+        metric: str,
+        tie_break: bool,
+    ) -> None: ...
+
+class Trials(Objective):
+    def __init__(self, scorer: TrialScorer, caps: Sequence[tuple[int, int]]) -> None: ...
+    @property
+    def points(self) -> list[list[float]]: ...
+    @property
+    def scores(self) -> list[list[float]]: ...
+    @property
+    def values(self) -> list[float]: ...
+    @property
+    def errors(self) -> list[str]: ...

@@ -1,0 +1,75 @@
+"""Turns what users pass as X and y into arrays for the core."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+from sklearn.utils import assert_all_finite, check_array, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import validate_data
+
+
+def _is_plain_table(X: Any) -> bool:
+    return type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype.char in "df"
+
+
+def as_table(X: Any) -> np.ndarray:
+    """X as a 2-D float array. The core checks that it is finite, and can say where it is not."""
+    if _is_plain_table(X):
+        return X
+    return check_array(X, dtype=(np.float64, np.float32), ensure_all_finite=False, input_name="X")
+
+
+def check_features(estimator: BaseEstimator, X: Any, *, reset: bool) -> np.ndarray:
+    """`as_table`, and record (``reset``) or check the number and names of the columns."""
+    fitted = vars(estimator)
+    if _is_plain_table(X) and "feature_names_in_" not in fitted:
+        if reset:
+            estimator.n_features_in_ = X.shape[1]
+        if fitted.get("n_features_in_", X.shape[1]) == X.shape[1]:
+            return X
+    table = as_table(X)
+    validate_data(estimator, X, reset=reset, skip_check_array=True)
+    return table
+
+
+@dataclass(frozen=True)
+class Targets:
+    """``y`` as the core takes it. The reading that does not apply is empty."""
+
+    labels: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
+    numbers: np.ndarray = field(default_factory=lambda: np.empty((0, 0)))
+    classes: np.ndarray = field(default_factory=lambda: np.empty(0))
+
+    @property
+    def arrays(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.labels, self.numbers
+
+
+def _require_y(y: ArrayLike | None) -> None:
+    if y is None:
+        raise ValueError("this estimator requires y to be passed, but the target y is None")
+
+
+def class_targets(y: Any) -> Targets:
+    _require_y(y)
+    if not (type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind in "iubU"):
+        y = column_or_1d(y, warn=True)
+        assert_all_finite(y, input_name="y")
+        try:
+            check_classification_targets(y)
+        except TypeError as error:
+            raise ValueError(f"y mixes kinds of label, or some are missing: {error}") from None
+    classes, labels = np.unique(y, return_inverse=True)
+    return Targets(labels=labels, classes=classes)
+
+
+def numeric_targets(y: Any) -> Targets:
+    _require_y(y)
+    if not (type(y) is np.ndarray and y.ndim in (1, 2) and y.size and y.dtype.kind in "fiu"):
+        y = check_array(
+            y, dtype=np.float64, ensure_2d=False, ensure_all_finite=False, input_name="y"
+        )
+    return Targets(numbers=y.reshape(len(y), -1))

@@ -1,0 +1,153 @@
+"""scikit-learn estimators over the core's Steps."""
+
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import (
+    BaseEstimator,
+    ClassifierMixin,
+    MultiOutputMixin,
+    OneToOneFeatureMixin,
+    RegressorMixin,
+    TransformerMixin,
+)
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import Tags
+
+from . import _core
+from ._blas import single_threaded_blas
+from ._input import Targets, check_features, class_targets, numeric_targets
+from ._threads import thread_count
+
+
+class NativeStep(BaseEstimator):
+    """An estimator whose parameters are the settings of the Step named ``_step``.
+
+    What it learns is ``state_``, a dict of 2-D arrays.
+    """
+
+    _step: ClassVar[str]
+    _blas: ClassVar[AbstractContextManager] = single_threaded_blas
+    n_jobs: int | None
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        """Learn from the rows of ``X`` and return the estimator."""
+        self._forget()
+        table = check_features(self, X, reset=True)
+        targets = self._targets(y)
+        settings = self._settings(targets)
+        with self._blas:
+            step = _core.steps.Step(self._step, settings)
+            self.state_ = step.fit(table, targets.arrays, thread_count(self.n_jobs))
+        self._fitted_settings = settings
+        self._remember(y, targets)
+        return self
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "state_" in vars(self)
+
+    def _forget(self) -> None:
+        """A fit that fails must not leave the old model answering for the new columns."""
+        vars(self).pop("state_", None)
+
+    def _targets(self, y: Any) -> Targets:
+        return Targets()
+
+    def _remember(self, y: Any, targets: Targets) -> None:
+        """Keep what the outputs need to know about ``y``."""
+
+    @classmethod
+    @cache
+    def _setting_names(cls) -> list[str]:
+        return [name for name in cls._get_param_names() if name != "n_jobs"]
+
+    def _settings(self, targets: Targets) -> dict[str, Any]:
+        return {
+            name: self._setting(name, getattr(self, name), targets)
+            for name in self._setting_names()
+        }
+
+    def _setting(self, name: str, value: Any, targets: Targets) -> Any:
+        """A parameter's value as the core takes it."""
+        return value
+
+    def _fitted(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(f"this {type(self).__name__} is not fitted yet: call fit first")
+        return self._fitted_settings, self.state_
+
+    def _apply(self, X: ArrayLike, *, probabilities: bool = False) -> np.ndarray:
+        settings, state = self._fitted()
+        table = check_features(self, X, reset=False)
+        step = _core.steps.Step(self._step, settings)
+        run = step.probabilities if probabilities else step.apply
+        with self._blas:
+            return run(state, table, thread_count(self.n_jobs))
+
+
+class NativeTransformer(TransformerMixin, NativeStep):
+    def transform(self, X: ArrayLike) -> np.ndarray:
+        """Return the transformed rows of ``X``, as float64."""
+        return self._apply(X)
+
+
+class ColumnKeepingTransformer(OneToOneFeatureMixin, NativeTransformer):
+    _blas = nullcontext()
+
+
+class RowWiseTransformer(ColumnKeepingTransformer):
+    """Treats each row by itself, so it also works unfitted."""
+
+    def _fitted(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        return self._settings(Targets()), {}
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return True
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit = False
+        return tags
+
+
+class NativeClassifier(ClassifierMixin, NativeStep):
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """Return the class of each row of ``X``."""
+        winners = self._apply(X).argmax(axis=1)
+        return self.classes_[winners]
+
+    def _decisions(self, X: ArrayLike) -> np.ndarray:
+        scores = self._apply(X)
+        return (scores[:, 1] - scores[:, 0]) / 2 if scores.shape[1] == 2 else scores
+
+    def _targets(self, y: Any) -> Targets:
+        return class_targets(y)
+
+    def _remember(self, y: Any, targets: Targets) -> None:
+        self.classes_ = targets.classes
+
+    def _setting(self, name: str, value: Any, targets: Targets) -> Any:
+        if name != "class_weight" or not isinstance(value, Mapping):
+            return value
+        classes = targets.classes.tolist()
+        # A fold may lack a class, so an extra key is a slip only while a class has no weight.
+        if (unknown := [key for key in value if key not in classes]) and set(classes) - set(value):
+            raise ValueError(f"class_weight names {unknown}, but the classes are {classes}")
+        return [value.get(label, 1.0) for label in classes]
+
+
+class NativeRegressor(MultiOutputMixin, RegressorMixin, NativeStep):
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """Return the prediction for each row of ``X``, shaped like the ``y`` given to `fit`."""
+        predictions = self._apply(X)
+        return predictions[:, 0] if self._flat_target else predictions
+
+    def _targets(self, y: Any) -> Targets:
+        return numeric_targets(y)
+
+    def _remember(self, y: Any, targets: Targets) -> None:
+        self._flat_target = np.asarray(y).ndim == 1

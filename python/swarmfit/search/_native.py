@@ -1,0 +1,95 @@
+"""Describes an estimator and its space to the core, if the core can run all of it."""
+
+from itertools import chain
+from typing import Any
+
+from sklearn.base import is_classifier, is_regressor
+from sklearn.pipeline import Pipeline
+
+from .._core import search as core
+from .._input import Targets, as_table, class_targets, numeric_targets
+from .._step import NativeStep
+from ._space import ParameterSpace
+
+_PASS_THROUGH = core.StepTemplate("", {}, [])
+
+# The templates that can fill one place in the chain, and the dimension that picks among them.
+_Place = tuple[list[core.StepTemplate], int | None]
+
+
+class _NotNative(Exception):
+    pass
+
+
+def native_scorer(
+    space: ParameterSpace, X: Any, y: Any, splits: list, scoring: Any, tie_break: bool
+) -> core.CrossValidation | None:
+    classifies = is_classifier(space.estimator)
+    metric = ("accuracy" if classifies else "r2") if scoring is None else scoring
+    if metric not in core.metric_names(classifies):
+        return None
+    try:
+        # A dry run first: our reading of y may not suit somebody else's estimator.
+        _Compiler(space, None).slots()
+    except _NotNative:
+        return None
+    if not classifies and not is_regressor(space.estimator):
+        return None
+    targets = class_targets(y) if classifies else numeric_targets(y)
+    slots = _Compiler(space, targets).slots()
+    return core.CrossValidation(as_table(X), targets.arrays, splits, slots, metric, tie_break)
+
+
+class _Compiler:
+    def __init__(self, space: ParameterSpace, targets: Targets | None) -> None:
+        self._space = space
+        self._targets = targets
+        self._unused = set(space.names)
+
+    def slots(self) -> list[core.Slot]:
+        places = self._places(self._space.estimator, "")
+        if self._unused:
+            raise _NotNative
+        return [core.Slot(*place) for place in places]
+
+    def _places(self, node: Any, prefix: str) -> list[_Place]:
+        if node is None or (isinstance(node, str) and node == "passthrough"):
+            return []
+        if type(node) is Pipeline:
+            parts = (self._fillings(step, prefix + name) for name, step in node.steps)
+            return list(chain.from_iterable(parts))
+        # A subclass made elsewhere may override fit or predict.
+        if isinstance(node, NativeStep) and "_step" in vars(type(node)):
+            return [([self._template(node, prefix)], None)]
+        raise _NotNative
+
+    def _fillings(self, step: Any, name: str) -> list[_Place]:
+        """The places for one step of a Pipeline, which the space may choose."""
+        if not (items := self._space.items(name)):
+            return self._places(step, f"{name}__")
+        self._unused.discard(name)
+        chains = [self._places(item, f"{name}__") for item in items]
+        if any(dimension is not None for places in chains for _, dimension in places):
+            raise _NotNative
+        return [
+            (
+                [places[k][0][0] if k < len(places) else _PASS_THROUGH for places in chains],
+                self._space.names.index(name),
+            )
+            for k in range(max(map(len, chains)))
+        ]
+
+    def _template(self, step: NativeStep, prefix: str) -> core.StepTemplate:
+        searched = [name for name in step._setting_names() if prefix + name in self._space.names]
+        self._unused -= {prefix + name for name in searched}
+        if self._targets is None:
+            return _PASS_THROUGH
+        knobs = [
+            core.Knob(
+                name,
+                self._space.names.index(prefix + name),
+                [step._setting(name, v, self._targets) for v in self._space.items(prefix + name)],
+            )
+            for name in searched
+        ]
+        return core.StepTemplate(step._step, step._settings(self._targets), knobs)

@@ -1,0 +1,89 @@
+"""A search space over the parameters of an estimator."""
+
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+from numbers import Real as Number
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, clone
+
+from ..optimize.dimensions import Choice, Dimension, Integer, Real, decode
+
+
+class ParameterSpace:
+    """Named dimensions, checked against the estimator.
+
+    Where a `Choice` picks a step, that step's parameters apply to the items that have them.
+    """
+
+    def __init__(self, estimator: BaseEstimator, space: Mapping[str, Any]) -> None:
+        if not isinstance(space, Mapping) or not space:
+            raise ValueError(f"space must be a dict of parameter names and ranges, got {space!r}")
+        self.estimator = estimator
+        self.dimensions = {name: _as_dimension(name, value) for name, value in space.items()}
+        self.names = list(self.dimensions)
+        # For each parameter that only some choices have: the choice's name, and which items do.
+        self._conditions: dict[str, tuple[str, list[bool]]] = {}
+        known = set(estimator.get_params())
+        for name in self.names:
+            if owner := self._choosing_step(name):
+                offered = [_names_under(owner, item) for item in self.items(owner)]
+                _require_known(name, set().union(*offered))
+                self._conditions[name] = owner, [name in names for names in offered]
+            else:
+                _require_known(name, known)
+
+    def items(self, name: str) -> list[Any]:
+        """What a `Choice` offers; nothing for any other name."""
+        dimension = self.dimensions.get(name)
+        return list(dimension.items) if isinstance(dimension, Choice) else []
+
+    def parameters(self, point: Sequence[float]) -> dict[str, Any]:
+        values = dict(zip(self.names, decode(self.dimensions.values(), point), strict=True))
+        for name, (owner, has_it) in self._conditions.items():
+            if not has_it[int(point[self.names.index(owner)])]:
+                del values[name]
+        return values
+
+    def configure(self, parameters: dict[str, Any]) -> BaseEstimator:
+        return clone(self.estimator).set_params(**clone(parameters, safe=False))
+
+    def cap_positions(self, caps: Mapping[str, str] | None) -> list[tuple[int, int]]:
+        caps = caps or {}
+        for name in (*caps, *caps.values()):
+            if not isinstance(self.dimensions.get(name), Real | Integer):
+                raise ValueError(f"caps names {name!r}, which is no Real or Integer of the space")
+        pairs = [(self.names.index(name), self.names.index(cap)) for name, cap in caps.items()]
+        # Repeated, so that a chain of caps settles whatever its order.
+        return pairs * len(pairs)
+
+    def _choosing_step(self, name: str) -> str | None:
+        owners = [other for other in self.names if name.startswith(f"{other}__")]
+        return max(owners, key=len, default=None)
+
+
+def _as_dimension(name: str, value: Any) -> Dimension:
+    if isinstance(value, Real | Integer | Choice):
+        return value
+    if isinstance(value, tuple) and len(value) == 2 and all(isinstance(v, Number) for v in value):
+        raise ValueError(
+            f"space[{name!r}] is {value!r}, which could be a range or two values: "
+            f"write Real{value!r}, Integer{value!r} or {list(value)!r}"
+        )
+    if isinstance(value, list | tuple | range | np.ndarray):
+        return Choice(list(value))
+    raise ValueError(f"space[{name!r}] must be a Real, Integer, Choice or list, got {value!r}")
+
+
+def _names_under(owner: str, item: Any) -> set[str]:
+    names = item.get_params() if hasattr(item, "get_params") else ()
+    return {f"{owner}__{name}" for name in names}
+
+
+def _require_known(name: str, known: set[str]) -> None:
+    if name not in known:
+        tails = [other for other in sorted(known) if other.endswith(f"__{name}")]
+        near = tails or get_close_matches(name, known, n=1)
+        hint = f"did you mean {near[0]!r}?" if near else f"it has {sorted(known)}"
+        raise ValueError(f"space names {name!r}, which the estimator lacks; {hint}")

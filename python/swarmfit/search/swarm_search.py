@@ -1,0 +1,239 @@
+"""`SwarmSearchCV`."""
+
+import time
+import warnings
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, MetaEstimatorMixin, is_classifier
+from sklearn.exceptions import FitFailedWarning
+from sklearn.metrics import check_scoring
+from sklearn.model_selection import check_cv
+from sklearn.utils import Tags, get_tags, indexable
+
+from .._blas import single_threaded_blas
+from .._core import search as core
+from .._threads import inherited_n_jobs
+from ..optimize import minimize
+from ._delegate import Delegator
+from ._generic import generic_scorer
+from ._native import native_scorer
+from ._results import cv_results
+from ._space import ParameterSpace
+
+_DEFAULT_EVALUATIONS = 300
+
+
+class SwarmSearchCV(MetaEstimatorMixin, Delegator):
+    """Tune an estimator by cross-validation with a swarm, in the manner of ``GridSearchCV``.
+
+    swarmfit's estimators, and Pipelines of them, are searched wholly in the core. Any other
+    estimator or scorer works too, through ``clone`` and ``fit``. After Ctrl-C, ``best_params_``,
+    ``best_score_`` and ``cv_results_`` hold the search so far.
+
+    Parameters
+    ----------
+    estimator : estimator
+    space : dict
+        Parameter names to `Real`, `Integer`, `Choice` or a list. A Choice may pick a Pipeline's
+        step; that step's own parameters then apply to the items that have them.
+    method : str or class
+        "pso", "abc", "gwo", "ngo", "random", or "grid" for every point of a discrete space.
+    population : int, optional
+    max_evals : int, optional
+        Proposals, repeats included. The default is 300, or the whole grid.
+    cv : int, splitter or iterable of splits
+        As in scikit-learn. Every candidate meets the same splits.
+    scoring : str or callable, optional
+        One scikit-learn scorer; by default the estimator's ``score``.
+    caps : dict, optional
+        ``{"a": "b"}`` lowers parameter ``a`` to the value of ``b`` wherever it is greater.
+    tie_break : bool
+        Among equal scores, prefer the classifier whose held-out outputs have the least squared
+        error. It needs the native route; otherwise the first candidate found wins.
+    refit : bool or callable
+        Fit the best candidate on all rows. A callable picks its index from ``cv_results_``.
+    error_score : nan or "raise"
+        A candidate whose fit fails scores NaN and ranks last, or ends the search.
+    options : dict, optional
+        Settings of the swarm, as in `minimize`.
+    max_time : float, optional
+        Seconds after which no further batch of candidates starts.
+    random_state : int, Generator, RandomState or None
+    n_jobs : int or None
+        Threads of the core. On the generic route it is joblib's, where None is one process.
+    progress : bool
+        Show a bar on a terminal.
+
+    Attributes
+    ----------
+    best_params_, best_score_, best_index_, best_estimator_, n_splits_, scorer_, refit_time_
+        As in ``GridSearchCV``. ``best_score_`` chose the winner, so it flatters it: report a
+        score from other rows.
+    cv_results_ : dict
+        One entry for each distinct candidate, in the order of first proposal.
+    history_ : ndarray
+        The best mean score so far, after each iteration.
+    n_evals_ : int
+        Proposals made, repeats included.
+    native_ : bool
+        Whether the core did the cross-validation.
+
+    Examples
+    --------
+    >>> import swarmfit as sf
+    >>> from sklearn.datasets import load_iris
+    >>> space = {"C": sf.Real(1, 1e4, log=True), "gamma": sf.Real(1e-3, 10, log=True)}
+    >>> search = sf.SwarmSearchCV(sf.KELMClassifier(), space, random_state=0)
+    >>> search.fit(*load_iris(return_X_y=True)).best_score_ > 0.95
+    True
+    """
+
+    def __init__(
+        self,
+        estimator: BaseEstimator,
+        space: Mapping[str, Any],
+        *,
+        method: Any = "pso",
+        population: int | None = None,
+        max_evals: int | None = None,
+        cv: Any = 5,
+        scoring: str | Callable | None = None,
+        caps: Mapping[str, str] | None = None,
+        tie_break: bool = False,
+        refit: bool | Callable = True,
+        error_score: float | str = np.nan,
+        options: dict[str, Any] | None = None,
+        max_time: float | None = None,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+        progress: bool = False,
+    ) -> None:
+        self.estimator = estimator
+        self.space = space
+        self.method = method
+        self.population = population
+        self.max_evals = max_evals
+        self.cv = cv
+        self.scoring = scoring
+        self.caps = caps
+        self.tie_break = tie_break
+        self.refit = refit
+        self.error_score = error_score
+        self.options = options
+        self.max_time = max_time
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.progress = progress
+
+    def fit(self, X: Any, y: Any = None, groups: Any = None, **fit_params: Any) -> Self:
+        """Search, and refit the best. ``groups`` goes to the splitter, the rest to ``fit``."""
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)
+        self._check_parameters()
+        space = ParameterSpace(self.estimator, self.space)
+        X, y, groups = indexable(X, y, groups)
+        splitter = check_cv(self.cv, y, classifier=is_classifier(self.estimator))
+        splits = [_as_rows(split) for split in splitter.split(X, y, groups)]
+        self.n_splits_ = len(splits)
+        self.scorer_ = check_scoring(self.estimator, self.scoring)
+
+        raises = self.error_score == "raise"
+        scorer: core.TrialScorer | None = None
+        if not fit_params:
+            scorer = native_scorer(space, X, y, splits, self.scoring, self.tie_break)
+        self.native_ = scorer is not None
+        scorer = scorer or generic_scorer(
+            space, X, y, splits, self.scoring, fit_params, self.n_jobs, raises
+        )
+        trials = core.Trials(scorer, space.cap_positions(self.caps))
+        try:
+            self._search(trials, space)
+        finally:
+            self._record(trials, space)
+        self._report_failures(trials, raises)
+
+        if self.refit:
+            start = time.perf_counter()
+            with inherited_n_jobs(self.n_jobs):
+                self.best_estimator_ = space.configure(self.best_params_).fit(X, y, **fit_params)
+            self.refit_time_ = time.perf_counter() - start
+        return self
+
+    def score(self, X: Any, y: Any = None) -> float:
+        """Score ``best_estimator_`` by the search's own scorer."""
+        chosen = self._chosen()
+        with inherited_n_jobs(self.n_jobs):
+            return self.scorer_(chosen, X, y)
+
+    def _check_parameters(self) -> None:
+        if not hasattr(self.estimator, "fit"):
+            raise ValueError(f"estimator must have a fit method, got {self.estimator!r}")
+        if not (self.scoring is None or isinstance(self.scoring, str) or callable(self.scoring)):
+            raise ValueError(f"scoring must be one name or callable, got {self.scoring!r}")
+        if str(self.error_score) not in ("raise", "nan"):
+            raise ValueError(f"error_score must be nan or 'raise', got {self.error_score!r}")
+
+    def _search(self, trials: core.Trials, space: ParameterSpace) -> None:
+        unlimited = self.max_evals is None and self.method != "grid"
+        with single_threaded_blas if self.native_ else inherited_n_jobs(self.n_jobs):
+            result = minimize(
+                trials,
+                space.dimensions,
+                method=self.method,
+                population=self.population,
+                max_evals=_DEFAULT_EVALUATIONS if unlimited else self.max_evals,
+                max_time=self.max_time,
+                rng=self.random_state,
+                n_jobs=self.n_jobs,
+                progress=self.progress,
+                options=self.options,
+            )
+        self.history_ = -result.history
+        self.n_evals_ = result.nfev
+
+    def _record(self, trials: core.Trials, space: ParameterSpace) -> None:
+        values = np.array(trials.values)
+        if np.isnan(values).all():
+            return
+        parameters = [space.parameters(point) for point in trials.points]
+        self.cv_results_ = cv_results(space.names, parameters, np.array(trials.scores))
+        pick = self.refit(self.cv_results_) if callable(self.refit) else np.nanargmin(values)
+        self.best_index_ = int(pick)
+        self.best_params_ = parameters[self.best_index_]
+        self.best_score_ = float(self.cv_results_["mean_test_score"][self.best_index_])
+
+    def _report_failures(self, trials: core.Trials, raises: bool) -> None:
+        errors = trials.errors
+        messages = [error for error in errors if error]
+        if not hasattr(self, "best_params_"):
+            cause = messages[0] if messages else "each score was NaN or its factorisation failed"
+            raise ValueError(f"all {len(errors)} candidates failed: {cause}")
+        if messages and raises:
+            raise ValueError(messages[0])
+        if messages:
+            warnings.warn(
+                f"{len(messages)} of {len(errors)} candidates failed and scored NaN: {messages[0]}",
+                FitFailedWarning,
+                stacklevel=3,
+            )
+
+    def _prototype(self) -> Any:
+        return self.estimator if self.refit else None
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        inner = deepcopy(get_tags(self.estimator))
+        tags.estimator_type = inner.estimator_type
+        tags.classifier_tags = inner.classifier_tags
+        tags.regressor_tags = inner.regressor_tags
+        tags.input_tags = inner.input_tags
+        tags.target_tags = inner.target_tags
+        return tags
+
+
+def _as_rows(split: tuple[Any, Any]) -> tuple[np.ndarray, np.ndarray]:
+    train, test = (np.asarray(rows) for rows in split)
+    return (np.flatnonzero(train), np.flatnonzero(test)) if train.dtype == bool else (train, test)

@@ -1,0 +1,1 @@
+"""Preprocessing and projections for spectra."""
