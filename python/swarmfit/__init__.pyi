@@ -11,5 +11,11 @@ from .optimize import Integer as Integer
 from .optimize import Real as Real
 from .optimize import maximize as maximize
 from .optimize import minimize as minimize
+from .models.kelm import KELMClassifier as KELMClassifier
+from .models.kelm import KELMRegressor as KELMRegressor
+from .recipes import recipe as recipe
+from .search.swarm_search import SwarmSearchCV as SwarmSearchCV
+from .spectra.scaling import Standardize as Standardize
+from .spectra.scatter import SNV as SNV
 
 __version__: str

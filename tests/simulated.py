@@ -1,0 +1,21 @@
+"""Simulated data for tests and benchmarks."""
+
+import numpy as np
+
+
+def blobs(rows, features, classes=3, seed=0, separation=1.0):
+    rng = np.random.default_rng(seed)
+    y = rng.permutation(np.arange(rows) % classes)
+    centers = separation * rng.normal(size=(classes, features))
+    return centers[y] + rng.normal(size=(rows, features)), y
+
+
+def spectra(rows, features, classes=3, seed=0, contrast=0.1, noise=0.01):
+    """Overlapping bands whose heights depend on the class, with scatter and noise."""
+    rng = np.random.default_rng(seed)
+    y = rng.permutation(np.arange(rows) % classes)
+    axis = np.linspace(0, 1, features)
+    bands = np.exp(-(((axis - rng.random((24, 1))) / rng.uniform(0.02, 0.1, (24, 1))) ** 2))
+    heights = 1 + contrast * rng.normal(size=(classes, 24))[y] + 0.15 * rng.normal(size=(rows, 24))
+    scattered = rng.uniform(0.8, 1.2, (rows, 1)) * (heights @ bands) + rng.normal(0, 0.1, (rows, 1))
+    return scattered + noise * rng.normal(size=(rows, features)), y

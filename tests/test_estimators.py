@@ -1,0 +1,127 @@
+"""What every estimator owes its users."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import swarmfit as sf
+from tests.simulated import spectra
+
+STEPS = [sf.KELMClassifier(), sf.KELMRegressor(), sf.SNV(), sf.Standardize()]
+SEARCHES = [
+    sf.SwarmSearchCV(sf.KELMClassifier(), {"C": [1, 10]}, cv=2, method="grid"),
+    sf.SwarmSearchCV(sf.KELMRegressor(), {"C": [1, 10]}, cv=2, method="grid"),
+    sf.recipe("ngo-kelm", preprocess="standardize", max_evals=20),
+]
+each_step = pytest.mark.parametrize("step", STEPS, ids=repr)
+
+
+def output(step, X):
+    methods = ("transform", "predict_proba", "predict")
+    return getattr(step, next(name for name in methods if hasattr(step, name)))(X)
+
+
+@parametrize_with_checks(STEPS + SEARCHES)
+def test_scikit_learn_conventions(estimator, check):
+    check(estimator)
+
+
+def read_only(X):
+    X = X.copy()
+    X.flags.writeable = False
+    return X
+
+
+LAYOUTS = {
+    "float32": lambda X: X.astype(np.float32),
+    "integers": lambda X: X.astype(np.int16),
+    "big-endian": lambda X: X.astype(">f8"),
+    "fortran": np.asfortranarray,
+    "strided": lambda X: np.repeat(X, 2, axis=1)[:, ::2],
+    "reversed": lambda X: X[::-1].copy()[::-1],
+    "read-only": read_only,
+    "frame": lambda X: pd.DataFrame(X).add_prefix("nm"),
+    "lists": np.ndarray.tolist,
+}
+
+
+@each_step
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_any_layout_gives_what_a_contiguous_copy_gives(step, layout):
+    X, y = spectra(30, 21)
+    X = (50 * X + 100).round()
+    given = LAYOUTS[layout](X)
+    result = output(clone(step).fit(given, y), given)
+    assert_array_equal(result, output(clone(step).fit(X, y), X))
+    assert_array_equal(np.asarray(given), X)
+
+
+@each_step
+@pytest.mark.kernel
+def test_a_row_alone_or_in_a_batch(step):
+    X, y = spectra(300, 37)
+    step = clone(step).fit(X + 1, y)
+    alone = np.concatenate([output(step, row[None] + 1) for row in X[::29]])
+    assert_allclose(alone, output(step, X + 1)[::29], atol=1e-10)
+
+
+@each_step
+def test_any_thread_count_gives_the_same_bits(step):
+    X, y = spectra(700, 90)
+    one, *others = (
+        output(clone(step).set_params(n_jobs=n).fit(X + 1, y), X + 1) for n in (1, 2, 7)
+    )
+    for other in others:
+        assert_array_equal(other, one)
+
+
+@each_step
+@pytest.mark.parametrize(("bad", "word"), [(np.nan, "NaN"), (-np.inf, "inf"), (1e200, "limit")])
+def test_a_bad_value_is_located(step, bad, word):
+    X, y = spectra(900, 30)
+    X += 1
+    fitted = clone(step).fit(X[:40], y[:40])
+    X[801, 4] = bad
+    with pytest.raises(ValueError, match=f"{word}.* row 801, column 4"):
+        clone(step).fit(X, y)
+    with pytest.raises(ValueError, match=f"{word}.* row 801, column 4"):
+        output(fitted, X)
+
+
+@each_step
+def test_other_columns_are_refused(step):
+    X, y = spectra(30, 20)
+    frame = pd.DataFrame(X + 1).add_prefix("nm")
+    with pytest.raises(ValueError, match="19 features"):
+        output(clone(step).fit(X + 1, y), X[:, 1:])
+    with pytest.raises(ValueError, match="same order"):
+        output(clone(step).fit(frame, y), frame.iloc[:, ::-1])
+
+
+@each_step
+def test_damaged_state_is_an_error(step):
+    X, y = spectra(30, 20)
+    fitted = clone(step).fit(X + 1, y)
+    whole = output(fitted, X + 1)
+    for name, array in dict(fitted.state_).items():
+        for damaged in (array[:-1], array[:, :-1], array.ravel()):
+            fitted.state_[name] = damaged
+            try:
+                result = output(fitted, X + 1)
+            except ValueError:
+                continue
+            assert result.shape[0] == whole.shape[0]
+        fitted.state_[name] = array
+
+
+def test_a_failed_fit_leaves_no_stale_model():
+    X, y = spectra(30, 20)
+    model = sf.KELMClassifier().fit(X, y)
+    with pytest.raises(ValueError, match="inconsistent"):
+        model.fit(X, y[1:])
+    with pytest.raises(NotFittedError):
+        model.predict(X)
