@@ -7,7 +7,7 @@ from sklearn.base import ClassifierMixin
 from sklearn.pipeline import Pipeline
 
 from ..models.kelm import KELMClassifier
-from ..optimize.dimensions import Real
+from ..optimize import Real
 from ..search.folds import stratified_folds
 from ..search.swarm_search import SwarmSearchCV
 from ..spectra.scaling import Standardize

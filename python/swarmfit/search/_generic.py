@@ -26,7 +26,7 @@ def generic_scorer(
     options = {"cv": splits, "scoring": scorer, "params": fit_params, "error_score": "raise"}
 
     def score(points: list[list[float]]) -> list[tuple[list[float], str]]:
-        candidates = (space.configure(space.parameters(point)) for point in points)
+        candidates = map(space.configure, space.parameters(points))
         return Parallel(n_jobs)(delayed(_score)(c, X, y, options, raises) for c in candidates)
 
     return core.PythonScorer(score)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import BaseEstimator, clone
 
-from ..optimize.dimensions import Choice, Dimension, Integer, Real, decode
+from ..optimize import Choice, Integer, Real, Space
 
 
 class ParameterSpace:
@@ -39,12 +39,13 @@ class ParameterSpace:
         dimension = self.dimensions.get(name)
         return list(dimension.items) if isinstance(dimension, Choice) else []
 
-    def parameters(self, point: Sequence[float]) -> dict[str, Any]:
-        values = dict(zip(self.names, decode(self.dimensions.values(), point), strict=True))
+    def parameters(self, points: Sequence[Sequence[float]]) -> list[dict[str, Any]]:
+        candidates = Space(self.dimensions).points(np.array(points))
         for name, (owner, has_it) in self._conditions.items():
-            if not has_it[int(point[self.names.index(owner)])]:
-                del values[name]
-        return values
+            for point, candidate in zip(points, candidates, strict=True):
+                if not has_it[int(point[self.names.index(owner)])]:
+                    del candidate[name]
+        return candidates
 
     def configure(self, parameters: dict[str, Any]) -> BaseEstimator:
         return clone(self.estimator).set_params(**clone(parameters, safe=False))
@@ -63,7 +64,7 @@ class ParameterSpace:
         return max(owners, key=len, default=None)
 
 
-def _as_dimension(name: str, value: Any) -> Dimension:
+def _as_dimension(name: str, value: Any) -> Real | Integer | Choice:
     if isinstance(value, Real | Integer | Choice):
         return value
     if isinstance(value, tuple) and len(value) == 2 and all(isinstance(v, Number) for v in value):

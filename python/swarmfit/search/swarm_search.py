@@ -198,7 +198,7 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         values = np.array(trials.values)
         if np.isnan(values).all():
             return
-        parameters = [space.parameters(point) for point in trials.points]
+        parameters = space.parameters(trials.points)
         self.cv_results_ = cv_results(space.names, parameters, np.array(trials.scores))
         pick = self.refit(self.cv_results_) if callable(self.refit) else np.nanargmin(values)
         self.best_index_ = int(pick)
