@@ -35,7 +35,8 @@ py::dict fit(const Step& step, const Input<>& x, const TargetArrays& y, int thre
   });
   py::dict arrays;
   for (auto& [name, entry] : state.entries) {
-    if (auto* matrix = std::get_if<Matrix>(&entry)) arrays[name.c_str()] = to_numpy(std::move(*matrix));
+    if (auto* matrix = std::get_if<Matrix>(&entry))
+      arrays[name.c_str()] = to_numpy(std::move(*matrix));
     if (auto* matrix = std::get_if<Array<float>>(&entry)) {
       arrays[name.c_str()] = to_numpy(std::move(*matrix));
     }

@@ -70,7 +70,8 @@ class Kelm : public Step {
           left_out[i][k] -= coefficients[k][n - calibrated + i] / inverse[i];
         }
       }
-      state.set("temperature", fit_temperature(left_out, std::span(targets.labels).last(calibrated)));
+      state.set("temperature",
+                fit_temperature(left_out, std::span(targets.labels).last(calibrated)));
     }
     system = {};
     state.set("C", c);

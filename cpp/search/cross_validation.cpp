@@ -90,7 +90,9 @@ void CrossValidation::score(std::span<Trial> trials) {
   }
 
   std::vector<Outcome> outcomes(trials.size() * fold_count);
-  const auto outcomes_of = [&](Index t) { return std::span(outcomes).subspan(t * fold_count, fold_count); };
+  const auto outcomes_of = [&](Index t) {
+    return std::span(outcomes).subspan(t * fold_count, fold_count);
+  };
   parallel_for(std::ssize(tasks), [&](Index task) {
     const auto [t, k] = tasks[task];
     Outcome& outcome = outcomes_of(t)[std::max<Index>(k, 0)];
@@ -136,8 +138,9 @@ Matrix CrossValidation::predict_fold(std::span<const Link> chain, const Fold& fo
                  fitted ? fold.fitted_test : fold.test, fold.train_targets};
   };
   for (const Link& link : chain.first(chain.size() - 1)) {
-    tables.push_back(tables.back().derive(
-        fold.name + link.key, [&link, split = last_split()] { return link.step->transform_split(split); }));
+    tables.push_back(tables.back().derive(fold.name + link.key, [&link, split = last_split()] {
+      return link.step->transform_split(split);
+    }));
   }
   return chain.back().step->predict_split(last_split());
 }
@@ -171,7 +174,8 @@ CrossValidation::Outcome CrossValidation::judge(const Step& model, const Fold& f
   }
   if (!std::isfinite(squares)) return {};
   const double brier = squares / (outputs.rows * (1 - wrong) * (1 - wrong));
-  return {metric_.of_classes(fold.test_classes, predicted), breaks_ties_ ? brier / (1 + brier) : 0, {}};
+  return {
+      metric_.of_classes(fold.test_classes, predicted), breaks_ties_ ? brier / (1 + brier) : 0, {}};
 }
 
 }  // namespace swarmfit

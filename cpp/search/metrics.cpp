@@ -26,7 +26,8 @@ double by_size(ClassCounts c) { return c.actual; }
 
 template <double (*Score)(ClassCounts), double (*Weight)(ClassCounts)>
 double class_average(Labels truth, Labels predicted) {
-  std::vector<ClassCounts> counts(1 + std::max(std::ranges::max(truth), std::ranges::max(predicted)));
+  std::vector<ClassCounts> counts(1 +
+                                  std::max(std::ranges::max(truth), std::ranges::max(predicted)));
   for (std::size_t i = 0; i < truth.size(); ++i) {
     counts[truth[i]].hits += truth[i] == predicted[i];
     ++counts[truth[i]].actual;

@@ -24,7 +24,8 @@ void Trials::evaluate(ConstView points, std::span<double> values) {
   std::set<std::vector<double>> queued;
   for (Index i = 0; i < points.rows; ++i) {
     std::vector<double> point = capped(points[i], points.cols);
-    if (!values_.contains(point) && queued.insert(point).second) fresh.push_back({std::move(point)});
+    if (!values_.contains(point) && queued.insert(point).second)
+      fresh.push_back({std::move(point)});
   }
   if (!fresh.empty()) scorer_->score(fresh);
   for (Trial& trial : fresh) {

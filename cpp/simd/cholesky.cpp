@@ -67,7 +67,8 @@ bool eliminate(MatrixView system, Index pivots, double least_pivot) {
     if (!positive) return;
     reduce_rows<false, rows>(system, system.col_range(row, rows), row, row);
     positive = factor_diagonal<rows>(system.block(row, row, rows, rows), least_pivot);
-    reduce_rows<true, rows>(system, system.col_range(row + rows, system.cols - row - rows), row, row);
+    reduce_rows<true, rows>(system, system.col_range(row + rows, system.cols - row - rows), row,
+                            row);
   });
   if (!positive) return false;
   for_each_row_tile<kRows>(
@@ -82,8 +83,9 @@ bool eliminate(MatrixView system, Index pivots, double least_pivot) {
 void forward_solve(ConstView factor, MatrixView right) {
   for (Index col = 0; col < right.cols; col += kStrip) {
     const MatrixView strip = right.col_range(col, lesser(kStrip, right.cols - col));
-    for_each_row_tile<kRows>(
-        right.rows, [&](Index row, auto rows) { reduce_rows<true, rows>(factor, strip, row, row); });
+    for_each_row_tile<kRows>(right.rows, [&](Index row, auto rows) {
+      reduce_rows<true, rows>(factor, strip, row, row);
+    });
   }
 }
 

@@ -2,6 +2,8 @@ from . import functions as functions
 from ._config import show_config as show_config
 from .io import Dataset as Dataset
 from .io import read_table as read_table
+from .models.kelm import KELMClassifier as KELMClassifier
+from .models.kelm import KELMRegressor as KELMRegressor
 from .optimize import ABC as ABC
 from .optimize import GWO as GWO
 from .optimize import NGO as NGO
@@ -11,8 +13,6 @@ from .optimize import Integer as Integer
 from .optimize import Real as Real
 from .optimize import maximize as maximize
 from .optimize import minimize as minimize
-from .models.kelm import KELMClassifier as KELMClassifier
-from .models.kelm import KELMRegressor as KELMRegressor
 from .recipes import recipe as recipe
 from .search.swarm_search import SwarmSearchCV as SwarmSearchCV
 from .spectra.scaling import Standardize as Standardize

@@ -52,7 +52,7 @@ class NativeStep(BaseEstimator):
 
     def _forget(self) -> None:
         """A fit that fails must not leave the old model answering for the new columns."""
-        vars(self).pop("state_", None)
+        self.__dict__.pop("state_", None)
 
     def _targets(self, y: Any) -> Targets:
         return Targets()

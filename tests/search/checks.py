@@ -5,7 +5,9 @@ from sklearn.model_selection import cross_val_score
 
 
 def split_scores(search):
-    return np.transpose([search.cv_results_[f"split{k}_test_score"] for k in range(search.n_splits_)])
+    return np.transpose(
+        [search.cv_results_[f"split{k}_test_score"] for k in range(search.n_splits_)]
+    )
 
 
 def assert_native_matches_plain_fits(search, X, y, groups=None, atol=1e-7):

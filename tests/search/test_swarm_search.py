@@ -82,7 +82,12 @@ def test_native_scorers(scoring):
 )
 def test_steps_and_settings_that_learn_per_fold(model, target, extra):
     space = {
-        "pre": ["passthrough", sf.SNV(), sf.Standardize(), make_pipeline(sf.Standardize(), sf.SNV())],
+        "pre": [
+            "passthrough",
+            sf.SNV(),
+            sf.Standardize(),
+            make_pipeline(sf.Standardize(), sf.SNV()),
+        ],
         "pre__ddof": sf.Integer(0, 1),
         "m__gamma": [0.1, "scale", "median"],
         "m__kernel": ["rbf", "linear", "poly"],

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, MetaEstimatorMixin, is_classifier
 from sklearn.exceptions import FitFailedWarning
 from sklearn.metrics import check_scoring
 from sklearn.model_selection import check_cv
-from sklearn.utils import Tags, get_tags, indexable
+from sklearn.utils import Tags, assert_all_finite, get_tags, indexable
 
 from .._blas import single_threaded_blas
 from .._core import search as core
@@ -135,7 +135,10 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         self._check_parameters()
         space = ParameterSpace(self.estimator, self.space)
         X, y, groups = indexable(X, y, groups)
-        splitter = check_cv(self.cv, y, classifier=is_classifier(self.estimator))
+        classifies = is_classifier(self.estimator)
+        if classifies and y is not None:
+            assert_all_finite(np.asarray(y), input_name="y")
+        splitter = check_cv(self.cv, y, classifier=classifies)
         splits = [_as_rows(split) for split in splitter.split(X, y, groups)]
         self.n_splits_ = len(splits)
         self.scorer_ = check_scoring(self.estimator, self.scoring)
