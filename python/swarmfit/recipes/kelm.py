@@ -66,8 +66,8 @@ class TunedKELM(ClassifierMixin, Recipe):
             )
         steps = [("preprocess", _PREPROCESSING[self.preprocess]()), ("kelm", self._prototype())]
         space = {
-            "kelm__C": Real(1, 1e10, log=True),
-            "kelm__gamma_factor": Real(1e-4, 1e1, log=True),
+            "kelm__C": Real(1, 1e12, log=True),
+            "kelm__gamma_factor": Real(1e-5, 1e1, log=True),
         }
         folds = stratified_folds(y, groups, self.cv, self.random_state)
         return self._search(Pipeline(steps), space, cv=folds)
