@@ -5,22 +5,66 @@
 namespace swarmfit::bindings {
 namespace {
 
-// A Python function from a fresh (n, dim) array, which it may keep or change, to n values.
+// A copy that Python code may keep or change.
+py::object fresh_array(ConstView points) {
+  py::array_t<double> array({points.rows, points.cols});
+  copy(points, MatrixView(array.mutable_data(), points.rows, points.cols));
+  return array;
+}
+
+py::object owned(PyObject* result) {
+  if (!result) throw py::error_already_set();
+  return py::reinterpret_steal<py::object>(result);
+}
+
+// A Python function from an (n, dim) array to n values.
 class PythonObjective final : public Objective {
  public:
   explicit PythonObjective(py::function score) : score_(std::move(score)) {}
 
   void evaluate(ConstView points, std::span<double> values) override {
     const py::gil_scoped_acquire held;
-    py::array_t<double> batch({points.rows, points.cols});
-    copy(points, MatrixView(batch.mutable_data(), points.rows, points.cols));
-    const Input<> scores(score_(batch));
+    const Input<> scores(score_(fresh_array(points)));
     require(scores.size() == points.rows, "expected ", points.rows, " values, got ", scores.size());
     std::copy_n(scores.data(), points.rows, values.data());
   }
 
  private:
   py::function score_;
+};
+
+// A Python function of one point. The loop is here because a Python one costs as much as a cheap
+// function does. `to_points`, unless None, turns the rows into a sequence of points, and
+// `to_float` converts any result that is not a float.
+class PointwiseObjective final : public Objective {
+ public:
+  PointwiseObjective(py::object fun, py::tuple args, py::object to_points, py::function to_float)
+      : fun_(fun), args_(args), to_points_(to_points), to_float_(to_float), arguments_(1) {
+    for (const py::handle arg : args_) arguments_.push_back(arg.ptr());
+  }
+
+  void evaluate(ConstView rows, std::span<double> values) override {
+    const py::gil_scoped_acquire held;
+    py::object points = fresh_array(rows);
+    if (!to_points_.is_none()) points = to_points_(points);
+    for (Index i = 0; i < rows.rows; ++i) {
+      const py::object point = owned(PySequence_GetItem(points.ptr(), i));
+      arguments_[0] = point.ptr();
+      py::object value =
+          owned(PyObject_Vectorcall(fun_.ptr(), arguments_.data(), arguments_.size(), nullptr));
+      if (!PyFloat_Check(value.ptr())) value = to_float_(value);
+      values[i] = PyFloat_AsDouble(value.ptr());
+      // A function written in C does not look for Ctrl-C by itself.
+      if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    }
+  }
+
+ private:
+  py::object fun_;
+  py::tuple args_;
+  py::object to_points_;
+  py::function to_float_;
+  std::vector<PyObject*> arguments_;
 };
 
 py::array_t<double> evaluate(Objective& objective, const Input<>& points, int threads) {
@@ -39,6 +83,9 @@ void register_swarm_objectives(py::module_ module) {
   py::classh<Objective>(module, "Objective").def("evaluate", evaluate);
 
   py::classh<PythonObjective, Objective>(module, "PythonObjective").def(py::init<py::function>());
+
+  py::classh<PointwiseObjective, Objective>(module, "PointwiseObjective")
+      .def(py::init<py::object, py::tuple, py::object, py::function>());
 
   py::classh<Compiled, Objective>(module, "CompiledObjective")
       .def(py::init([](const py::capsule& function) {

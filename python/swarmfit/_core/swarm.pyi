@@ -16,6 +16,11 @@ class Objective:
 class PythonObjective(Objective):
     def __init__(self, score: Callable[[np.ndarray], np.ndarray], /) -> None: ...
 
+class PointwiseObjective(Objective):
+    def __init__(
+        self, fun: Callable, args: tuple, to_points: Callable | None, to_float: Callable, /
+    ) -> None: ...
+
 class CompiledObjective(Objective):
     failed_point: list[float]
     @overload

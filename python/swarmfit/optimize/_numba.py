@@ -1,4 +1,6 @@
 """numba functions as C functions that report their exceptions. Imported only when one is used."""
+# numba supplies the first argument of an intrinsic.
+# mypy: disable-error-code="call-arg"
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

@@ -13,7 +13,7 @@ from .._core import swarm
 from .._threads import thread_count
 from ..functions import TestFunction
 from ._space import Space
-from ._values import batch_values, point_values
+from ._values import batch_values, point_value
 
 _C_SIGNATURES = ("double (int, double *)", "double (int, double *, void *)")
 
@@ -47,8 +47,11 @@ def open_objective(
             from ._numba import open_jitted
 
             return open_jitted(fun, space, args)
-    score = _score_batch if vectorized else _score_points
-    return nullcontext(swarm.PythonObjective(partial(score, fun, args, space)))
+    if vectorized:
+        return nullcontext(swarm.PythonObjective(partial(_score_batch, fun, args, space)))
+    rows_are_points = space.is_numeric and space.dtype is np.float64
+    to_points = None if rows_are_points else space.points
+    return nullcontext(swarm.PointwiseObjective(fun, args, to_points, point_value))
 
 
 def objective_threads(fun: Any, n_jobs: int | None) -> int:
@@ -69,11 +72,6 @@ def _c_objective(fun: LowLevelCallable) -> swarm.Objective:
     return swarm.CompiledObjective(tuple.__getitem__(fun, 0))
 
 
-def _score_points(fun: Callable, args: tuple, space: Space, rows: np.ndarray) -> np.ndarray:
-    points = space.points(rows)
-    return point_values([fun(x, *args) for x in points] if args else [fun(x) for x in points])
-
-
 def _score_batch(fun: Callable, args: tuple, space: Space, rows: np.ndarray) -> np.ndarray:
     count = len(rows)
     return batch_values(fun(space.batch(rows), *args), count, "a vectorized fun must return")
@@ -91,7 +89,7 @@ def _open_workers(fun: Callable, space: Space, workers: Any) -> Iterator[swarm.O
             values = list(mapper(fun, space.points(rows)))
             if len(values) != len(rows):
                 raise ValueError(f"workers returned {len(values)} values for {len(rows)} points")
-            return point_values(values)
+            return np.array([point_value(value) for value in values])
 
         yield swarm.PythonObjective(score)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-_FLOATS = frozenset({float, int, np.float64, np.float32, np.int64})
+_PLAIN_NUMBERS = frozenset({float, int, np.float64, np.float32, np.int64})
 
 
 def _as_numbers(value: Any) -> np.ndarray | None:
@@ -14,7 +14,7 @@ def _as_numbers(value: Any) -> np.ndarray | None:
         value = value.detach().cpu().double()
         return value.numpy()
     if isinstance(value, np.ma.MaskedArray):
-        return value.astype(float).filled(np.nan)
+        return np.ma.filled(value.astype(float), np.nan)
     try:
         array = np.asarray(value)
     except (ValueError, TypeError, RuntimeError):
@@ -49,14 +49,11 @@ def batch_values(values: Any, count: int, subject: str) -> np.ndarray:
     )
 
 
-def point_values(values: list) -> np.ndarray:
-    """The results of one call per point, each of which must be one real number."""
-    if _FLOATS.issuperset(map(type, values)):
-        return np.fromiter(values, float, len(values))
-    converted = np.empty(len(values))
-    for i, value in enumerate(values):
-        array = _as_numbers(value)
-        if array is None or array.size != 1:
-            raise ValueError(f"fun must return one real number, shape (), got {_describe(value)}")
-        converted[i] = array.item()
-    return converted
+def point_value(value: Any) -> float:
+    """The result of a call on one point, which must be one real number."""
+    if type(value) in _PLAIN_NUMBERS:
+        return float(value)
+    array = _as_numbers(value)
+    if array is None or array.size != 1:
+        raise ValueError(f"fun must return one real number, shape (), got {_describe(value)}")
+    return float(array.item())

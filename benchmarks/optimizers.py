@@ -1,0 +1,159 @@
+"""Time per evaluation of a whole run, objective included."""
+
+from functools import partial
+
+import numpy as np
+
+import swarmfit as sf
+
+from ._optimizer_peers import PygmoProblem, iterations, run_mealpy_ngo, run_pygmo
+from .harness import Peer, Speed, Threads
+
+# (population, dimensions) -> evaluations, which every method spends in whole iterations
+BUDGETS = {(50, 30): 20_050, (100, 644): 5_100}
+
+
+def ours(fun, bounds, method, population, evaluations, n_jobs=1, **settings):
+    result = sf.minimize(
+        fun,
+        bounds,
+        method=method,
+        population=population,
+        max_evals=evaluations,
+        rng=0,
+        n_jobs=n_jobs,
+        **settings,
+    )
+    return result.x, result.fun, result.nfev
+
+
+def same_work(f, evaluations):
+    """Random streams differ, so check that both minimised `f` and spent the same budget."""
+
+    def check(*results):
+        for x, value, count in results:
+            np.testing.assert_allclose(value, f(x), rtol=1e-9, atol=1e-9)
+            np.testing.assert_allclose(count, evaluations, rtol=0.01)
+
+    return check
+
+
+def against_pygmo(name, method, population, dim):
+    import pygmo
+
+    problem = getattr(pygmo, name.lower())(dim)
+    f = getattr(sf.functions, name)(dim, instance=0)
+    bounds = np.transpose(pygmo.problem(problem).get_bounds())
+    budget = BUDGETS[population, dim]
+    target = 10 if name == "Rastrigin" else 3 if method == "abc" else 5
+    return Speed(
+        partial(ours, f, bounds, method, population, budget),
+        [Peer("pygmo", partial(run_pygmo, method, problem, population, budget), target)],
+        same_work(f, budget),
+        per=budget,
+    )
+
+
+def numpy_rastrigin(x):
+    return 10 * x.shape[-1] + (x * x - 10 * np.cos(2 * np.pi * x)).sum(axis=-1)
+
+
+def against_mealpy(population, dim):
+    f = sf.functions.Rastrigin(dim, instance=0)
+    budget = BUDGETS[population, dim]
+    peer = partial(run_mealpy_ngo, numpy_rastrigin, f.bounds, population, budget)
+    return Speed(
+        partial(ours, f, f.bounds, "ngo", population, budget),
+        [Peer("mealpy", peer, 400 if dim == 30 else 60)],
+        same_work(f, budget),
+        per=budget,
+    )
+
+
+def against_numba(method):
+    from . import _numba_swarms
+
+    f = sf.functions.Rastrigin(30, instance=0)
+    budget = BUDGETS[50, 30]
+    loops = partial(getattr(_numba_swarms, method), 50, 30, iterations(method, 50, budget))
+    return Speed(
+        partial(ours, f, f.bounds, method, 50, budget),
+        [Peer("numba loops", loops, 3)],
+        same_work(f, budget),
+        per=budget,
+    )
+
+
+def python_overhead(method):
+    def fun(x):
+        return x.dot(x)
+
+    def bare_calls():
+        for point in points:
+            fun(point)
+
+    class Problem(PygmoProblem):
+        def fitness(self, x):  # Written out, so that pygmo pays for one Python call, as we do.
+            return (x.dot(x),)
+
+    bounds, budget = [(-5, 5)] * 30, BUDGETS[50, 30]
+    points = [np.ones(30)] * budget
+    return Speed(
+        partial(ours, fun, bounds, method, 50, budget),
+        [Peer("pygmo", partial(run_pygmo, method, Problem(fun, bounds), 50, budget), 4)],
+        same_work(fun, budget),
+        per=budget,
+        baseline=bare_calls,
+    )
+
+
+def other_objective(kind):
+    from ._numba_swarms import rastrigin
+
+    f = sf.functions.Rastrigin(30, instance=0)
+    budget = BUDGETS[50, 30]
+    fun = rastrigin if kind == "numba" else numpy_rastrigin
+    return Speed(
+        partial(ours, fun, f.bounds, "pso", 50, budget, vectorized=kind != "numba"),
+        [Peer("pygmo", partial(run_pygmo, "pso", PygmoProblem(fun, f.bounds), 50, budget))],
+        same_work(f, budget),
+        per=budget,
+    )
+
+
+def short_run():
+    import pygmo
+
+    f = sf.functions.Rastrigin(2, instance=0)
+    return Speed(
+        partial(ours, f, f.bounds, "pso", 10, 100),
+        [Peer("pygmo", partial(run_pygmo, "pso", pygmo.rastrigin(2), 10, 100))],
+        same_work(f, 100),
+    )
+
+
+def threaded_numba():
+    from ._numba_swarms import rastrigin
+
+    bounds = np.tile([-5.12, 5.12], (644, 1))
+    return Threads(lambda n_jobs: ours(rastrigin, bounds, "pso", 100, 5100, n_jobs)[0], per=5100)
+
+
+def rows():
+    for name in ("Rastrigin", "Rosenbrock"):
+        for method in ("pso", "gwo", "abc"):
+            for population, dim in BUDGETS:
+                yield (
+                    f"{method.upper()}, {name}, {population} x {dim}-D",
+                    partial(against_pygmo, name, method, population, dim),
+                )
+    for population, dim in BUDGETS:
+        yield f"NGO, Rastrigin, {population} x {dim}-D", partial(against_mealpy, population, dim)
+    for method in ("pso", "gwo", "abc", "ngo"):
+        yield f"{method.upper()} against loops, 50 x 30-D", partial(against_numba, method)
+    for method in ("pso", "gwo", "abc"):
+        yield f"{method.upper()}, overhead per Python call, 30-D", partial(python_overhead, method)
+    for kind in ("numba", "vectorized NumPy"):
+        yield f"PSO, {kind} objective, 30-D", partial(other_objective, kind)
+    yield "PSO, whole run of 100 evaluations, 2-D", short_run
+    yield "PSO, numba objective, 644-D, two threads", threaded_numba
