@@ -74,7 +74,16 @@ def control():
     return [Quality(m, label=f"{name} median") for name, m in zip(FUNCTIONS, medians, strict=True)]
 
 
+def at_the_origin():
+    f = sf.functions.Rastrigin(DIM, instance=0)
+    return [
+        Quality(np.median([ours(method, f, seed) for seed in SEEDS]), label=f"{method} median")
+        for method in ("pso", "abc", "gwo", "ngo", "random")
+    ]
+
+
 def rows():
     for method in ("pso", "gwo", "abc", "ngo"):
         yield method.upper(), partial(against_peer, method)
     yield "random search", control
+    yield "Rastrigin at the origin", at_the_origin
