@@ -9,6 +9,8 @@ struct Blas {
                 const int*) = nullptr;
   void (*dsyrk)(const char*, const char*, const int*, const int*, const double*, const double*,
                 const int*, const double*, double*, const int*) = nullptr;
+  void (*dpstrf)(const char*, const int*, double*, const int*, int*, int*, const double*, double*,
+                 int*) = nullptr;
 };
 
 // Filled in by the bindings before the first model runs.

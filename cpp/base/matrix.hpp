@@ -65,6 +65,20 @@ Array<std::remove_const_t<T>> take_rows(View<T> source, std::span<const Index> r
 }
 
 template <class From, class To>
+void gather_columns(View<From> source, std::span<const Index> columns, View<To> target) {
+  for (Index i = 0; i < source.rows; ++i) {
+    for (Index j = 0; j < std::ssize(columns); ++j) target[i][j] = source[i][columns[j]];
+  }
+}
+
+template <class T>
+Array<std::remove_const_t<T>> take_columns(View<T> source, std::span<const Index> columns) {
+  Array<std::remove_const_t<T>> taken(source.rows, std::ssize(columns));
+  gather_columns(source, columns, taken);
+  return taken;
+}
+
+template <class From, class To>
 void transpose(View<From> source, View<To> target) {
   constexpr Index kTile = 16;
   for (Index top = 0; top < source.rows; top += kTile) {

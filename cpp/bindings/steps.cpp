@@ -57,6 +57,7 @@ void load_blas(const py::dict& capsules) {
   };
   load("dgemm", blas.dgemm);
   load("dsyrk", blas.dsyrk);
+  load("dpstrf", blas.dpstrf);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "linalg/cholesky.hpp"
 
+#include "base/blas.hpp"
 #include "base/denormals.hpp"
 #include "base/error.hpp"
 #include "base/pool.hpp"
@@ -61,6 +62,10 @@ void eliminate(MatrixView system, Index pivots, double least_pivot) {
   if (pivots > 0) eliminate_unblocked(system, pivots, least_pivot);
 }
 
+void forward_substitute(MatrixView system) {
+  simd::cholesky().forward_solve(system, system.col_range(system.rows, system.cols - system.rows));
+}
+
 Matrix back_substitute(ConstView system) {
   constexpr Index kBand = 8;
   const FlushDenormals flush;
@@ -95,6 +100,21 @@ std::vector<double> inverse_diagonal_tail(ConstView system, Index count) {
     }
   });
   return diagonal;
+}
+
+Matrix gram_root(MatrixView gram) {
+  const int size = gram.rows, stride = gram.stride;
+  const double default_tolerance = -1;
+  std::vector<int> pivots(size);
+  std::vector<double> work(2 * size);
+  int rank = 0, info = 0;
+  blas.dpstrf("L", &size, gram.data, &stride, pivots.data(), &rank, &default_tolerance, work.data(),
+              &info);
+  Matrix root = Matrix::filled(size, std::max(rank, 1), 0);
+  for (Index k = 0; k < rank; ++k) {
+    for (Index i = k; i < size; ++i) root[pivots[i] - 1][k] = gram[k][i];
+  }
+  return root;
 }
 
 }  // namespace swarmfit

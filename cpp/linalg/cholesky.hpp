@@ -15,10 +15,17 @@ Matrix make_system(Index size, Index right_sides);
 // remaining rows. Throws NumericalFailure at a pivot that is not above `least_pivot`.
 void eliminate(MatrixView system, Index pivots, double least_pivot);
 
+// Eliminates from new right-hand sides, written into a wholly eliminated system.
+void forward_substitute(MatrixView system);
+
 // The solutions of a wholly eliminated system, one row for each right-hand side.
 Matrix back_substitute(ConstView system);
 
 // The last `count` entries on the diagonal of inverse(A), from a wholly eliminated system.
 std::vector<double> inverse_diagonal_tail(ConstView system, Index count);
+
+// Rows with the dot products in the upper triangle of `gram`, which is overwritten. They are only
+// as wide as its rank.
+Matrix gram_root(MatrixView gram);
 
 }  // namespace swarmfit

@@ -7,18 +7,18 @@ namespace swarmfit {
 Matrix column_means(ConstView x) {
   Matrix means = Matrix::filled(1, x.cols, 0);
   // Summing offsets from the first row keeps the digits that a large common level would take.
-  for (Index i = 1; i < x.rows; ++i) {
-    for (Index j = 0; j < x.cols; ++j) means.data[j] += x[i][j] - x[0][j];
-  }
+  for (Index i = 1; i < x.rows; ++i) simd::rows().add_difference(x[i], x[0], x.cols, means.data);
   for (Index j = 0; j < x.cols; ++j) means.data[j] = x[0][j] + means.data[j] / x.rows;
   return means;
 }
 
+void subtract_from_rows(ConstView x, const double* center, MatrixView out) {
+  for (Index i = 0; i < x.rows; ++i) simd::rows().add_scaled(x[i], center, x.cols, -1, out[i]);
+}
+
 Matrix centered(ConstView x, const double* center) {
   Matrix result(x.rows, x.cols);
-  for (Index i = 0; i < x.rows; ++i) {
-    for (Index j = 0; j < x.cols; ++j) result[i][j] = x[i][j] - center[j];
-  }
+  subtract_from_rows(x, center, result);
   return result;
 }
 

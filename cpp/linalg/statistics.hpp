@@ -8,6 +8,7 @@ namespace swarmfit {
 Matrix column_means(ConstView x);
 
 // Each row of x less the row `center`.
+void subtract_from_rows(ConstView x, const double* center, MatrixView out);
 Matrix centered(ConstView x, const double* center);
 
 void add_to_rows(MatrixView x, const double* offsets);

@@ -4,7 +4,6 @@
 
 #include "base/pool.hpp"
 #include "linalg/cholesky.hpp"
-#include "linalg/products.hpp"
 #include "linalg/statistics.hpp"
 #include "models/class_weights.hpp"
 #include "models/distances.hpp"
@@ -87,11 +86,13 @@ class Kelm : public Step {
   Index batch_rows(Index) const override { return 192; }
 
   void apply(const State& state, ConstView x, MatrixView out) const override {
-    kernel_.expand(state, state.get("dual_coef"), x, out);
+    kernel_.expand(state, {state.get("dual_coef")}, x, out);
     add_to_rows(out, state.get("intercept", 1, out.cols).data);
   }
 
-  double wrong_class_score() const override { return -1; }
+  double class_loss(std::span<const double> scores, Index truth) const override {
+    return squared_error(scores, truth, -1) / 4;
+  }
 
   Matrix probabilities(const State& state, ConstView x) const override {
     Matrix scores = apply_step(*this, state, x);
@@ -100,23 +101,18 @@ class Kelm : public Step {
   }
 
   Matrix predict_split(const Split& split) const override {
-    constexpr Index kTestRows = 64;
     const Index n = std::ssize(split.train);
     split.train_targets.require_rows(n, classifies_);
     const Coded coded = code(split.train_targets);
     const double gamma = kernel_.gamma(split);
     const SharedMatrix base = kernel_.base(split.table);
     Matrix system = make_system(n, coded.values.cols);
-    kernel_.gather(gamma, *base, split.train, split.train, true, system);
+    kernel_.gather_upper(gamma, *base, split.train, system);
     factor(system, coded.values, split.train_targets, c_);
     const Matrix coefficients = back_substitute(system);
 
     Matrix out(std::ssize(split.test), coefficients.rows);
-    parallel_ranges(out.rows, kTestRows, [&](Index first, Index count) {
-      Matrix cross(count, n);
-      kernel_.gather(gamma, *base, split.test.subspan(first, count), split.train, false, cross);
-      dot_rows(out.row_range(first, count), cross, coefficients);
-    });
+    kernel_.expand(gamma, *base, split.train, {coefficients}, split.test, out);
     add_to_rows(out, coded.offsets.data);
     return out;
   }

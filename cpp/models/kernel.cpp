@@ -36,8 +36,9 @@ double width_of(ConstView x, bool median) {
 
 }  // namespace
 
-Kernel::Kernel(const Settings& settings)
+Kernel::Kernel(const Settings& settings, Origin origin)
     : kind_(static_cast<Kind>(settings.option("kernel", {"rbf", "linear", "poly"}))),
+      uses_distances_(kind_ == Kind::rbf || (kind_ == Kind::linear && origin == Origin::free)),
       gamma_(settings.positive("gamma_factor")),
       degree_(settings.integer("degree", 1)),
       coef0_(settings.number("coef0")) {
@@ -63,17 +64,18 @@ double Kernel::gamma(const Split& split) const {
 }
 
 void Kernel::upper_base(ConstView x, MatrixView out) const {
-  kind_ == Kind::rbf ? upper_squared_distances(x, out) : upper_gram(out, x);
+  uses_distances_ ? upper_squared_distances(x, out) : upper_gram(out, x);
+}
+
+Matrix Kernel::base(ConstView x) const {
+  Matrix base = Matrix::padded(x.rows, x.rows);
+  upper_base(x, base);
+  mirror_upper(base);
+  return base;
 }
 
 SharedMatrix Kernel::base(const Table& table) const {
-  return table.derived(kind_ == Kind::rbf ? "distances" : "dots", [&] {
-    const SharedMatrix x = table.values();
-    Matrix base = Matrix::padded(x->rows, x->rows);
-    upper_base(*x, base);
-    mirror_upper(base);
-    return base;
-  });
+  return table.derived(uses_distances_ ? "distances" : "dots", [&] { return base(*table.values()); });
 }
 
 void Kernel::evaluate(double gamma, const double* base, Index count, double* out) const {
@@ -81,24 +83,24 @@ void Kernel::evaluate(double gamma, const double* base, Index count, double* out
     simd::rows().decay(base, count, gamma, out);
   } else if (kind_ == Kind::poly) {
     for (Index j = 0; j < count; ++j) out[j] = integer_power(gamma * base[j] + coef0_, degree_);
+  } else if (uses_distances_) {
+    simd::rows().shift_scale(base, count, 0, -0.5, out);
   } else if (out != base) {
     std::copy_n(base, count, out);
   }
 }
 
-void Kernel::gather(double gamma, ConstView base, std::span<const Index> rows,
-                    std::span<const Index> cols, bool upper, MatrixView out) const {
+void Kernel::gather_upper(double gamma, ConstView base, std::span<const Index> rows,
+                          MatrixView out) const {
   for (Index i = 0; i < std::ssize(rows); ++i) {
-    const Index first = upper ? i : 0;
-    const double* source = base[rows[i]];
-    double* target = out[i];
-    for (Index j = first; j < std::ssize(cols); ++j) target[j] = source[cols[j]];
-    evaluate(gamma, target + first, std::ssize(cols) - first, target + first);
+    const MatrixView row = out.block(i, i, 1, std::ssize(rows) - i);
+    gather_columns(base.row_range(rows[i], 1), rows.subspan(i), row);
+    evaluate(gamma, row.data, row.cols, row.data);
   }
 }
 
 void Kernel::store_support(Matrix support, double gamma, State& state) const {
-  if (kind_ == Kind::rbf) {
+  if (uses_distances_) {
     Matrix center = column_means(support);
     support = centered(support, center.data);
     state.set("center", std::move(center));
@@ -108,17 +110,16 @@ void Kernel::store_support(Matrix support, double gamma, State& state) const {
   state.set("gamma", gamma);
 }
 
-void Kernel::expand(const State& state, ConstView coefficients, ConstView x, MatrixView out) const {
+void Kernel::expand(const State& state, const Expansion& expansion, ConstView x, MatrixView out) const {
   constexpr Index kSupportTile = 256;
-  const ConstView support = state.get("support", coefficients.cols, x.cols);
+  const ConstView support = state.get("support", expansion.coefficients.cols, x.cols);
   const double gamma = state.number("gamma");
   Matrix shifted, norms;
-  if (kind_ == Kind::rbf) {
+  if (uses_distances_) {
     x = shifted = centered(x, state.get("center", 1, x.cols).data);
     norms = squared_norms(x);
   }
   Matrix tile = Matrix::padded(x.rows, std::min(kSupportTile, support.rows));
-  Matrix part(out.rows, out.cols);
   fill(out, 0);
   for (Index first = 0; first < support.rows; first += kSupportTile) {
     if (first > 0) checkpoint();
@@ -132,9 +133,35 @@ void Kernel::expand(const State& state, ConstView coefficients, ConstView x, Mat
       }
       evaluate(gamma, values[i], values.cols, values[i]);
     }
-    dot_rows(part, values, coefficients.col_range(first, rows.rows));
-    for (Index i = 0; i < out.rows; ++i) {
-      for (Index j = 0; j < out.cols; ++j) out[i][j] += part[i][j];
+    expansion.add(values, first, out);
+  }
+}
+
+void Kernel::expand(double gamma, ConstView base, std::span<const Index> support,
+                    const Expansion& expansion, std::span<const Index> queries,
+                    MatrixView out) const {
+  fill(out, 0);
+  parallel_ranges(out.rows, 64, [&](Index first, Index count) {
+    Matrix values = Matrix::padded(count, std::ssize(support));
+    for (Index i = 0; i < count; ++i) {
+      gather_columns(base.row_range(queries[first + i], 1), support, values.row_range(i, 1));
+      evaluate(gamma, values[i], values.cols, values[i]);
+    }
+    expansion.add(values, 0, out.row_range(first, count));
+  });
+}
+
+void Expansion::add(ConstView values, Index first, MatrixView out) const {
+  const Index whole[] = {0, coefficients.cols};
+  const std::span<const Index> edges = starts.empty() ? whole : starts;
+  Matrix part(values.rows, coefficients.rows);
+  for (Index group = 0; group + 1 < std::ssize(edges); ++group) {
+    const Index from = std::max(edges[group], first);
+    const Index count = std::min(edges[group + 1], first + values.cols) - from;
+    if (count <= 0) continue;
+    dot_rows(part, values.col_range(from - first, count), coefficients.col_range(from, count));
+    for (Index i = 0; i < part.rows; ++i) {
+      for (Index j = 0; j < part.cols; ++j) out[i][group * part.cols + j] += part[i][j];
     }
   }
 }

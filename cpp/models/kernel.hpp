@@ -6,11 +6,26 @@
 
 namespace swarmfit {
 
+// Weighted sums of kernel values: a row of coefficients a sum, and a column a support row. With
+// `starts`, each group of support rows gets sums of its own, side by side.
+struct Expansion {
+  ConstView coefficients;
+  std::span<const Index> starts = {};
+
+  // Adds the terms of the support rows from `first` on, whose kernel values are given.
+  void add(ConstView values, Index first, MatrixView out) const;
+};
+
 class Kernel {
  public:
-  // Reads kernel, gamma, gamma_factor, degree and coef0.
-  explicit Kernel(const Settings& settings);
+  // To a model with a bias, the linear kernel and minus half the squared distance are the same,
+  // and the distance loses no digits far from the origin.
+  enum class Origin { fixed, free };
 
+  // Reads kernel, gamma, gamma_factor, degree and coef0.
+  explicit Kernel(const Settings& settings, Origin origin = Origin::fixed);
+
+  bool uses_distances() const { return uses_distances_; }
   bool learns_gamma() const { return kind_ != Kind::linear && rule_ != Rule::given; }
   // The gamma to use with these training rows.
   double gamma(ConstView x) const;
@@ -19,24 +34,28 @@ class Kernel {
 
   // Writes the upper triangle of the base between the rows of x.
   void upper_base(ConstView x, MatrixView out) const;
-  // The whole base between the rows of a table, cached.
+  // The whole base; a table's is cached.
+  Matrix base(ConstView x) const;
   SharedMatrix base(const Table& table) const;
   // Kernel values from base values; `out` may be `base`.
   void evaluate(double gamma, const double* base, Index count, double* out) const;
-  // Kernel values between two sets of a table's rows. With `upper`, only that triangle.
-  void gather(double gamma, ConstView base, std::span<const Index> rows,
-              std::span<const Index> cols, bool upper, MatrixView out) const;
+  // The upper triangle of the kernel among some rows of a base.
+  void gather_upper(double gamma, ConstView base, std::span<const Index> rows, MatrixView out) const;
 
   // Stores the rows that expand() compares against.
   void store_support(Matrix support, double gamma, State& state) const;
-  // out = kernel(x, support) * coefficients', in memory that does not grow with the support.
-  void expand(const State& state, ConstView coefficients, ConstView x, MatrixView out) const;
+  // The expansion's sums for each row of x, in memory that does not grow with the support.
+  void expand(const State& state, const Expansion& expansion, ConstView x, MatrixView out) const;
+  // The same where the support and the queries are rows of a base.
+  void expand(double gamma, ConstView base, std::span<const Index> support,
+              const Expansion& expansion, std::span<const Index> queries, MatrixView out) const;
 
  private:
   enum class Kind { rbf, linear, poly };
   enum class Rule { scale, median, given };
 
   Kind kind_;
+  bool uses_distances_;
   Rule rule_ = Rule::given;
   double gamma_;
   Index degree_;

@@ -69,10 +69,15 @@ CrossValidation::CrossValidation(ConstView x, Targets targets, std::vector<FoldR
     const Index train_size = std::ssize(rows.train), test_size = std::ssize(rows.test);
     Targets train = targets.take(rows.train), test = targets.take(rows.test);
     if (metric.of_classes && train.class_count() < targets.class_count()) partition_.reset();
-    for (Index& label : test.labels) label = test.classes[label];
+    std::vector<Index> columns;
+    for (Index& label : test.labels) {
+      label = test.classes[label];
+      const auto found = std::ranges::find(train.classes, label);
+      columns.push_back(found == train.classes.end() ? -1 : found - train.classes.begin());
+    }
     folds_.push_back({std::move(rows), "fold " + std::to_string(folds_.size()), std::move(train),
                       index_range(train_size), index_range(test_size, train_size),
-                      std::move(test.labels), std::move(test.numbers)});
+                      std::move(test.labels), std::move(columns), std::move(test.numbers)});
   }
 }
 
@@ -135,7 +140,7 @@ Matrix CrossValidation::predict_fold(std::span<const Link> chain, const Fold& fo
   const auto last_split = [&] {
     const bool fitted = tables.size() > 1;
     return Split{tables.back(), fold.name, fitted ? fold.fitted_train : fold.train,
-                 fitted ? fold.fitted_test : fold.test, fold.train_targets};
+                 fitted ? fold.fitted_test : fold.test, fold.train_targets, fitted ? 1 : std::ssize(folds_)};
   };
   for (const Link& link : chain.first(chain.size() - 1)) {
     tables.push_back(tables.back().derive(fold.name + link.key, [&link, split = last_split()] {
@@ -163,19 +168,14 @@ CrossValidation::Outcome CrossValidation::judge(const Step& model, const Fold& f
           "the last step does not predict what '", metric_.name, "' scores");
   if (metric_.of_numbers) return {metric_.of_numbers(fold.test_numbers, outputs), 0, {}};
 
-  const double wrong = model.wrong_class_score();
   std::vector<Index> predicted(outputs.rows);
-  double squares = 0;
+  double loss = 0;
   for (Index i = 0; i < outputs.rows; ++i) {
     predicted[i] = classes[argmax(outputs[i], outputs.cols)];
-    for (Index c = 0; c < outputs.cols; ++c) {
-      squares += std::pow(outputs[i][c] - (classes[c] == fold.test_classes[i] ? 1 : wrong), 2);
-    }
+    loss += model.class_loss({outputs[i], classes.size()}, fold.test_columns[i]) / outputs.rows;
   }
-  if (!std::isfinite(squares)) return {};
-  const double brier = squares / (outputs.rows * (1 - wrong) * (1 - wrong));
-  return {
-      metric_.of_classes(fold.test_classes, predicted), breaks_ties_ ? brier / (1 + brier) : 0, {}};
+  if (!std::isfinite(loss)) return {};
+  return {metric_.of_classes(fold.test_classes, predicted), breaks_ties_ ? loss / (1 + loss) : 0, {}};
 }
 
 }  // namespace swarmfit

@@ -27,7 +27,8 @@ class CrossValidation : public TrialScorer {
     Targets train_targets;
     // Where the rows are in a table that a learning step made for this fold.
     std::vector<Index> fitted_train, fitted_test;
-    std::vector<Index> test_classes;
+    // Each test row's class, and its column in the outputs or -1.
+    std::vector<Index> test_classes, test_columns;
     Matrix test_numbers;
   };
   struct Outcome {

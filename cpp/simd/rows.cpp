@@ -54,6 +54,29 @@ void shift_scale(const double* x, Index size, double center, double scale, doubl
   });
 }
 
+void add_scaled(const double* x, const double* y, Index size, double scale, double* out) {
+  for_each_vector<double>(size, [&](Index j, auto lanes) {
+    lanes.store(out + j, xsimd::fma(V(scale), lanes.load(y + j), lanes.load(x + j)));
+  });
+}
+
+void add_difference(const double* x, const double* y, Index size, double* total) {
+  for_each_vector<double>(size, [&](Index j, auto lanes) {
+    lanes.store(total + j, lanes.load(total + j) + (lanes.load(x + j) - lanes.load(y + j)));
+  });
+}
+
+void distances_to_columns(const double* point, ConstView columns, double* out) {
+  for_each_vector<double>(columns.cols, [&](Index j, auto lanes) {
+    V sum = 0.0;
+    for (Index k = 0; k < columns.rows; ++k) {
+      const V offset = lanes.load(columns[k] + j) - point[k];
+      sum = xsimd::fma(offset, offset, sum);
+    }
+    lanes.store(out + j, sum);
+  });
+}
+
 void decay(const double* x, Index size, double rate, double* out) {
   const V slope = -rate * kLog2E;
   for_each_vector<double>(size, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
@@ -79,6 +102,6 @@ void dots_to_distances(double* dots, const double* point, double point_norm, Con
 }  // namespace
 
 const RowKernels rows_table = {all_below,   sum,   squares_about,    squared_distance,
-                               shift_scale, decay, dots_to_distances};
+                               shift_scale, add_scaled, add_difference, distances_to_columns, decay, dots_to_distances};
 
 }  // namespace swarmfit::simd::SWARMFIT_LEVEL

@@ -14,6 +14,12 @@ struct RowKernels {
   double (*squared_distance)(const double* x, const double* y, Index size);
   // out = (x - center) * scale
   void (*shift_scale)(const double* x, Index size, double center, double scale, double* out);
+  // out = x + scale * y
+  void (*add_scaled)(const double* x, const double* y, Index size, double scale, double* out);
+  // total += x - y
+  void (*add_difference)(const double* x, const double* y, Index size, double* total);
+  // Squared distances from `point` to points stored one a column.
+  void (*distances_to_columns)(const double* point, ConstView columns, double* out);
   // out = exp(-rate * x), for rate * x >= 0
   void (*decay)(const double* x, Index size, double rate, double* out);
   // Turns the dot products of `point` with `others` into squared distances. Where the norms

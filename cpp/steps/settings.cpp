@@ -47,6 +47,11 @@ Index Settings::integer(std::string_view name, Index least) const {
   return static_cast<Index>(*value);
 }
 
+Index Settings::largest_searched(std::string_view name) const {
+  const std::string hint = std::string("largest ").append(name);
+  return values_.contains(hint) ? static_cast<Index>(std::clamp(number(hint), 0.0, 1e9)) : 0;
+}
+
 bool Settings::flag(std::string_view name) const {
   const auto* value = std::get_if<double>(&get(name));
   if (!value || (*value != 0 && *value != 1)) refuse(name, "True or False");

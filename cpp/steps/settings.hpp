@@ -25,6 +25,8 @@ class Settings {
   double number(std::string_view name) const;
   double positive(std::string_view name) const;
   Index integer(std::string_view name, Index least) const;
+  // The most that a search may set this to, or 0.
+  Index largest_searched(std::string_view name) const;
   bool flag(std::string_view name) const;
   const std::vector<double>& numbers(std::string_view name) const;
   // The position of the value in `options`. `otherwise` describes what else the caller accepts.

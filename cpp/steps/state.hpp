@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "base/error.hpp"
 #include "base/matrix.hpp"
@@ -19,6 +20,10 @@ class State {
   void set(const std::string& name, Entry entry) { entries[name] = std::move(entry); }
   void set(const std::string& name, double value) { set(name, Matrix::filled(1, 1, value)); }
 
+  void set_indices(const std::string& name, std::span<const Index> indices) {
+    set(name, Matrix::copy_of(View<const Index>(indices.data(), 1, std::ssize(indices))));
+  }
+
   // The arrays may come from a damaged file, so every use states the shape that it relies on.
   template <class T = double>
   View<const T> get(std::string_view name, Index rows = kAny, Index cols = kAny) const {
@@ -33,6 +38,13 @@ class State {
     return view;
   }
   double number(std::string_view name) const { return get(name, 1, 1)[0][0]; }
+  std::vector<Index> indices(std::string_view name, Index limit) const {
+    const ConstView stored = get(name, 1);
+    require(std::all_of(stored.data, stored.data + stored.cols,
+                        [&](double index) { return index >= 0 && index < limit; }),
+            "the fitted array '", name, "' has an entry outside 0 to ", limit - 1);
+    return {stored.data, stored.data + stored.cols};
+  }
 
   std::map<std::string, Entry, std::less<>> entries;
 };

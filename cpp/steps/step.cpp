@@ -25,6 +25,10 @@ Matrix fit_and_apply(const Step& step, const Split& split, std::span<const Index
 
 Index Step::batch_rows(Index width) const { return std::max<Index>(1, (1 << 14) / width); }
 
+double Step::class_loss(std::span<const double> scores, Index truth) const {
+  return squared_error(scores, truth, 0);
+}
+
 Matrix Step::probabilities(const State&, ConstView) const {
   throw std::invalid_argument("this step gives no probabilities");
 }
@@ -37,6 +41,12 @@ Matrix Step::transform_split(const Split& split) const {
 
 Matrix Step::predict_split(const Split& split) const {
   return fit_and_apply(*this, split, split.test);
+}
+
+double squared_error(std::span<const double> scores, Index truth, double other) {
+  double sum = 0;
+  for (Index c = 0; c < std::ssize(scores); ++c) sum += std::pow(scores[c] - (c == truth ? 1 : other), 2);
+  return sum;
 }
 
 void require_finite(ConstView x, const char* name, Index first_row) {

@@ -24,8 +24,8 @@ class Step {
   // How many rows one apply() should get.
   virtual Index batch_rows(Index width) const;
 
-  // Classifiers: the score that a wrong class should get, where the right one should get 1.
-  virtual double wrong_class_score() const { return 0; }
+  // Classifiers: a smooth loss for one row's scores. `truth` is -1 for a class it never saw.
+  virtual double class_loss(std::span<const double> scores, Index truth) const;
   // Classifiers: class probabilities for the rows of x.
   virtual Matrix probabilities(const State&, ConstView x) const;
 
@@ -39,6 +39,9 @@ class Step {
   virtual Matrix predict_partition(const Table&, const Partition&) const { return {}; }
   virtual bool shares_folds() const { return false; }
 };
+
+// The squared distance from a score of 1 for the true class and `other` for the rest.
+double squared_error(std::span<const double> scores, Index truth, double other);
 
 // Refuses NaN, infinity, and numbers too large to square, naming the row and column.
 void require_finite(ConstView x, const char* name, Index first_row = 0);

@@ -41,6 +41,8 @@ struct Split {
   std::span<const Index> train;
   std::span<const Index> test;
   const Targets& train_targets;
+  // How many folds, this one included, split the same table.
+  Index sharing_folds;
 };
 
 // Folds that each test one part of the rows and train on all the others, with every class.

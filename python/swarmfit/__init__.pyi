@@ -17,5 +17,11 @@ from .recipes import recipe as recipe
 from .search.swarm_search import SwarmSearchCV as SwarmSearchCV
 from .spectra.scaling import Standardize as Standardize
 from .spectra.scatter import SNV as SNV
+from .models.svm import SVMClassifier as SVMClassifier
+from .spectra.cars import CARS as CARS
+from .spectra.olda import OLDA as OLDA
+from .spectra.pls import PLS as PLS
+from .spectra.pls import PLSClassifier as PLSClassifier
+from .spectra.pls import PLSRegressor as PLSRegressor
 
 __version__: str

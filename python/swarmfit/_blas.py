@@ -3,7 +3,7 @@
 import os
 import threading
 
-from scipy.linalg import cython_blas
+from scipy.linalg import cython_blas, cython_lapack
 from threadpoolctl import ThreadpoolController
 
 from . import _core
@@ -48,6 +48,6 @@ class _SingleThreaded:
 # A capsule's name is the function's C signature.
 if "char *, char *, int *" not in repr(cython_blas.__pyx_capi__["dgemm"]):
     raise ImportError("swarmfit needs a SciPy whose Cython BLAS uses 32-bit integers")
-_core.steps.load_blas(cython_blas.__pyx_capi__)
+_core.steps.load_blas(cython_blas.__pyx_capi__ | cython_lapack.__pyx_capi__)
 
 single_threaded_blas = _SingleThreaded()

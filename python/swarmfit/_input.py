@@ -1,6 +1,6 @@
 """Turns what users pass as X and y into arrays for the core."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -42,6 +42,8 @@ class Targets:
     labels: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
     numbers: np.ndarray = field(default_factory=lambda: np.empty((0, 0)))
     classes: np.ndarray = field(default_factory=lambda: np.empty(0))
+    # Whether y's type says measurements, not labels.
+    floats: bool = False
 
     @property
     def arrays(self) -> tuple[np.ndarray, np.ndarray]:
@@ -73,3 +75,17 @@ def numeric_targets(y: Any) -> Targets:
             y, dtype=np.float64, ensure_2d=False, ensure_all_finite=False, input_name="y"
         )
     return Targets(numbers=y.reshape(len(y), -1))
+
+
+def both_targets(y: Any, *, classes: bool = False, numbers: bool = False) -> Targets:
+    """The readings that are asked for, and any other that ``y`` allows."""
+    _require_y(y)
+    values = np.asarray(y)
+    floats = values.dtype.kind == "f"
+    targets = Targets(floats=floats)
+    if numbers or values.dtype.kind in "fiub":
+        targets = replace(targets, numbers=numeric_targets(y).numbers)
+    if classes or (not floats and values.size == len(values)):
+        found = class_targets(y if classes else values.ravel())
+        targets = replace(targets, labels=found.labels, classes=found.classes)
+    return targets

@@ -1,6 +1,6 @@
 """scikit-learn estimators over the core's Steps."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from typing import Any, ClassVar, Self
@@ -19,8 +19,9 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
 from . import _core
+from ._arguments import seed_from
 from ._blas import single_threaded_blas
-from ._input import Targets, check_features, class_targets, numeric_targets
+from ._input import Targets, both_targets, check_features, class_targets, numeric_targets
 from ._threads import thread_count
 
 
@@ -82,11 +83,13 @@ class NativeStep(BaseEstimator):
 
     def _apply(self, X: ArrayLike, *, probabilities: bool = False) -> np.ndarray:
         settings, state = self._fitted()
-        table = check_features(self, X, reset=False)
         step = _core.steps.Step(self._step, settings)
-        run = step.probabilities if probabilities else step.apply
+        return self._run(step.probabilities if probabilities else step.apply, state, X)
+
+    def _run(self, work: Callable, state: dict[str, np.ndarray], X: ArrayLike) -> np.ndarray:
+        table = check_features(self, X, reset=False)
         with self._blas:
-            return run(state, table, thread_count(self.n_jobs))
+            return work(state, table, thread_count(self.n_jobs))
 
 
 class NativeTransformer(TransformerMixin, NativeStep):
@@ -111,6 +114,35 @@ class RowWiseTransformer(ColumnKeepingTransformer):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.requires_fit = False
+        return tags
+
+
+class SupervisedTransformer(NativeTransformer):
+    """Learns from classes or from numbers, as its parameter ``targets`` says."""
+
+    targets: str
+
+    def _targets(self, y: Any) -> Targets:
+        return both_targets(y, classes=self.targets == "classes", numbers=self.targets == "numbers")
+
+    def _setting(self, name: str, value: Any, targets: Targets) -> Any:
+        if name == "random_state":
+            return seed_from(value) % 2**53
+        if name != "targets" or value != "auto":
+            return value
+        rows, classes = len(targets.labels), len(targets.classes)
+        if targets.floats or not rows:
+            return "numbers"
+        if targets.numbers.size and rows > 20 and classes > rows / 2:
+            raise ValueError(
+                f"y holds {classes} different integers in {rows} rows, which could be classes or "
+                "measurements: set targets='classes' or targets='numbers'"
+            )
+        return "classes"
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
         return tags
 
 

@@ -7,7 +7,7 @@ from sklearn.base import is_classifier, is_regressor
 from sklearn.pipeline import Pipeline
 
 from .._core import search as core
-from .._input import Targets, as_table, class_targets, numeric_targets
+from .._input import Targets, as_table, both_targets
 from .._step import NativeStep
 from ._space import ParameterSpace
 
@@ -35,7 +35,7 @@ def native_scorer(
         return None
     if not classifies and not is_regressor(space.estimator):
         return None
-    targets = class_targets(y) if classifies else numeric_targets(y)
+    targets = both_targets(y, classes=classifies, numbers=not classifies)
     slots = _Compiler(space, targets).slots()
     return core.CrossValidation(as_table(X), targets.arrays, splits, slots, metric, tie_break)
 
@@ -92,4 +92,5 @@ class _Compiler:
             )
             for name in searched
         ]
-        return core.StepTemplate(step._step, step._settings(self._targets), knobs)
+        hints = {f"largest {name}": self._space.largest(prefix + name) for name in searched}
+        return core.StepTemplate(step._step, step._settings(self._targets) | hints, knobs)

@@ -39,6 +39,13 @@ class ParameterSpace:
         dimension = self.dimensions.get(name)
         return list(dimension.items) if isinstance(dimension, Choice) else []
 
+    def largest(self, name: str) -> float:
+        """The most that a numeric parameter can be; 0 for any other."""
+        dimension = self.dimensions[name]
+        if isinstance(dimension, Choice):
+            return max((float(v) for v in dimension.items if isinstance(v, Number)), default=0)
+        return dimension.hi
+
     def parameters(self, points: Sequence[Sequence[float]]) -> list[dict[str, Any]]:
         candidates = Space(self.dimensions).points(np.array(points))
         for name, (owner, has_it) in self._conditions.items():

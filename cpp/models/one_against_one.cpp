@@ -1,0 +1,139 @@
+#include "models/one_against_one.hpp"
+
+#include <atomic>
+#include <cmath>
+
+#include "base/pool.hpp"
+#include "linalg/cholesky.hpp"
+#include "models/softmax.hpp"
+#include "simd/rows.hpp"
+
+namespace swarmfit {
+namespace {
+
+template <class Visit>
+void for_each_pair(Index classes, const Visit& visit) {
+  for (Index a = 0, pair = 0; a < classes; ++a) {
+    for (Index b = a + 1; b < classes; ++b) visit(pair++, a, b);
+  }
+}
+
+// The scale of a sigmoid through the origin, from 5-fold decisions. With no offset and a positive
+// scale it cannot contradict the SVM, as Platt's two-parameter fit does on few rows.
+double pair_temperature(KernelRows& kernel, std::span<const double> signs,
+                        std::span<const double> costs, const SvmSolution& whole, SmoLimits limits) {
+  const Index n = kernel.size(), first_class = std::ranges::count(signs, 1.0);
+  const Index folds = std::min<Index>({5, first_class, n - first_class});
+  // Calibration needs the decisions to two digits only.
+  limits.tolerance = std::max(limits.tolerance, 0.02);
+  Matrix scores = Matrix::filled(n, 2, 0);
+  std::vector<Index> labels(n);
+  for (Index fold = 0; fold < folds; ++fold) {
+    std::vector<double> kept(costs.begin(), costs.end());
+    // The rows come class after class, so dealing them out stratifies. A lone row must stay in.
+    for (Index i = fold; i < n && folds > 1; i += folds) kept[i] = 0;
+    const SvmSolution part = solve_svm(kernel, signs, kept, whole.coefficients, limits);
+    for (Index i = fold; i < n; i += folds) {
+      scores[i][0] = part.decisions[i];
+      labels[i] = signs[i] < 0;
+    }
+  }
+  return fit_temperature(scores, labels);
+}
+
+}  // namespace
+
+PairMachines train_pairs(const Targets& targets, std::span<const double> costs,
+                         const KernelAmong& kernel_among, SmoLimits limits, bool calibrate,
+                         ConstView start) {
+  const Index classes = targets.class_count(), pair_count = classes * (classes - 1) / 2;
+  PairMachines machines{Matrix(classes - 1, std::ssize(costs)), Matrix(1, pair_count),
+                        calibrate ? Matrix(1, pair_count) : Matrix()};
+  std::vector<std::vector<Index>> members(classes);
+  for (Index i = 0; i < std::ssize(costs); ++i) members[targets.labels[i]].push_back(i);
+  std::vector<std::pair<Index, Index>> pairs;
+  for_each_pair(classes, [&](Index, Index a, Index b) { pairs.push_back({a, b}); });
+
+  std::atomic<bool> converged = true;
+  parallel_for(pair_count, [&](Index pair) {
+    const auto [a, b] = pairs[pair];
+    std::vector<Index> rows = members[a];
+    rows.insert(rows.end(), members[b].begin(), members[b].end());
+    const Index n = std::ssize(rows), first_class = std::ssize(members[a]);
+    const auto rival = [&, a = a, b = b](Index k) { return k < first_class ? b - 1 : a; };
+    std::vector<double> signs(n), pair_costs(n), initial(n);
+    for (Index k = 0; k < n; ++k) {
+      signs[k] = k < first_class ? 1 : -1;
+      pair_costs[k] = costs[rows[k]];
+      initial[k] = start.rows ? start[rival(k)][rows[k]] : 0;
+    }
+    KernelRows kernel = kernel_among(rows);
+    const SvmSolution solution = solve_svm(kernel, signs, pair_costs, std::move(initial), limits);
+    for (Index k = 0; k < n; ++k) machines.coefficients[rival(k)][rows[k]] = solution.coefficients[k];
+    machines.biases.data[pair] = solution.bias;
+    if (!solution.converged) converged = false;
+    if (calibrate) {
+      machines.temperatures.data[pair] = pair_temperature(kernel, signs, pair_costs, solution, limits);
+    }
+  });
+  machines.converged = converged;
+  return machines;
+}
+
+Matrix pair_decisions(ConstView class_sums, const double* biases, Index classes) {
+  Matrix decisions(class_sums.rows, classes * (classes - 1) / 2);
+  for (Index i = 0; i < decisions.rows; ++i) {
+    const ConstView sums(class_sums[i], classes, classes - 1);
+    for_each_pair(classes, [&](Index pair, Index a, Index b) {
+      decisions[i][pair] = sums[a][b - 1] + sums[b][a] + biases[pair];
+    });
+  }
+  return decisions;
+}
+
+void count_votes(ConstView decisions, MatrixView scores) {
+  const Index classes = scores.cols;
+  std::vector<double> confidence(classes);
+  fill(scores, 0);
+  for (Index i = 0; i < scores.rows; ++i) {
+    std::ranges::fill(confidence, 0);
+    for_each_pair(classes, [&](Index pair, Index a, Index b) {
+      const double decision = decisions[i][pair];
+      scores[i][decision >= 0 ? a : b] += 1;
+      confidence[a] += decision;
+      confidence[b] -= decision;
+    });
+    for (Index c = 0; c < classes; ++c) {
+      scores[i][c] = classes == 2 ? confidence[c]
+                                  : scores[i][c] + confidence[c] / (3 * (std::abs(confidence[c]) + 1));
+    }
+  }
+}
+
+void couple_probabilities(ConstView decisions, const double* temperatures, MatrixView probabilities) {
+  // Certainty in a pair would make the system singular.
+  constexpr double kLeast = 1e-7;
+  const Index classes = probabilities.cols;
+  const Matrix system = make_system(classes, 1);
+  std::vector<double> odds(decisions.cols);
+  for (Index i = 0; i < decisions.rows; ++i) {
+    for (Index k = 0; k < decisions.cols; ++k) odds[k] = std::abs(decisions[i][k]) / temperatures[k];
+    simd::rows().decay(odds.data(), decisions.cols, 1, odds.data());
+    // Minimising p'Qp with p summing to 1 gives p in proportion to the solution of (Q + 1) p = 1.
+    fill(system, 1);
+    for_each_pair(classes, [&](Index pair, Index a, Index b) {
+      const double loser = std::max(odds[pair] / (1 + odds[pair]), kLeast);
+      const double first = decisions[i][pair] >= 0 ? 1 - loser : loser, second = 1 - first;
+      system[a][a] += second * second;
+      system[b][b] += first * first;
+      system[a][b] -= first * second;
+    });
+    eliminate(system, classes, 0);
+    const Matrix solution = back_substitute(system);
+    for (Index c = 0; c < classes; ++c) solution.data[c] = std::max(solution.data[c], 0.0);
+    simd::rows().shift_scale(solution.data, classes, 0, 1 / simd::rows().sum(solution.data, classes),
+                             probabilities[i]);
+  }
+}
+
+}  // namespace swarmfit

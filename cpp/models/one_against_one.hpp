@@ -1,0 +1,37 @@
+// Many classes from a two-class SVM for each pair: (0, 1), (0, 2), ... A positive decision is a
+// vote for the first of the pair.
+#pragma once
+
+#include "models/smo.hpp"
+#include "steps/targets.hpp"
+
+namespace swarmfit {
+
+// The kernel among the listed training rows. The list outlives the result.
+using KernelAmong = std::function<KernelRows(const std::vector<Index>& rows)>;
+
+struct PairMachines {
+  // Row r, column i: training row i's coefficient against the r-th of the other classes.
+  Matrix coefficients;
+  // One entry a pair. Temperatures are there only if asked for.
+  Matrix biases, temperatures;
+  bool converged = true;
+};
+
+// `start`, if it has rows, holds coefficients to begin from.
+PairMachines train_pairs(const Targets& targets, std::span<const double> costs,
+                         const KernelAmong& kernel_among, SmoLimits limits, bool calibrate,
+                         ConstView start = {});
+
+// Each pair's decision, from each class's sums of coefficient times kernel: classes - 1 columns
+// for the first class, then as many for the second.
+Matrix pair_decisions(ConstView class_sums, const double* biases, Index classes);
+
+// Each class's votes, plus less than a third of a vote of confidence that settles ties. With two
+// classes, the decision and its negative.
+void count_votes(ConstView decisions, MatrixView scores);
+
+// Probabilities that agree best with the pairs' own (Wu, Lin and Weng, 2004, second method).
+void couple_probabilities(ConstView decisions, const double* temperatures, MatrixView probabilities);
+
+}  // namespace swarmfit

@@ -1,0 +1,30 @@
+// The dual of a two-class support vector machine, by sequential minimal optimisation with the
+// second-order choice of pairs (Fan, Chen and Lin, 2005). It does not shrink the problem.
+#pragma once
+
+#include <vector>
+
+#include "models/kernel_rows.hpp"
+
+namespace swarmfit {
+
+struct SmoLimits {
+  double tolerance;
+  Index iterations;
+};
+
+struct SvmSolution {
+  // The decision on a point is the sum of coefficient times kernel value, plus the bias.
+  std::vector<double> coefficients;
+  double bias = 0;
+  // The decision on each of the problem's own points.
+  std::vector<double> decisions = {};
+  bool converged = false;
+};
+
+// Point i has the class signs[i], +1 or -1, and the penalty costs[i]; a cost of 0 leaves it out.
+// `start` holds coefficients to begin from, which need not be feasible.
+SvmSolution solve_svm(KernelRows& kernel, std::span<const double> signs,
+                      std::span<const double> costs, std::vector<double> start, SmoLimits limits);
+
+}  // namespace swarmfit

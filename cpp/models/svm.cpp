@@ -1,0 +1,141 @@
+// C-support vector classification (Cortes and Vapnik, 1995), one against one.
+#include <cmath>
+
+#include "linalg/statistics.hpp"
+#include "models/class_weights.hpp"
+#include "models/kernel.hpp"
+#include "models/one_against_one.hpp"
+
+namespace swarmfit {
+namespace {
+
+// Past this many rows (512 MB), kernel values are computed as they are needed.
+bool suits_whole_base(ConstView x) { return x.cols > kNarrowWidth && x.rows <= 8192; }
+
+// The support vectors, class after class, and where each class starts.
+struct Support {
+  std::vector<Index> rows, starts = {0};
+  Matrix coefficients;
+
+  Support(ConstView all, const Targets& targets) {
+    const Matrix sizes = squared_norms(transposed(all));
+    std::vector<std::vector<Index>> members(targets.class_count());
+    for (Index i = 0; i < all.cols; ++i) {
+      // One row of each class always stays, so that no array is empty.
+      auto& own = members[targets.labels[i]];
+      if (sizes.data[i] > 0 || own.empty()) own.push_back(i);
+    }
+    for (const auto& own : members) {
+      rows.insert(rows.end(), own.begin(), own.end());
+      starts.push_back(std::ssize(rows));
+    }
+    coefficients = take_columns(all, rows);
+  }
+};
+
+class Svm : public Step {
+ public:
+  explicit Svm(const Settings& settings)
+      : kernel_(settings, Kernel::Origin::free),
+        c_(settings.positive("C")),
+        weights_(settings),
+        calibrates_(settings.flag("probability")),
+        limits_{settings.positive("tol"), settings.integer("max_iter", 1)} {}
+
+  State fit(ConstView x, const Targets& targets) const override {
+    targets.require_rows(x.rows, true);
+    const double gamma = kernel_.gamma(x);
+    const Matrix base = suits_whole_base(x) ? kernel_.base(x) : Matrix();
+    PairMachines machines = train(targets, [&](const std::vector<Index>& rows) {
+      return base.rows ? KernelRows::from_base(kernel_, gamma, base, rows)
+                       : KernelRows::from_data(kernel_, gamma, take_rows(x, rows));
+    });
+    Support support(machines.coefficients, targets);
+
+    State state;
+    kernel_.store_support(take_rows(x, support.rows), gamma, state);
+    state.set_indices("support_rows", support.rows);
+    state.set_indices("class_starts", support.starts);
+    state.set("dual_coef", std::move(support.coefficients));
+    state.set("biases", std::move(machines.biases));
+    if (calibrates_) state.set("temperatures", std::move(machines.temperatures));
+    state.set("converged", machines.converged);
+    return state;
+  }
+
+  Index output_width(const State& state, Index) const override {
+    return state.get("dual_coef").rows + 1;
+  }
+  Index batch_rows(Index) const override { return 192; }
+
+  void apply(const State& state, ConstView x, MatrixView out) const override {
+    const ConstView coefficients = state.get("dual_coef");
+    const Index classes = out.cols, pairs = classes * (classes - 1) / 2;
+    const std::vector<Index> starts = state.indices("class_starts", coefficients.cols + 1);
+    require(std::ssize(starts) == classes + 1, "the fitted array 'class_starts' has the wrong size");
+    Matrix sums(x.rows, 2 * pairs);
+    kernel_.expand(state, {coefficients, starts}, x, sums);
+    decide(sums, state.get("biases", 1, pairs).data,
+           calibrates_ ? state.get("temperatures", 1, pairs).data : nullptr, out);
+  }
+
+  Matrix probabilities(const State& state, ConstView x) const override {
+    require(calibrates_, "probabilities need a fit with probability=True");
+    return apply_step(*this, state, x);
+  }
+
+  double class_loss(std::span<const double> scores, Index truth) const override {
+    if (calibrates_) return Step::class_loss(scores, truth);
+    if (truth < 0) return 1;
+    // A squared hinge on the decision, or on the confidence that comes with the votes.
+    const double clean_sweep = scores.size() == 2 ? 1 : scores.size() - 1 + 1.0 / 3;
+    return std::pow(std::max(0.0, clean_sweep - scores[truth]), 2);
+  }
+
+  Matrix predict_split(const Split& split) const override {
+    if (!suits_whole_base(*split.table.values())) return Step::predict_split(split);
+    const Targets& targets = split.train_targets;
+    targets.require_rows(std::ssize(split.train), true);
+    const auto in_table = [&](std::vector<Index> rows) {
+      for (Index& row : rows) row = split.train[row];
+      return rows;
+    };
+    const double gamma = kernel_.gamma(split);
+    const SharedMatrix base = kernel_.base(split.table);
+    const PairMachines machines = train(targets, [&](const std::vector<Index>& rows) {
+      return KernelRows::from_base(kernel_, gamma, *base, in_table(rows));
+    });
+    const Support support(machines.coefficients, targets);
+    Matrix sums(std::ssize(split.test), 2 * machines.biases.cols);
+    kernel_.expand(gamma, *base, in_table(support.rows), {support.coefficients, support.starts},
+                   split.test, sums);
+    Matrix out(sums.rows, targets.class_count());
+    decide(sums, machines.biases.data, machines.temperatures.data, out);
+    return out;
+  }
+
+ private:
+  PairMachines train(const Targets& targets, const KernelAmong& kernel_among) const {
+    std::vector<double> costs = weights_.of_rows(targets, std::ssize(targets.labels));
+    for (double& cost : costs) cost *= c_;
+    return train_pairs(targets, costs, kernel_among, limits_, calibrates_);
+  }
+
+  // With probabilities on they are the scores, so that their largest is the prediction.
+  static void decide(ConstView sums, const double* biases, const double* temperatures,
+                     MatrixView out) {
+    const Matrix decisions = pair_decisions(sums, biases, out.cols);
+    temperatures ? couple_probabilities(decisions, temperatures, out) : count_votes(decisions, out);
+  }
+
+  Kernel kernel_;
+  double c_;
+  ClassWeights weights_;
+  bool calibrates_;
+  SmoLimits limits_;
+};
+
+const bool registered = register_step<Svm>("svm_classifier");
+
+}  // namespace
+}  // namespace swarmfit

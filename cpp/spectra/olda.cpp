@@ -1,0 +1,129 @@
+// Orthogonal linear discriminant analysis with Foley-Sammon vectors (1975): each maximises
+// Fisher's ratio while orthogonal to the earlier ones, so there can be more than classes - 1.
+// It holds a features x features matrix, and belongs after PLS.
+#include <cmath>
+
+#include "base/call.hpp"
+#include "linalg/cholesky.hpp"
+#include "linalg/eigen.hpp"
+#include "linalg/products.hpp"
+#include "linalg/statistics.hpp"
+#include "simd/product.hpp"
+#include "simd/rows.hpp"
+#include "steps/step.hpp"
+
+namespace swarmfit {
+namespace {
+
+// Removes from each row its parts along the orthonormal rows of `basis`.
+void project_out(MatrixView rows, ConstView basis) {
+  Matrix overlaps(rows.rows, basis.rows);
+  // Twice, because one pass leaves rounding errors that a later normalisation would magnify.
+  for (int pass = 0; pass < 2; ++pass) {
+    simd::product().dot_rows(overlaps, rows, basis);
+    simd::product().multiply({rows, overlaps, basis, false, -1, true});
+  }
+}
+
+// Makes the last row a unit vector orthogonal to the others.
+void orthonormalize_last(MatrixView rows) {
+  const MatrixView last = rows.row_range(rows.rows - 1, 1);
+  project_out(last, rows.row_range(0, rows.rows - 1));
+  const double length = std::sqrt(simd::rows().squares_about(last.data, last.cols, 0));
+  simd::rows().shift_scale(last.data, last.cols, 0, 1 / length, last.data);
+}
+
+// The coordinate axis that the orthonormal rows of `basis` cover least.
+Index freest_axis(ConstView basis) {
+  const Matrix cover = squared_norms(transposed(basis));
+  return std::min_element(cover.data, cover.data + cover.cols) - cover.data;
+}
+
+class Olda : public Step {
+ public:
+  explicit Olda(const Settings& settings)
+      : components_(settings.holds<std::monostate>("n_components")
+                        ? 0
+                        : settings.integer("n_components", 1)),
+        ridge_(settings.positive("ridge")) {}
+
+  State fit(ConstView x, const Targets& targets) const override {
+    targets.require_rows(x.rows, true);
+    const Index width = x.cols, classes = targets.class_count();
+    Matrix mean = column_means(x);
+    const Matrix system = whitening_system(centered(x, mean.data), targets);
+    // In whitened space the ratio is a plain length, and orthogonality is a set of constraints.
+    const Matrix between = transposed(system.col_range(width, classes));
+    const MatrixView one_side = system.col_range(0, width + 1), side = system.col_range(width, 1);
+
+    const Index count = std::min(components_ ? components_ : classes - 1, width);
+    Matrix vectors(count, width), constraints(count, width), whitened(1, width);
+    DominantDirection dominant(classes);
+    double first_ratio = 0;
+    for (Index k = 0; k < count; ++k) {
+      if (width > 256) checkpoint();
+      const double ratio = dominant.find(between, whitened.data);
+      if (k == 0) first_ratio = ratio;
+      const MatrixView vector = vectors.row_range(k, 1);
+      if (ratio > 1e-24 * first_ratio) {
+        transpose(whitened, side);
+        copy(back_substitute(one_side), vector);
+      } else {
+        // No direction that is left separates the classes, so any will do.
+        fill(vector, 0);
+        vector.data[freest_axis(vectors.row_range(0, k))] = 1;
+      }
+      orthonormalize_last(vectors.row_range(0, k + 1));
+      transpose(vector, side);
+      forward_substitute(one_side);
+      transpose(side, constraints.row_range(k, 1));
+      orthonormalize_last(constraints.row_range(0, k + 1));
+      project_out(between, constraints.row_range(0, k + 1));
+    }
+    State state;
+    state.set("mean", std::move(mean));
+    state.set("components", std::move(vectors));
+    return state;
+  }
+
+  Index output_width(const State& state, Index width) const override {
+    return state.get("components", State::kAny, width).rows;
+  }
+
+  void apply(const State& state, ConstView x, MatrixView out) const override {
+    dot_rows(out, centered(x, state.get("mean", 1, x.cols).data),
+             state.get("components", out.cols, x.cols));
+  }
+
+ private:
+  // The within-class scatter, eliminated, with each class's weighted mean as a right-hand side.
+  Matrix whitening_system(Matrix rows, const Targets& targets) const {
+    const Index width = rows.cols, classes = targets.class_count();
+    const std::vector<Index> sizes = targets.class_sizes();
+    Matrix means = Matrix::filled(classes, width, 0);
+    for (Index i = 0; i < rows.rows; ++i) {
+      const Index label = targets.labels[i];
+      simd::rows().add_scaled(means[label], rows[i], width, 1.0 / sizes[label], means[label]);
+    }
+    const double scatter = simd::rows().squares_about(rows.data, rows.rows * width, 0);
+    for (Index i = 0; i < rows.rows; ++i) {
+      simd::rows().add_scaled(rows[i], means[targets.labels[i]], width, -1, rows[i]);
+    }
+    Matrix system = make_system(width, classes);
+    upper_gram(system, transposed(rows));
+    for (Index j = 0; j < width; ++j) {
+      system[j][j] += scatter > 0 ? ridge_ * scatter / width : 1;
+      for (Index c = 0; c < classes; ++c) system[j][width + c] = std::sqrt(sizes[c]) * means[c][j];
+    }
+    eliminate(system, width, 0);
+    return system;
+  }
+
+  Index components_;
+  double ridge_;
+};
+
+const bool registered = register_step<Olda>("olda");
+
+}  // namespace
+}  // namespace swarmfit

@@ -1,0 +1,138 @@
+// PLS as a Step: its scores, or its predictions of numbers or of class indicators.
+#include "linalg/cholesky.hpp"
+#include "linalg/products.hpp"
+#include "linalg/statistics.hpp"
+#include "simd/product.hpp"
+#include "simd/rows.hpp"
+#include "spectra/pls_fit.hpp"
+#include "steps/step.hpp"
+
+namespace swarmfit {
+namespace {
+
+enum class Output { scores, numbers, classes };
+
+// Scores depend only on dot products between rows, so wide rows can be replaced once by narrow
+// ones with the same products. This weighs that factorisation against what all folds would save.
+bool worth_narrowing(ConstView x, const Split& split, Index components) {
+  const double n = x.rows, p = x.cols;
+  const double saved = split.sharing_folds * components * split.train.size() * (p - n) / 4;
+  // Larger factorisations would be too long to wait for on Ctrl-C.
+  return n <= 2000 && n * n * (p / 32 + n / 16) < saved;
+}
+
+// The rows that every fold of the table fits on, with their noise floor in a last row.
+Matrix shared_rows(const Table& table, bool narrow) {
+  const SharedMatrix x = table.values();
+  const Matrix mean = column_means(*x);
+  Matrix rows = Matrix::padded(x->rows + 1, x->cols);
+  const MatrixView shifted = rows.row_range(0, x->rows);
+  subtract_from_rows(*x, mean.data, shifted);
+  double floor = pls_noise_floor(shifted, mean.data);
+  if (narrow) {
+    Matrix gram(x->rows, x->rows);
+    upper_gram(gram, shifted);
+    // The products carry half the digits of the rows.
+    for (Index i = 0; i < gram.rows; ++i) floor += 1e-15 * gram[i][i];
+    const Matrix root = gram_root(gram);
+    rows = Matrix::padded(x->rows + 1, root.cols);
+    copy(root, rows);
+  }
+  rows[x->rows][0] = floor;
+  return rows;
+}
+
+class Pls : public Step {
+ public:
+  Pls(const Settings& settings, Output output)
+      : output_(output),
+        kind_(output == Output::scores ? TargetKind(settings)
+                                       : TargetKind(output == Output::classes)),
+        components_(settings.integer("n_components", 1)),
+        searched_components_(std::max(components_, settings.largest_searched("n_components"))) {}
+
+  State fit(ConstView x, const Targets& targets) const override {
+    const Matrix y = kind_.columns(targets, x.rows);
+    Matrix mean = column_means(x);
+    const Matrix rows = centered(x, mean.data);
+    PlsFit fit = fit_pls({rows, pls_noise_floor(rows, mean.data)}, index_range(x.rows), y, components_);
+    State state;
+    state.set("x_mean", std::move(mean));
+    state.set("coef", pls_coefficients(fit));
+    state.set("score_squares", squared_norms(fit.scores));
+    state.set("n_samples", x.rows);
+    state.set("y_mean", std::move(fit.y_mean));
+    state.set("weights", std::move(fit.weights));
+    state.set("rotations", std::move(fit.rotations));
+    state.set("loadings", Matrix::copy_of(fit.loadings));
+    state.set("y_loadings", std::move(fit.y_loadings));
+    return state;
+  }
+
+  Index output_width(const State& state, Index width) const override {
+    return projection(state, width).rows;
+  }
+
+  void apply(const State& state, ConstView x, MatrixView out) const override {
+    dot_rows(out, centered(x, state.get("x_mean", 1, x.cols).data), projection(state, x.cols));
+    if (output_ != Output::scores) add_to_rows(out, state.get("y_mean", 1, out.cols).data);
+  }
+
+  Matrix transform_split(const Split& split) const override {
+    const SharedMatrix scores = nested_scores(split);
+    return Matrix::copy_of(scores->col_range(0, std::min(components_, scores->cols)));
+  }
+
+  Matrix predict_split(const Split& split) const override {
+    const Matrix scores = transform_split(split);
+    const Index n = std::ssize(split.train);
+    const Matrix y = kind_.columns(split.train_targets, n), y_mean = column_means(y);
+    const Matrix train = transposed(scores.row_range(0, n)), squares = squared_norms(train);
+    // The scores are orthogonal, so each is regressed on by itself.
+    Matrix loadings(train.rows, y.cols), out(scores.rows - n, y.cols);
+    simd::product().multiply({loadings, train, centered(y, y_mean.data)});
+    for (Index a = 0; a < train.rows; ++a) {
+      const double scale = squares.data[a] > 0 ? 1 / squares.data[a] : 0;
+      simd::rows().shift_scale(loadings[a], y.cols, 0, scale, loadings[a]);
+    }
+    simd::product().multiply({out, scores.row_range(n, out.rows), loadings});
+    add_to_rows(out, y_mean.data);
+    return out;
+  }
+
+ private:
+  ConstView projection(const State& state, Index width) const {
+    return state.get(output_ == Output::scores ? "rotations" : "coef", State::kAny, width);
+  }
+
+  // Components nest, so one fit with the most that the search can ask for serves every count.
+  SharedMatrix nested_scores(const Split& split) const {
+    const std::string name = split.name + (kind_.classes() ? " class scores " : " scores ") +
+                             std::to_string(searched_components_);
+    return split.table.derived(name, [&] {
+      const bool narrow = worth_narrowing(*split.table.values(), split, searched_components_);
+      const SharedMatrix shared = split.table.derived(
+          narrow ? "narrowed" : "centred", [&] { return shared_rows(split.table, narrow); });
+      const PlsData data{shared->row_range(0, shared->rows - 1), (*shared)[shared->rows - 1][0]};
+      const Index n = std::ssize(split.train);
+      const PlsFit fit =
+          fit_pls(data, split.train, kind_.columns(split.train_targets, n), searched_components_);
+      Matrix scores(n + std::ssize(split.test), fit.scores.rows);
+      transpose(fit.scores, scores);
+      copy(pls_scores(fit, take_rows(data.rows, split.test)), scores.row_range(n, scores.rows - n));
+      return scores;
+    });
+  }
+
+  Output output_;
+  TargetKind kind_;
+  Index components_;
+  Index searched_components_;
+};
+
+const bool registered = register_step<Pls, Output::scores>("pls") &&
+                        register_step<Pls, Output::numbers>("pls_regressor") &&
+                        register_step<Pls, Output::classes>("pls_classifier");
+
+}  // namespace
+}  // namespace swarmfit
