@@ -75,7 +75,8 @@ Matrix Kernel::base(ConstView x) const {
 }
 
 SharedMatrix Kernel::base(const Table& table) const {
-  return table.derived(uses_distances_ ? "distances" : "dots", [&] { return base(*table.values()); });
+  return table.derived(uses_distances_ ? "distances" : "dots",
+                       [&] { return base(*table.values()); });
 }
 
 void Kernel::evaluate(double gamma, const double* base, Index count, double* out) const {
@@ -110,7 +111,8 @@ void Kernel::store_support(Matrix support, double gamma, State& state) const {
   state.set("gamma", gamma);
 }
 
-void Kernel::expand(const State& state, const Expansion& expansion, ConstView x, MatrixView out) const {
+void Kernel::expand(const State& state, const Expansion& expansion, ConstView x,
+                    MatrixView out) const {
   constexpr Index kSupportTile = 256;
   const ConstView support = state.get("support", expansion.coefficients.cols, x.cols);
   const double gamma = state.number("gamma");

@@ -40,7 +40,8 @@ class Kernel {
   // Kernel values from base values; `out` may be `base`.
   void evaluate(double gamma, const double* base, Index count, double* out) const;
   // The upper triangle of the kernel among some rows of a base.
-  void gather_upper(double gamma, ConstView base, std::span<const Index> rows, MatrixView out) const;
+  void gather_upper(double gamma, ConstView base, std::span<const Index> rows,
+                    MatrixView out) const;
 
   // Stores the rows that expand() compares against.
   void store_support(Matrix support, double gamma, State& state) const;

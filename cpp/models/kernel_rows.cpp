@@ -23,7 +23,8 @@ KernelRows KernelRows::from_data(const Kernel& kernel, double gamma, Matrix data
   const auto x = std::make_shared<const Matrix>(std::move(data));
   std::vector<double> diagonal(x->rows, 0);
   if (!kernel.uses_distances()) {
-    for (Index i = 0; i < x->rows; ++i) diagonal[i] = simd::rows().squares_about((*x)[i], x->cols, 0);
+    for (Index i = 0; i < x->rows; ++i)
+      diagonal[i] = simd::rows().squares_about((*x)[i], x->cols, 0);
     return {kernel, gamma, std::move(diagonal), [x](Index i, double* out) {
               simd::product().dot_rows({out, 1, x->rows}, x->row_range(i, 1), *x);
             }};

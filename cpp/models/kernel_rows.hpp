@@ -24,7 +24,8 @@ class KernelRows {
 
  private:
   using BaseRow = std::function<void(Index row, double* out)>;
-  KernelRows(const Kernel& kernel, double gamma, std::vector<double> base_diagonal, BaseRow base_row);
+  KernelRows(const Kernel& kernel, double gamma, std::vector<double> base_diagonal,
+             BaseRow base_row);
   const double* load(Index i);
 
   const Kernel& kernel_;

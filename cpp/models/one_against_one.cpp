@@ -69,11 +69,13 @@ PairMachines train_pairs(const Targets& targets, std::span<const double> costs,
     }
     KernelRows kernel = kernel_among(rows);
     const SvmSolution solution = solve_svm(kernel, signs, pair_costs, std::move(initial), limits);
-    for (Index k = 0; k < n; ++k) machines.coefficients[rival(k)][rows[k]] = solution.coefficients[k];
+    for (Index k = 0; k < n; ++k)
+      machines.coefficients[rival(k)][rows[k]] = solution.coefficients[k];
     machines.biases.data[pair] = solution.bias;
     if (!solution.converged) converged = false;
     if (calibrate) {
-      machines.temperatures.data[pair] = pair_temperature(kernel, signs, pair_costs, solution, limits);
+      machines.temperatures.data[pair] =
+          pair_temperature(kernel, signs, pair_costs, solution, limits);
     }
   });
   machines.converged = converged;
@@ -104,20 +106,23 @@ void count_votes(ConstView decisions, MatrixView scores) {
       confidence[b] -= decision;
     });
     for (Index c = 0; c < classes; ++c) {
-      scores[i][c] = classes == 2 ? confidence[c]
-                                  : scores[i][c] + confidence[c] / (3 * (std::abs(confidence[c]) + 1));
+      scores[i][c] = classes == 2
+                         ? confidence[c]
+                         : scores[i][c] + confidence[c] / (3 * (std::abs(confidence[c]) + 1));
     }
   }
 }
 
-void couple_probabilities(ConstView decisions, const double* temperatures, MatrixView probabilities) {
+void couple_probabilities(ConstView decisions, const double* temperatures,
+                          MatrixView probabilities) {
   // Certainty in a pair would make the system singular.
   constexpr double kLeast = 1e-7;
   const Index classes = probabilities.cols;
   const Matrix system = make_system(classes, 1);
   std::vector<double> odds(decisions.cols);
   for (Index i = 0; i < decisions.rows; ++i) {
-    for (Index k = 0; k < decisions.cols; ++k) odds[k] = std::abs(decisions[i][k]) / temperatures[k];
+    for (Index k = 0; k < decisions.cols; ++k)
+      odds[k] = std::abs(decisions[i][k]) / temperatures[k];
     simd::rows().decay(odds.data(), decisions.cols, 1, odds.data());
     // Minimising p'Qp with p summing to 1 gives p in proportion to the solution of (Q + 1) p = 1.
     fill(system, 1);
@@ -131,8 +136,8 @@ void couple_probabilities(ConstView decisions, const double* temperatures, Matri
     eliminate(system, classes, 0);
     const Matrix solution = back_substitute(system);
     for (Index c = 0; c < classes; ++c) solution.data[c] = std::max(solution.data[c], 0.0);
-    simd::rows().shift_scale(solution.data, classes, 0, 1 / simd::rows().sum(solution.data, classes),
-                             probabilities[i]);
+    simd::rows().shift_scale(solution.data, classes, 0,
+                             1 / simd::rows().sum(solution.data, classes), probabilities[i]);
   }
 }
 

@@ -32,6 +32,7 @@ Matrix pair_decisions(ConstView class_sums, const double* biases, Index classes)
 void count_votes(ConstView decisions, MatrixView scores);
 
 // Probabilities that agree best with the pairs' own (Wu, Lin and Weng, 2004, second method).
-void couple_probabilities(ConstView decisions, const double* temperatures, MatrixView probabilities);
+void couple_probabilities(ConstView decisions, const double* temperatures,
+                          MatrixView probabilities);
 
 }  // namespace swarmfit

@@ -69,7 +69,8 @@ SvmSolution solve_svm(KernelRows& kernel, std::span<const double> signs,
 
   const simd::SmoKernels& smo = simd::smo();
   const simd::SmoArrays arrays{padded, gradient, rise_block, fall_block, diagonal.data()};
-  const double least_curvature = 1e-13 * std::sqrt(simd::rows().squares_about(kernel.row(0), n, 0) / n) + 1e-200;
+  const double least_curvature =
+      1e-13 * std::sqrt(simd::rows().squares_about(kernel.row(0), n, 0) / n) + 1e-200;
   simd::SmoViolation violation = smo.move(arrays, 0, diagonal.data(), diagonal.data());
   for (Index step = 1; violation.gap > limits.tolerance && step <= limits.iterations; ++step) {
     if (step % 1024 == 0) checkpoint();
@@ -78,7 +79,8 @@ SvmSolution solve_svm(KernelRows& kernel, std::span<const double> signs,
     const Index j = smo.partner(arrays, i, rising_row, least_curvature);
     if (j >= n) break;
     kernel.hold(i);
-    const double curvature = std::max(diagonal[i] + diagonal[j] - 2 * rising_row[j], least_curvature);
+    const double curvature =
+        std::max(diagonal[i] + diagonal[j] - 2 * rising_row[j], least_curvature);
     const double room_up = ceiling(i) - coefficients[i], room_down = coefficients[j] - floor(j);
     const double move = std::min({(gradient[i] - gradient[j]) / curvature, room_up, room_down});
     coefficients[i] = move == room_up ? ceiling(i) : coefficients[i] + move;

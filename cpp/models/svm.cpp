@@ -72,7 +72,8 @@ class Svm : public Step {
     const ConstView coefficients = state.get("dual_coef");
     const Index classes = out.cols, pairs = classes * (classes - 1) / 2;
     const std::vector<Index> starts = state.indices("class_starts", coefficients.cols + 1);
-    require(std::ssize(starts) == classes + 1, "the fitted array 'class_starts' has the wrong size");
+    require(std::ssize(starts) == classes + 1,
+            "the fitted array 'class_starts' has the wrong size");
     Matrix sums(x.rows, 2 * pairs);
     kernel_.expand(state, {coefficients, starts}, x, sums);
     decide(sums, state.get("biases", 1, pairs).data,

@@ -139,8 +139,12 @@ Matrix CrossValidation::predict_fold(std::span<const Link> chain, const Fold& fo
   tables.push_back(apply_row_wise(chain));
   const auto last_split = [&] {
     const bool fitted = tables.size() > 1;
-    return Split{tables.back(), fold.name, fitted ? fold.fitted_train : fold.train,
-                 fitted ? fold.fitted_test : fold.test, fold.train_targets, fitted ? 1 : std::ssize(folds_)};
+    return Split{tables.back(),
+                 fold.name,
+                 fitted ? fold.fitted_train : fold.train,
+                 fitted ? fold.fitted_test : fold.test,
+                 fold.train_targets,
+                 fitted ? 1 : std::ssize(folds_)};
   };
   for (const Link& link : chain.first(chain.size() - 1)) {
     tables.push_back(tables.back().derive(fold.name + link.key, [&link, split = last_split()] {
@@ -175,7 +179,8 @@ CrossValidation::Outcome CrossValidation::judge(const Step& model, const Fold& f
     loss += model.class_loss({outputs[i], classes.size()}, fold.test_columns[i]) / outputs.rows;
   }
   if (!std::isfinite(loss)) return {};
-  return {metric_.of_classes(fold.test_classes, predicted), breaks_ties_ ? loss / (1 + loss) : 0, {}};
+  return {
+      metric_.of_classes(fold.test_classes, predicted), breaks_ties_ ? loss / (1 + loss) : 0, {}};
 }
 
 }  // namespace swarmfit

@@ -101,7 +101,10 @@ void dots_to_distances(double* dots, const double* point, double point_norm, Con
 
 }  // namespace
 
-const RowKernels rows_table = {all_below,   sum,   squares_about,    squared_distance,
-                               shift_scale, add_scaled, add_difference, distances_to_columns, decay, dots_to_distances};
+const RowKernels rows_table = {all_below,      sum,
+                               squares_about,  squared_distance,
+                               shift_scale,    add_scaled,
+                               add_difference, distances_to_columns,
+                               decay,          dots_to_distances};
 
 }  // namespace swarmfit::simd::SWARMFIT_LEVEL

@@ -29,7 +29,8 @@ struct SmoKernels {
   SmoViolation (*move)(const SmoArrays&, double step, const double* rising_row,
                        const double* falling_row);
   // The coefficient whose fall gains most against `rising`, to second order.
-  Index (*partner)(const SmoArrays&, Index rising, const double* rising_row, double least_curvature);
+  Index (*partner)(const SmoArrays&, Index rising, const double* rising_row,
+                   double least_curvature);
 };
 
 SWARMFIT_KERNEL_TABLE(SmoKernels, smo)

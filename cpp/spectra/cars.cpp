@@ -57,7 +57,8 @@ class SubsetScorer {
     folds_.resize(fold_count);
     for (Index k = 0; k < fold_count; ++k) {
       Fold& fold = folds_[k];
-      for (Index i = 0; i < y.rows; ++i) (i % fold_count == k ? fold.test : fold.train).push_back(order[i]);
+      for (Index i = 0; i < y.rows; ++i)
+        (i % fold_count == k ? fold.test : fold.train).push_back(order[i]);
       fold.train_y = take_rows(y, fold.train);
       fold.test_y = take_rows(y, fold.test);
     }
@@ -72,7 +73,8 @@ class SubsetScorer {
       const Matrix errors = centered(fold.test_y, fit.y_mean.data);
       for (Index a = 0; a < std::ssize(squares); ++a) {
         for (Index i = 0; i < errors.rows && a < scores.cols; ++i) {
-          for (Index c = 0; c < errors.cols; ++c) errors[i][c] -= scores[i][a] * fit.y_loadings[a][c];
+          for (Index c = 0; c < errors.cols; ++c)
+            errors[i][c] -= scores[i][a] * fit.y_loadings[a][c];
         }
         squares[a] += simd::rows().squares_about(errors.data, errors.rows * errors.cols, 0);
       }
@@ -157,7 +159,8 @@ class Cars : public Step {
       random.shuffle(order);
       const std::span<const Index> sample(order.data(), sample_size);
       const Matrix subset = aligned_columns(data.rows, alive);
-      const PlsFit fit = fit_pls({subset, data.noise_floor}, sample, take_rows(y, sample), components_);
+      const PlsFit fit =
+          fit_pls({subset, data.noise_floor}, sample, take_rows(y, sample), components_);
       const Matrix coefficients = pls_coefficients(fit);
       std::vector<double> weights(alive.size(), 0.0);
       for (Index c = 0; c < coefficients.rows; ++c) {

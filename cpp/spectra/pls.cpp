@@ -55,7 +55,8 @@ class Pls : public Step {
     const Matrix y = kind_.columns(targets, x.rows);
     Matrix mean = column_means(x);
     const Matrix rows = centered(x, mean.data);
-    PlsFit fit = fit_pls({rows, pls_noise_floor(rows, mean.data)}, index_range(x.rows), y, components_);
+    PlsFit fit =
+        fit_pls({rows, pls_noise_floor(rows, mean.data)}, index_range(x.rows), y, components_);
     State state;
     state.set("x_mean", std::move(mean));
     state.set("coef", pls_coefficients(fit));

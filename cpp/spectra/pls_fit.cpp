@@ -31,7 +31,8 @@ void sum_over_rows(Index rows, MatrixView out, const Add& add) {
 }
 
 // Y'X for centred Y, and below it the mean of X.
-Matrix cross_products(ConstView x, std::span<const Index> train, ConstView y, const double* y_mean) {
+Matrix cross_products(ConstView x, std::span<const Index> train, ConstView y,
+                      const double* y_mean) {
   Matrix weights(y.rows, y.cols + 1);
   for (Index i = 0; i < y.rows; ++i) {
     for (Index c = 0; c < y.cols; ++c) weights[i][c] = y[i][c] - y_mean[c];
@@ -59,8 +60,12 @@ PlsFit fit_pls(const PlsData& data, std::span<const Index> train, ConstView y, I
   const Index n = y.rows, width = x.cols;
   components = std::max<Index>(1, std::min({components, n - 1, width}));
 
-  PlsFit fit{Matrix(components, width), Matrix(components, width), Matrix::padded(components, width),
-             Matrix(components, y.cols), Matrix(components, n),    Matrix(1, width),
+  PlsFit fit{Matrix(components, width),
+             Matrix(components, width),
+             Matrix::padded(components, width),
+             Matrix(components, y.cols),
+             Matrix(components, n),
+             Matrix(1, width),
              column_means(y)};
   const Matrix sums = cross_products(x, train, y, fit.y_mean.data);
   const MatrixView cross = sums.row_range(0, y.cols);
@@ -71,7 +76,8 @@ PlsFit fit_pls(const PlsData& data, std::span<const Index> train, ConstView y, I
   double first_strength = 0;
   Index a = 0;
   for (; a < components; ++a) {
-    const MatrixView rotation = fit.rotations.row_range(a, 1), loading = fit.loadings.row_range(a, 1);
+    const MatrixView rotation = fit.rotations.row_range(a, 1),
+                     loading = fit.loadings.row_range(a, 1);
     const MatrixView y_loading = fit.y_loadings.row_range(a, 1);
     double* scores = fit.scores[a];
 

@@ -45,7 +45,8 @@ Matrix Step::predict_split(const Split& split) const {
 
 double squared_error(std::span<const double> scores, Index truth, double other) {
   double sum = 0;
-  for (Index c = 0; c < std::ssize(scores); ++c) sum += std::pow(scores[c] - (c == truth ? 1 : other), 2);
+  for (Index c = 0; c < std::ssize(scores); ++c)
+    sum += std::pow(scores[c] - (c == truth ? 1 : other), 2);
   return sum;
 }
 
