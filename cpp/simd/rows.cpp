@@ -41,6 +41,11 @@ double squares_about(const double* x, Index size, double center) {
   });
 }
 
+double dot_about(const double* x, Index size, double center, const double* y) {
+  return total(
+      size, [&](Index j, auto lanes) { return (lanes.load(x + j) - center) * lanes.load(y + j); });
+}
+
 double squared_distance(const double* x, const double* y, Index size) {
   return total(size, [&](Index j, auto lanes) {
     const V offset = lanes.load(x + j) - lanes.load(y + j);
@@ -101,10 +106,16 @@ void dots_to_distances(double* dots, const double* point, double point_norm, Con
 
 }  // namespace
 
-const RowKernels rows_table = {all_below,      sum,
-                               squares_about,  squared_distance,
-                               shift_scale,    add_scaled,
-                               add_difference, distances_to_columns,
-                               decay,          dots_to_distances};
+const RowKernels rows_table = {all_below,
+                               sum,
+                               squares_about,
+                               dot_about,
+                               squared_distance,
+                               shift_scale,
+                               add_scaled,
+                               add_difference,
+                               distances_to_columns,
+                               decay,
+                               dots_to_distances};
 
 }  // namespace swarmfit::simd::SWARMFIT_LEVEL

@@ -11,6 +11,8 @@ struct RowKernels {
   bool (*all_below)(const double* x, Index size, double limit);
   double (*sum)(const double* x, Index size);
   double (*squares_about)(const double* x, Index size, double center);
+  // The sum of (x - center) * y
+  double (*dot_about)(const double* x, Index size, double center, const double* y);
   double (*squared_distance)(const double* x, const double* y, Index size);
   // out = (x - center) * scale
   void (*shift_scale)(const double* x, Index size, double center, double scale, double* out);

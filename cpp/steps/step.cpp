@@ -23,6 +23,8 @@ Matrix fit_and_apply(const Step& step, const Split& split, std::span<const Index
 
 }  // namespace
 
+void Step::check_rows(ConstView x, Index first_row) const { require_finite(x, "X", first_row); }
+
 Index Step::batch_rows(Index width) const { return std::max<Index>(1, (1 << 14) / width); }
 
 double Step::class_loss(std::span<const double> scores, Index truth) const {
@@ -70,7 +72,7 @@ Matrix apply_step(const Step& step, const State& state, ConstView x) {
   Matrix out(x.rows, step.output_width(state, x.cols));
   parallel_ranges(x.rows, step.batch_rows(x.cols), [&](Index first, Index count) {
     // Checked a batch at a time, so that the step finds the rows in cache.
-    require_finite(x.row_range(first, count), "X", first);
+    step.check_rows(x.row_range(first, count), first);
     step.apply(state, x.row_range(first, count), out.row_range(first, count));
   });
   return out;

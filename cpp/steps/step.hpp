@@ -21,6 +21,8 @@ class Step {
   virtual Index output_width(const State&, Index width) const { return width; }
   // Transformed rows; from a model, its predictions, or a score a class of which the largest wins.
   virtual void apply(const State&, ConstView x, MatrixView out) const = 0;
+  // Refuses values that apply() cannot take. The rows are numbered from `first_row`.
+  virtual void check_rows(ConstView x, Index first_row) const;
   // How many rows one apply() should get.
   virtual Index batch_rows(Index width) const;
 

@@ -17,11 +17,18 @@ from .optimize import minimize as minimize
 from .recipes import recipe as recipe
 from .search.swarm_search import SwarmSearchCV as SwarmSearchCV
 from .spectra.cars import CARS as CARS
+from .spectra.filters import Derivative as Derivative
+from .spectra.filters import MovingAverage as MovingAverage
+from .spectra.filters import SavitzkyGolay as SavitzkyGolay
 from .spectra.olda import OLDA as OLDA
 from .spectra.pls import PLS as PLS
 from .spectra.pls import PLSClassifier as PLSClassifier
 from .spectra.pls import PLSRegressor as PLSRegressor
+from .spectra.scaling import Absorbance as Absorbance
+from .spectra.scaling import Normalize as Normalize
 from .spectra.scaling import Standardize as Standardize
+from .spectra.scatter import MSC as MSC
 from .spectra.scatter import SNV as SNV
+from .spectra.wavelengths import WavelengthRange as WavelengthRange
 
 __version__: str

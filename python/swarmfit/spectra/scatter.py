@@ -1,6 +1,8 @@
 """Scatter correction."""
 
-from .._step import RowWiseTransformer
+import numpy as np
+
+from .._step import ColumnKeepingTransformer, RowWiseTransformer
 
 
 class SNV(RowWiseTransformer):
@@ -25,3 +27,34 @@ class SNV(RowWiseTransformer):
     def __init__(self, ddof: int = 0, *, n_jobs: int | None = None) -> None:
         self.ddof = ddof
         self.n_jobs = n_jobs
+
+
+class MSC(ColumnKeepingTransformer):
+    """Multiplicative scatter correction: remove each spectrum's offset and slope.
+
+    Both come from regressing the spectrum on the mean training spectrum. One with no slope (below
+    1e-13 of its size), such as a flat one, becomes flat at the reference's mean level. If the
+    reference is flat, only offsets are removed.
+
+    Parameters
+    ----------
+    n_jobs : int or None
+
+    Attributes
+    ----------
+    reference_ : ndarray of shape (n_features,)
+
+    Examples
+    --------
+    >>> MSC().fit([[1.0, 2.0, 4.0]]).transform([[12.0, 14.0, 18.0]]).round(6).tolist()
+    [[1.0, 2.0, 4.0]]
+    """
+
+    _step = "msc"
+
+    def __init__(self, *, n_jobs: int | None = None) -> None:
+        self.n_jobs = n_jobs
+
+    @property
+    def reference_(self) -> np.ndarray:
+        return self.state_["reference"][0]
