@@ -11,7 +11,19 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import swarmfit as sf
 from tests.simulated import spectra
 
-STEPS = [sf.KELMClassifier(), sf.KELMRegressor(), sf.SNV(), sf.Standardize()]
+STEPS = [
+    sf.CARS(5, random_state=0),
+    sf.OLDA(),
+    sf.PLS(),
+    sf.PLSClassifier(),
+    sf.PLSRegressor(),
+    sf.SVMClassifier(),
+    sf.SVMClassifier(probability=True),
+    sf.KELMClassifier(),
+    sf.KELMRegressor(),
+    sf.SNV(),
+    sf.Standardize(),
+]
 SEARCHES = [
     sf.SwarmSearchCV(sf.KELMClassifier(), {"C": [1, 10]}, cv=2, method="grid"),
     sf.SwarmSearchCV(sf.KELMRegressor(), {"C": [1, 10]}, cv=2, method="grid"),

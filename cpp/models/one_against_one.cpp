@@ -1,6 +1,5 @@
 #include "models/one_against_one.hpp"
 
-#include <atomic>
 #include <cmath>
 
 #include "base/pool.hpp"
@@ -47,14 +46,13 @@ PairMachines train_pairs(const Targets& targets, std::span<const double> costs,
                          const KernelAmong& kernel_among, SmoLimits limits, bool calibrate,
                          ConstView start) {
   const Index classes = targets.class_count(), pair_count = classes * (classes - 1) / 2;
-  PairMachines machines{Matrix(classes - 1, std::ssize(costs)), Matrix(1, pair_count),
+  PairMachines machines{Matrix(classes - 1, std::ssize(costs)), Matrix(1, pair_count), Matrix(1, pair_count),
                         calibrate ? Matrix(1, pair_count) : Matrix()};
   std::vector<std::vector<Index>> members(classes);
   for (Index i = 0; i < std::ssize(costs); ++i) members[targets.labels[i]].push_back(i);
   std::vector<std::pair<Index, Index>> pairs;
   for_each_pair(classes, [&](Index, Index a, Index b) { pairs.push_back({a, b}); });
 
-  std::atomic<bool> converged = true;
   parallel_for(pair_count, [&](Index pair) {
     const auto [a, b] = pairs[pair];
     std::vector<Index> rows = members[a];
@@ -72,13 +70,12 @@ PairMachines train_pairs(const Targets& targets, std::span<const double> costs,
     for (Index k = 0; k < n; ++k)
       machines.coefficients[rival(k)][rows[k]] = solution.coefficients[k];
     machines.biases.data[pair] = solution.bias;
-    if (!solution.converged) converged = false;
+    machines.steps.data[pair] = solution.steps;
     if (calibrate) {
       machines.temperatures.data[pair] =
           pair_temperature(kernel, signs, pair_costs, solution, limits);
     }
   });
-  machines.converged = converged;
   return machines;
 }
 

@@ -14,8 +14,7 @@ struct PairMachines {
   // Row r, column i: training row i's coefficient against the r-th of the other classes.
   Matrix coefficients;
   // One entry a pair. Temperatures are there only if asked for.
-  Matrix biases, temperatures;
-  bool converged = true;
+  Matrix biases, steps, temperatures;
 };
 
 // `start`, if it has rows, holds coefficients to begin from.

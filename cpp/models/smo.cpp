@@ -72,8 +72,8 @@ SvmSolution solve_svm(KernelRows& kernel, std::span<const double> signs,
   const double least_curvature =
       1e-13 * std::sqrt(simd::rows().squares_about(kernel.row(0), n, 0) / n) + 1e-200;
   simd::SmoViolation violation = smo.move(arrays, 0, diagonal.data(), diagonal.data());
-  for (Index step = 1; violation.gap > limits.tolerance && step <= limits.iterations; ++step) {
-    if (step % 1024 == 0) checkpoint();
+  while (violation.gap > limits.tolerance && solution.steps < limits.iterations) {
+    if (++solution.steps % 1024 == 0) checkpoint();
     const Index i = violation.rising;
     const double* rising_row = kernel.row(i);
     const Index j = smo.partner(arrays, i, rising_row, least_curvature);
@@ -83,14 +83,15 @@ SvmSolution solve_svm(KernelRows& kernel, std::span<const double> signs,
         std::max(diagonal[i] + diagonal[j] - 2 * rising_row[j], least_curvature);
     const double room_up = ceiling(i) - coefficients[i], room_down = coefficients[j] - floor(j);
     const double move = std::min({(gradient[i] - gradient[j]) / curvature, room_up, room_down});
-    coefficients[i] = move == room_up ? ceiling(i) : coefficients[i] + move;
-    coefficients[j] = move == room_down ? floor(j) : coefficients[j] - move;
+    // A coefficient left a rounding error short of its bound would pin the bias.
+    constexpr double kNearly = 1 - 1e-10;
+    coefficients[i] = move >= kNearly * room_up ? ceiling(i) : coefficients[i] + move;
+    coefficients[j] = move >= kNearly * room_down ? floor(j) : coefficients[j] - move;
     update_blocks(i);
     update_blocks(j);
     violation = smo.move(arrays, move, rising_row, kernel.row(j));
   }
 
-  solution.converged = violation.gap <= limits.tolerance;
   solution.bias = bias_of(arrays);
   if (!std::isfinite(solution.bias)) throw NumericalFailure("the kernel overflows: scale X down");
   solution.decisions.resize(n);

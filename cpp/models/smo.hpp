@@ -19,7 +19,7 @@ struct SvmSolution {
   double bias = 0;
   // The decision on each of the problem's own points.
   std::vector<double> decisions = {};
-  bool converged = false;
+  Index steps = 0;
 };
 
 // Point i has the class signs[i], +1 or -1, and the penalty costs[i]; a cost of 0 leaves it out.

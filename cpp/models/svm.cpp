@@ -59,7 +59,7 @@ class Svm : public Step {
     state.set("dual_coef", std::move(support.coefficients));
     state.set("biases", std::move(machines.biases));
     if (calibrates_) state.set("temperatures", std::move(machines.temperatures));
-    state.set("converged", machines.converged);
+    state.set("steps", std::move(machines.steps));
     return state;
   }
 

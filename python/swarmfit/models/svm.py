@@ -33,6 +33,8 @@ class SVMClassifier(NativeClassifier):
     classes_ : ndarray
     support_ : ndarray of int
         The support vectors' rows in the training data, class after class.
+    n_iter_ : ndarray of int
+        Solver steps for each pair.
     gamma_ : float
 
     Examples
@@ -90,11 +92,15 @@ class SVMClassifier(NativeClassifier):
         return self.state_["support_rows"][0, used].astype(np.intp)
 
     @property
+    def n_iter_(self) -> np.ndarray:
+        return self.state_["steps"][0].astype(np.intp)
+
+    @property
     def gamma_(self) -> float:
         return self.state_["gamma"].item()
 
     def _remember(self, y: Any, targets: Targets) -> None:
         super()._remember(y, targets)
-        if not self.state_["converged"].item():
+        if self.n_iter_.max() >= self.max_iter:
             message = f"the SVM stopped at max_iter={self.max_iter}: scale X or lower C"
             warnings.warn(message, ConvergenceWarning, stacklevel=3)

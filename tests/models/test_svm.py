@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import log_loss
+from sklearn.svm import SVC
+
+import swarmfit as sf
+from tests.search.checks import assert_native_matches_plain_fits
+from tests.simulated import blobs
+
+pytestmark = pytest.mark.kernel
+
+
+@given(
+    rows=st.integers(15, 400),
+    width=st.sampled_from([2, 9, 40]),
+    classes=st.integers(2, 5),
+    kernel=st.sampled_from(["rbf", "linear", "poly"]),
+    class_weight=st.sampled_from([None, "balanced", {0: 3.0}]),
+)
+def test_decisions_are_those_of_libsvm(rows, width, classes, kernel, class_weight):
+    X, y = blobs(rows + 20, width, classes, seed=rows, separation=0.5)
+    y[:classes] = range(classes)
+    settings = {"C": 0.7, "kernel": kernel, "class_weight": class_weight, "tol": 1e-4}
+    ours, oracle = (m(**settings).fit(X[:rows], y[:rows]) for m in (sf.SVMClassifier, SVC))
+    # libsvm keeps its kernel in float32, so a vote on a boundary may differ.
+    close = np.isclose(ours.decision_function(X), oracle.decision_function(X), atol=2e-3)
+    assert close.mean() > 0.99
+
+
+def test_support_vectors_are_those_of_libsvm():
+    X, y = blobs(90, 4)
+    assert_array_equal(sf.SVMClassifier(tol=1e-8).fit(X, y).support_, SVC(tol=1e-8).fit(X, y).support_)
+
+
+def test_more_rows_than_the_kernel_cache_holds():
+    X, y = blobs(9000, 26, classes=2, separation=0.25)
+    ours, oracle = sf.SVMClassifier().fit(X, y), SVC().fit(X, y)
+    assert_allclose(ours.decision_function(X[:99]), oracle.decision_function(X[:99]), atol=0.01)
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "linear"])
+def test_a_large_offset_changes_nothing(kernel):
+    X, y = blobs(60, 30, classes=2)
+    model = sf.SVMClassifier(kernel=kernel, tol=1e-9)
+    near = model.fit(X.round(), y).decision_function(X)
+    assert_allclose(model.fit(X.round() + 1e8, y).decision_function(X + 1e8), near, atol=1e-6)
+
+
+def test_duplicate_rows_with_a_huge_C():
+    X, y = blobs(20, 3)
+    model = sf.SVMClassifier(1e10, probability=True).fit(np.tile(X, (3, 1)), np.tile(y, 3))
+    assert_array_equal(model.predict(X), y)
+
+
+def test_probabilities_never_invert():
+    y = np.repeat([0, 1], 9)
+    for seed in range(200):
+        X = np.random.default_rng(seed).normal(size=(18, 2)) + 8 * y[:, None]
+        model = sf.SVMClassifier(probability=True).fit(X, y)
+        assert_array_equal(model.predict_proba(X).argmax(axis=1), y)
+        assert_array_equal(model.predict_proba(9 * X).argmax(axis=1), model.predict(9 * X))
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning")
+@pytest.mark.parametrize("classes", [2, 6])
+def test_probabilities_are_as_good_as_libsvm_s(classes):
+    X, y = blobs(2300, 5, classes)
+    ours = sf.SVMClassifier(probability=True).fit(X[:300], y[:300]).predict_proba(X[300:])
+    oracle = SVC(probability=True, random_state=0).fit(X[:300], y[:300]).predict_proba(X[300:])
+    assert_allclose(ours.sum(axis=1), 1)
+    assert np.abs(ours - oracle).mean() < 0.02
+    assert log_loss(y[300:], ours) < 1.05 * log_loss(y[300:], oracle)
+
+
+def test_a_class_of_one_row_with_probabilities():
+    X, y = blobs(20, 3)
+    y[0] = 5
+    assert_allclose(sf.SVMClassifier(probability=True).fit(X, y).predict_proba(X).sum(axis=1), 1)
+
+
+def test_stopping_early_warns():
+    with pytest.warns(ConvergenceWarning, match="max_iter=2"):
+        sf.SVMClassifier(max_iter=2).fit(*blobs(50, 2))
+
+
+@pytest.mark.parametrize("width", [5, 60])
+def test_a_search_matches_plain_fits(width):
+    space = {"kernel": ["rbf", "linear", "poly"], "C": [0.1, 10], "probability": [False, True]}
+    search = sf.SwarmSearchCV(sf.SVMClassifier(tol=1e-7), space, method="grid", tie_break=True)
+    assert_native_matches_plain_fits(search, *blobs(70, width, separation=0.4))
