@@ -1,5 +1,6 @@
 // Orthogonal linear discriminant analysis with Foley-Sammon vectors (1975): each maximises
 // Fisher's ratio while orthogonal to the earlier ones, so there can be more than classes - 1.
+// Without that constraint they are the canonical variates of ordinary LDA.
 // It holds a features x features matrix, and belongs after PLS.
 #include <cmath>
 
@@ -33,16 +34,19 @@ void orthonormalize_last(MatrixView rows) {
   simd::rows().shift_scale(last.data, last.cols, 0, 1 / length, last.data);
 }
 
-// The coordinate axis that the orthonormal rows of `basis` cover least.
-Index freest_axis(ConstView basis) {
-  const Matrix cover = squared_norms(transposed(basis));
-  return std::min_element(cover.data, cover.data + cover.cols) - cover.data;
+// Makes the last row the coordinate axis that the other, orthonormal rows cover least.
+void set_to_freest_axis(MatrixView rows) {
+  const MatrixView last = rows.row_range(rows.rows - 1, 1);
+  fill(last, 0);
+  const Matrix cover = squared_norms(transposed(rows));
+  last.data[std::min_element(cover.data, cover.data + cover.cols) - cover.data] = 1;
 }
 
 class Olda : public Step {
  public:
-  explicit Olda(const Settings& settings)
-      : components_(settings.holds<std::monostate>("n_components")
+  Olda(const Settings& settings, bool orthogonal)
+      : orthogonal_(orthogonal),
+components_(settings.holds<std::monostate>("n_components")
                         ? 0
                         : settings.integer("n_components", 1)),
         ridge_(settings.positive("ridge")) {}
@@ -55,6 +59,10 @@ class Olda : public Step {
     // In whitened space the ratio is a plain length, and orthogonality is a set of constraints.
     const Matrix between = transposed(system.col_range(width, classes));
     const MatrixView one_side = system.col_range(0, width + 1), side = system.col_range(width, 1);
+    const auto unwhiten = [&](ConstView from, MatrixView to) {
+      transpose(from, side);
+      copy(back_substitute(one_side), to);
+    };
 
     const Index count = std::min(components_ ? components_ : classes - 1, width);
     Matrix vectors(count, width), constraints(count, width), whitened(1, width);
@@ -64,20 +72,22 @@ class Olda : public Step {
       if (width > 256) checkpoint();
       const double ratio = dominant.find(between, whitened.data);
       if (k == 0) first_ratio = ratio;
-      const MatrixView vector = vectors.row_range(k, 1);
-      if (ratio > 1e-24 * first_ratio) {
-        transpose(whitened, side);
-        copy(back_substitute(one_side), vector);
+      // If no direction that is left separates the classes, any will do.
+      const bool separates = ratio > 1e-24 * first_ratio;
+      const MatrixView vector = vectors.row_range(k, 1), constraint = constraints.row_range(k, 1);
+      if (orthogonal_) {
+        separates ? unwhiten(whitened, vector) : set_to_freest_axis(vectors.row_range(0, k + 1));
+        orthonormalize_last(vectors.row_range(0, k + 1));
+        transpose(vector, side);
+        forward_substitute(one_side);
+        transpose(side, constraint);
+        orthonormalize_last(constraints.row_range(0, k + 1));
       } else {
-        // No direction that is left separates the classes, so any will do.
-        fill(vector, 0);
-        vector.data[freest_axis(vectors.row_range(0, k))] = 1;
+        separates ? copy(whitened, constraint) : set_to_freest_axis(constraints.row_range(0, k + 1));
+        orthonormalize_last(constraints.row_range(0, k + 1));
+        unwhiten(constraint, vector);
+        simd::rows().shift_scale(vector.data, width, 0, std::sqrt(x.rows), vector.data);
       }
-      orthonormalize_last(vectors.row_range(0, k + 1));
-      transpose(vector, side);
-      forward_substitute(one_side);
-      transpose(side, constraints.row_range(k, 1));
-      orthonormalize_last(constraints.row_range(0, k + 1));
       project_out(between, constraints.row_range(0, k + 1));
     }
     State state;
@@ -119,11 +129,12 @@ class Olda : public Step {
     return system;
   }
 
+  bool orthogonal_;
   Index components_;
   double ridge_;
 };
 
-const bool registered = register_step<Olda>("olda");
+const bool registered = register_step<Olda, true>("olda") && register_step<Olda, false>("lda");
 
 }  // namespace
 }  // namespace swarmfit

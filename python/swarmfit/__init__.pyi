@@ -30,5 +30,6 @@ from .spectra.scaling import Standardize as Standardize
 from .spectra.scatter import MSC as MSC
 from .spectra.scatter import SNV as SNV
 from .spectra.wavelengths import WavelengthRange as WavelengthRange
+from .spectra.olda import LDA as LDA
 
 __version__: str

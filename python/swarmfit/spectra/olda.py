@@ -1,4 +1,4 @@
-"""Orthogonal linear discriminant analysis."""
+"""Linear discriminant projections."""
 
 from typing import Any
 
@@ -10,7 +10,32 @@ from .._input import Targets, class_targets
 from .._step import NativeTransformer
 
 
-class OLDA(ClassNamePrefixFeaturesOutMixin, NativeTransformer):
+class _Discriminant(ClassNamePrefixFeaturesOutMixin, NativeTransformer):
+    def __init__(
+        self, n_components: int | None = None, *, ridge: float = 1e-10, n_jobs: int | None = None
+    ) -> None:
+        self.n_components = n_components
+        self.ridge = ridge
+        self.n_jobs = n_jobs
+
+    @property
+    def components_(self) -> np.ndarray:
+        return self.state_["components"]
+
+    @property
+    def _n_features_out(self) -> int:
+        return len(self.components_)
+
+    def _targets(self, y: Any) -> Targets:
+        return class_targets(y)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
+
+
+class OLDA(_Discriminant):
     """Project onto Foley-Sammon vectors.
 
     Each maximises the ratio of between-class to within-class scatter while orthogonal to the
@@ -40,25 +65,18 @@ class OLDA(ClassNamePrefixFeaturesOutMixin, NativeTransformer):
 
     _step = "olda"
 
-    def __init__(
-        self, n_components: int | None = None, *, ridge: float = 1e-10, n_jobs: int | None = None
-    ) -> None:
-        self.n_components = n_components
-        self.ridge = ridge
-        self.n_jobs = n_jobs
 
-    @property
-    def components_(self) -> np.ndarray:
-        return self.state_["components"]
+class LDA(_Discriminant):
+    """Project onto canonical variates, in which each class has unit variance every way.
 
-    @property
-    def _n_features_out(self) -> int:
-        return len(self.components_)
+    Distances there are Mahalanobis distances, which suits a kernel model. The parameters and
+    attributes are those of `OLDA`, but the components are not orthonormal.
 
-    def _targets(self, y: Any) -> Targets:
-        return class_targets(y)
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> LDA().fit_transform(*load_iris(return_X_y=True)).shape
+    (150, 2)
+    """
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        return tags
+    _step = "lda"
