@@ -27,7 +27,8 @@ STEPS = [
 SEARCHES = [
     sf.SwarmSearchCV(sf.KELMClassifier(), {"C": [1, 10]}, cv=2, method="grid"),
     sf.SwarmSearchCV(sf.KELMRegressor(), {"C": [1, 10]}, cv=2, method="grid"),
-    sf.recipe("ngo-kelm", preprocess="standardize", max_evals=20),
+    sf.recipe("ngo-kelm", preprocess="standardize", max_evals=20, targets="classes"),
+    sf.recipe("ngo-kelm", preprocess="standardize", max_evals=20, targets="numbers"),
 ]
 each_step = pytest.mark.parametrize("step", STEPS, ids=repr)
 

@@ -33,7 +33,7 @@ Knob make_knob(const std::string& setting, Index dimension, const py::list& item
 std::unique_ptr<CrossValidation> make_cross_validation(
     const Input<>& x, const TargetArrays& y,
     const std::vector<std::pair<Input<Index>, Input<Index>>>& splits, std::vector<Slot> slots,
-    const std::string& metric, bool tie_break) {
+    const std::string& metric, double loss_weight) {
   const ConstView rows = view_of(x, "X");
   std::vector<FoldRows> folds;
   for (const auto& split : splits) {
@@ -41,7 +41,7 @@ std::unique_ptr<CrossValidation> make_cross_validation(
     folds.push_back({{train.begin(), train.end()}, {test.begin(), test.end()}});
   }
   return std::make_unique<CrossValidation>(rows, to_targets(y, rows.rows), std::move(folds),
-                                           std::move(slots), find_metric(metric), tie_break);
+                                           std::move(slots), find_metric(metric), loss_weight);
 }
 
 template <class Field>
@@ -69,7 +69,7 @@ void register_search(py::module_ module) {
       .def(py::init<py::function>(), "score"_a);
   py::classh<CrossValidation, TrialScorer>(module, "CrossValidation")
       .def(py::init(&make_cross_validation), "X"_a, "y"_a, "splits"_a, "slots"_a, "metric"_a,
-           "tie_break"_a);
+           "loss_weight"_a);
 
   py::classh<Trials, Objective>(module, "Trials")
       .def(py::init<std::shared_ptr<TrialScorer>, std::vector<std::pair<Index, Index>>>(),

@@ -1,6 +1,7 @@
 #include "bindings/steps.hpp"
 
 #include "base/blas.hpp"
+#include "models/softmax.hpp"
 
 namespace swarmfit::bindings {
 namespace {
@@ -51,6 +52,22 @@ py::array with_state(const py::dict& arrays, const Input<>& x, int threads, cons
   return to_numpy(run_native(threads, [&] { return work(state, rows); }));
 }
 
+double temperature_of(const Input<>& scores, const Input<Index>& labels) {
+  const ConstView rows = view_of(scores, "scores");
+  const auto truth = span_of(labels, "labels");
+  require(rows.cols > 1 && std::ssize(truth) == rows.rows &&
+              std::ranges::all_of(truth, [&](Index c) { return c >= 0 && c < rows.cols; }),
+          "labels must name one of two or more columns for each row of scores");
+  return fit_temperature(rows, truth);
+}
+
+py::array softmax_of(const Input<>& scores, double temperature) {
+  Matrix rows = Matrix::copy_of(view_of(scores, "scores"));
+  require(rows.cols > 0, "scores has no columns");
+  softmax(rows, temperature);
+  return to_numpy(std::move(rows));
+}
+
 void load_blas(const py::dict& capsules) {
   const auto load = [&]<class Function>(const char* name, Function& function) {
     function = reinterpret_cast<Function>(capsules[name].cast<py::capsule>().get_pointer());
@@ -95,6 +112,8 @@ Targets to_targets(const TargetArrays& arrays, Index rows) {
 
 void register_steps(py::module_ module) {
   module.def("load_blas", load_blas, "capsules"_a);
+  module.def("fit_temperature", temperature_of, "scores"_a, "labels"_a);
+  module.def("softmax", softmax_of, "scores"_a, "temperature"_a);
   py::classh<Step>(module, "Step")
       .def(py::init([](const std::string& name, const py::dict& settings) {
              return make_step(name, to_settings(settings));

@@ -46,8 +46,8 @@ PairMachines train_pairs(const Targets& targets, std::span<const double> costs,
                          const KernelAmong& kernel_among, SmoLimits limits, bool calibrate,
                          ConstView start) {
   const Index classes = targets.class_count(), pair_count = classes * (classes - 1) / 2;
-  PairMachines machines{Matrix(classes - 1, std::ssize(costs)), Matrix(1, pair_count), Matrix(1, pair_count),
-                        calibrate ? Matrix(1, pair_count) : Matrix()};
+  PairMachines machines{Matrix(classes - 1, std::ssize(costs)), Matrix(1, pair_count),
+                        Matrix(1, pair_count), calibrate ? Matrix(1, pair_count) : Matrix()};
   std::vector<std::vector<Index>> members(classes);
   for (Index i = 0; i < std::ssize(costs); ++i) members[targets.labels[i]].push_back(i);
   std::vector<std::pair<Index, Index>> pairs;

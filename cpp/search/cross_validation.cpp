@@ -47,12 +47,12 @@ void note_failure(std::string& error, const Work& work) {
 }  // namespace
 
 CrossValidation::CrossValidation(ConstView x, Targets targets, std::vector<FoldRows> folds,
-                                 std::vector<Slot> slots, const Metric& metric, bool breaks_ties)
+                                 std::vector<Slot> slots, const Metric& metric, double loss_weight)
     : cache_(cache_capacity(x, std::ssize(folds))),
       data_(cache_, std::make_shared<const Matrix>(Matrix::copy_of(x))),
       slots_(std::move(slots)),
       metric_(metric),
-      breaks_ties_(breaks_ties) {
+      loss_weight_(loss_weight) {
   require_finite(x, "X");
   targets.require_rows(x.rows, metric.of_classes);
   require(!folds.empty(), "cv gave no splits");
@@ -110,7 +110,7 @@ void CrossValidation::score(std::span<Trial> trials) {
   for (Index t = 0; t < std::ssize(trials); ++t) {
     for (const Outcome& outcome : outcomes_of(t)) {
       trials[t].scores.push_back(outcome.score);
-      trials[t].tie_loss += outcome.tie_loss / fold_count;
+      trials[t].penalty += outcome.penalty / fold_count;
       if (trials[t].error.empty()) trials[t].error = outcome.error;
     }
   }
@@ -179,8 +179,7 @@ CrossValidation::Outcome CrossValidation::judge(const Step& model, const Fold& f
     loss += model.class_loss({outputs[i], classes.size()}, fold.test_columns[i]) / outputs.rows;
   }
   if (!std::isfinite(loss)) return {};
-  return {
-      metric_.of_classes(fold.test_classes, predicted), breaks_ties_ ? loss / (1 + loss) : 0, {}};
+  return {metric_.of_classes(fold.test_classes, predicted), loss_weight_ * loss / (1 + loss), {}};
 }
 
 }  // namespace swarmfit

@@ -17,7 +17,7 @@ struct FoldRows {
 class CrossValidation : public TrialScorer {
  public:
   CrossValidation(ConstView x, Targets targets, std::vector<FoldRows> folds,
-                  std::vector<Slot> slots, const Metric& metric, bool breaks_ties);
+                  std::vector<Slot> slots, const Metric& metric, double loss_weight);
 
   void score(std::span<Trial> trials) override;
 
@@ -33,7 +33,7 @@ class CrossValidation : public TrialScorer {
   };
   struct Outcome {
     double score = NAN;
-    double tie_loss = 0;
+    double penalty = 0;
     std::string error;
   };
 
@@ -50,7 +50,7 @@ class CrossValidation : public TrialScorer {
   std::optional<Partition> partition_;
   std::vector<Slot> slots_;
   const Metric& metric_;
-  bool breaks_ties_;
+  double loss_weight_;
 };
 
 }  // namespace swarmfit

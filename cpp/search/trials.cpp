@@ -8,9 +8,6 @@
 
 namespace swarmfit {
 
-// Far above the rounding in a mean accuracy, and far below what one row changes it by.
-constexpr double kTieWeight = 1e-9;
-
 std::vector<double> Trials::capped(const double* point, Index size) const {
   std::vector<double> result(point, point + size);
   for (const auto& [dimension, limit] : caps_) {
@@ -30,7 +27,7 @@ void Trials::evaluate(ConstView points, std::span<double> values) {
   if (!fresh.empty()) scorer_->score(fresh);
   for (Trial& trial : fresh) {
     const double total = std::accumulate(trial.scores.begin(), trial.scores.end(), 0.0);
-    trial.value = kTieWeight * trial.tie_loss - total / trial.scores.size();
+    trial.value = trial.penalty - total / trial.scores.size();
     values_[trial.point] = trial.value;
     finished_.push_back(std::move(trial));
   }

@@ -15,8 +15,8 @@ struct Trial {
   std::vector<double> point;
   // One a fold; NaN where the fit failed.
   std::vector<double> scores = {};
-  // A smooth loss in [0, 1] that decides between equal mean scores.
-  double tie_loss = 0;
+  // Taken off the mean score when candidates are compared.
+  double penalty = 0;
   // Why a fold failed, unless the cause was numerical.
   std::string error = {};
   // What the swarm minimises.
@@ -26,7 +26,7 @@ struct Trial {
 class TrialScorer {
  public:
   virtual ~TrialScorer() = default;
-  // Fills in the scores, and perhaps the tie loss and error, of each trial.
+  // Fills in the scores, and perhaps the penalty and error, of each trial.
   virtual void score(std::span<Trial> trials) = 0;
 };
 

@@ -46,7 +46,7 @@ class Olda : public Step {
  public:
   Olda(const Settings& settings, bool orthogonal)
       : orthogonal_(orthogonal),
-components_(settings.holds<std::monostate>("n_components")
+        components_(settings.holds<std::monostate>("n_components")
                         ? 0
                         : settings.integer("n_components", 1)),
         ridge_(settings.positive("ridge")) {}
@@ -83,7 +83,8 @@ components_(settings.holds<std::monostate>("n_components")
         transpose(side, constraint);
         orthonormalize_last(constraints.row_range(0, k + 1));
       } else {
-        separates ? copy(whitened, constraint) : set_to_freest_axis(constraints.row_range(0, k + 1));
+        separates ? copy(whitened, constraint)
+                  : set_to_freest_axis(constraints.row_range(0, k + 1));
         orthonormalize_last(constraints.row_range(0, k + 1));
         unwhiten(constraint, vector);
         simd::rows().shift_scale(vector.data, width, 0, std::sqrt(x.rows), vector.data);

@@ -2,6 +2,8 @@ from . import functions as functions
 from ._config import show_config as show_config
 from .io import Dataset as Dataset
 from .io import read_table as read_table
+from .models.blend import BlendClassifier as BlendClassifier
+from .models.blend import BlendRegressor as BlendRegressor
 from .models.kelm import KELMClassifier as KELMClassifier
 from .models.kelm import KELMRegressor as KELMRegressor
 from .models.svm import SVMClassifier as SVMClassifier
@@ -20,6 +22,7 @@ from .spectra.cars import CARS as CARS
 from .spectra.filters import Derivative as Derivative
 from .spectra.filters import MovingAverage as MovingAverage
 from .spectra.filters import SavitzkyGolay as SavitzkyGolay
+from .spectra.olda import LDA as LDA
 from .spectra.olda import OLDA as OLDA
 from .spectra.pls import PLS as PLS
 from .spectra.pls import PLSClassifier as PLSClassifier
@@ -30,6 +33,5 @@ from .spectra.scaling import Standardize as Standardize
 from .spectra.scatter import MSC as MSC
 from .spectra.scatter import SNV as SNV
 from .spectra.wavelengths import WavelengthRange as WavelengthRange
-from .spectra.olda import LDA as LDA
 
 __version__: str

@@ -47,7 +47,7 @@ def test_the_report_names_columns_settings_and_scores(run, simulated):
     assert "20 columns: '900', '902', '904' ... '936', '938'" in text
     assert "Left out 'column 1' (identifies the row)" in text
     assert "45 to tune on, 15 held out" in text
-    assert "gamma = " in text
+    assert "gamma_factor = " in text
     assert "Accuracy 1.000 Precision 1.000 Recall 1.000 F1 1.000" in text
     assert "[2] green 0 5 0" in text
 

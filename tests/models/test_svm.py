@@ -33,7 +33,9 @@ def test_decisions_are_those_of_libsvm(rows, width, classes, kernel, class_weigh
 
 def test_support_vectors_are_those_of_libsvm():
     X, y = blobs(90, 4)
-    assert_array_equal(sf.SVMClassifier(tol=1e-8).fit(X, y).support_, SVC(tol=1e-8).fit(X, y).support_)
+    assert_array_equal(
+        sf.SVMClassifier(tol=1e-8).fit(X, y).support_, SVC(tol=1e-8).fit(X, y).support_
+    )
 
 
 def test_more_rows_than_the_kernel_cache_holds():
@@ -90,5 +92,5 @@ def test_stopping_early_warns():
 @pytest.mark.parametrize("width", [5, 60])
 def test_a_search_matches_plain_fits(width):
     space = {"kernel": ["rbf", "linear", "poly"], "C": [0.1, 10], "probability": [False, True]}
-    search = sf.SwarmSearchCV(sf.SVMClassifier(tol=1e-7), space, method="grid", tie_break=True)
+    search = sf.SwarmSearchCV(sf.SVMClassifier(tol=1e-7), space, method="grid", loss_weight=1)
     assert_native_matches_plain_fits(search, *blobs(70, width, separation=0.4))

@@ -175,7 +175,7 @@ def test_ties_go_to_the_smaller_loss():
     X, y = blobs(40, 4, separation=9)
     search = sf.SwarmSearchCV(sf.KELMClassifier(gamma=0.01), {"C": [0.1, 100]}, method="grid")
     assert search.fit(X, y).best_params_ == {"C": 0.1}
-    assert search.set_params(tie_break=True).fit(X, y).best_params_ == {"C": 100}
+    assert search.set_params(loss_weight=1e-9).fit(X, y).best_params_ == {"C": 100}
     assert search.best_score_ == 1
 
 

@@ -31,7 +31,7 @@ class CrossValidation(TrialScorer):
         splits: Sequence[tuple[np.ndarray, np.ndarray]],
         slots: Sequence[Slot],
         metric: str,
-        tie_break: bool,
+        loss_weight: float,
     ) -> None: ...
 
 class Trials(Objective):

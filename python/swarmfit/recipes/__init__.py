@@ -1,20 +1,28 @@
 """Ready-made estimators that tune themselves."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ._base import Recipe
+from .auto import Auto
 from .kelm import TunedKELM
+from .pls_olda_svm import TunedPLSOLDASVM
 
-RECIPES: dict[str, Callable[..., Recipe]] = {"ngo-kelm": TunedKELM}
+RECIPES: dict[str, Callable[..., Recipe]] = {
+    "auto": Auto,
+    "ngo-kelm": TunedKELM,
+    "cars-ngo-kelm": partial(TunedKELM, cars=True),
+    "pso-pls-olda-svm": TunedPLSOLDASVM,
+}
 
 
-def recipe(name: str, **settings: Any) -> Recipe:
+def recipe(name: str = "auto", **settings: Any) -> Recipe:
     """Return an unfitted estimator that tunes itself in ``fit(X, y, groups=None)``.
 
     Parameters
     ----------
-    name : "ngo-kelm"
+    name : "auto", "ngo-kelm", "cars-ngo-kelm", "pso-pls-olda-svm" or "grnn"
     **settings
         The parameters of the recipe's class, such as ``method`` and ``random_state``.
 
@@ -27,4 +35,10 @@ def recipe(name: str, **settings: Any) -> Recipe:
     """
     if name not in RECIPES:
         raise ValueError(f"there is no recipe {name!r}; choose from {', '.join(RECIPES)}")
-    return RECIPES[name](**settings)
+    model = RECIPES[name]()
+    if unknown := settings.keys() - model.get_params():
+        raise ValueError(
+            f"the recipe {name!r} has no setting {min(unknown)!r}; "
+            f"it has {', '.join(model.get_params())}"
+        )
+    return model.set_params(**settings)

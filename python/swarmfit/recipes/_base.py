@@ -3,31 +3,104 @@
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
-from sklearn.utils import check_consistent_length
+from sklearn.base import BaseEstimator, is_classifier
+from sklearn.utils import ClassifierTags, RegressorTags, Tags
 
-from .._input import as_table, class_targets
+from .._threads import inherited_n_jobs
+from ..models.kelm import KELMClassifier, KELMRegressor
 from ..search._delegate import Delegator
 from ..search.swarm_search import SwarmSearchCV
+from ._problem import Problem
 
 
 class Recipe(Delegator):
-    """Builds a `SwarmSearchCV` that suits the data, runs it, and answers through the winner."""
+    """An estimator that chooses and tunes its own model in ``fit``.
+
+    Parameters
+    ----------
+    method, population, max_evals, random_state, n_jobs, progress
+        As in `SwarmSearchCV`.
+    cv : int
+        How many shuffled, stratified folds.
+    targets : "auto", "classes" or "numbers"
+        "auto" takes text, and whole numbers that repeat, as classes.
+
+    Attributes
+    ----------
+    best_estimator_ : estimator
+        The chosen model, fitted on all the rows.
+    best_params_ : dict
+    best_score_ : float
+        The cross-validated score that chose it, and so an optimistic one.
+    rmsecv_ : ndarray of shape (n_targets,)
+        For numbers only, and optimistic too.
+    """
 
     method: str
     population: int | None
     max_evals: int | None
+    targets: str
     random_state: Any
-    progress: bool
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Tune and fit. Rows that share a value of ``groups`` stay on one side of every split."""
-        table = as_table(X)
-        labels = class_targets(y).labels
-        check_consistent_length(table, labels, groups)
-        self.search_ = self._plan(table, labels, groups)
-        self.best_estimator_ = self.search_.fit(X, y).best_estimator_
+        self._forget()
+        problem = Problem.of(X, y, groups, self.targets)
+        with inherited_n_jobs(self.n_jobs):
+            self.best_estimator_ = self._choose(problem).fit(X, y)
         return self
+
+    def score(self, X: Any, y: Any) -> float:
+        """Return the accuracy for classes, or the R² for numbers."""
+        return self._ask("score", X, y)
+
+    def _choose(self, problem: Problem) -> BaseEstimator:
+        """Set the attributes that describe the choice, and return the model, unfitted."""
+        raise NotImplementedError
+
+    def _search(self, problem: Problem, model: Any, space: dict, **settings: Any) -> SwarmSearchCV:
+        defaults = {
+            "method": self.method,
+            "population": self.population,
+            "max_evals": self.max_evals,
+            "scoring": problem.scoring,
+            # Far above the rounding in a mean accuracy, and far below one row's share of it.
+            "loss_weight": 1e-9,
+            "random_state": self.random_state,
+        }
+        return SwarmSearchCV(model, space, refit=False, **defaults | settings)
+
+    def _prototype(self) -> Any:
+        return KELMRegressor() if self.targets == "numbers" else KELMClassifier()
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        if is_classifier(self._methods_from()):
+            tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
+        else:
+            tags.estimator_type, tags.regressor_tags = "regressor", RegressorTags()
+            tags.target_tags.multi_output = True
+        return tags
+
+
+class SingleSearch(Recipe):
+    """A recipe that is one search, which it keeps as ``search_``."""
+
+    progress: bool
+
+    def _plan(self, problem: Problem) -> SwarmSearchCV:
+        raise NotImplementedError
+
+    def _choose(self, problem: Problem) -> BaseEstimator:
+        self.search_ = search = self._plan(problem).set_params(progress=self.progress)
+        model = search.fit(problem.X, problem.y).best_candidate()
+        if not problem.classifies:
+            errors = problem.held_out_outputs(model, search.cv) - problem.held_out_targets(
+                search.cv
+            )
+            self.rmsecv_ = np.sqrt((errors**2).mean(axis=0))
+        return model
 
     @property
     def best_params_(self) -> dict[str, Any]:
@@ -40,20 +113,3 @@ class Recipe(Delegator):
     @property
     def cv_results_(self) -> dict[str, Any]:
         return self.search_.cv_results_
-
-    def _plan(self, X: np.ndarray, y: np.ndarray, groups: Any) -> SwarmSearchCV:
-        raise NotImplementedError
-
-    def _search(self, estimator: BaseEstimator, space: dict, **settings: Any) -> SwarmSearchCV:
-        return SwarmSearchCV(
-            estimator,
-            space,
-            method=self.method,
-            population=self.population,
-            max_evals=self.max_evals,
-            tie_break=True,
-            random_state=self.random_state,
-            n_jobs=self.n_jobs,
-            progress=self.progress,
-            **settings,
-        )

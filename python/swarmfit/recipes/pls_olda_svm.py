@@ -1,4 +1,104 @@
+"""Smoothing, derivative, PLS, OLDA and an SVM, with four integers tuned by PSO."""
+
+from typing import Any
+
+import numpy as np
 from sklearn.pipeline import Pipeline
-def pls_olda_svm():
-    import swarmfit as sf
-    return Pipeline([("smooth", sf.MovingAverage()),("derivative", sf.Derivative()),("normalize", sf.Normalize()),("pls", sf.PLS(targets="classes")),("olda", sf.OLDA()),("scale", sf.Standardize()),("svm", sf.SVMClassifier(kernel="linear"))])
+
+from .._arguments import seed_from, whole_number
+from ..models.svm import SVMClassifier
+from ..optimize import Integer
+from ..search.swarm_search import SwarmSearchCV
+from ..spectra.filters import Derivative, MovingAverage
+from ..spectra.olda import OLDA
+from ..spectra.pls import PLS
+from ..spectra.scaling import Normalize, Standardize
+from ._base import SingleSearch
+from ._problem import Problem
+
+
+def pls_olda_svm() -> Pipeline:
+    return Pipeline(
+        [
+            ("smooth", MovingAverage()),
+            ("derivative", Derivative()),
+            ("normalize", Normalize()),
+            ("pls", PLS(targets="classes")),
+            ("olda", OLDA()),
+            # Scores of unit-length spectra are tiny, which would leave C = 1 far too weak.
+            ("scale", Standardize()),
+            ("svm", SVMClassifier(kernel="linear")),
+        ]
+    )
+
+
+class TunedPLSOLDASVM(SingleSearch):
+    """Tune two windows, the PLS components and the OLDA vectors on random half splits.
+
+    Parameters
+    ----------
+    max_window, max_components : int
+        The upper ends of the ranges, which start at 3; the data's size may lower them.
+    max_evals : int, optional
+        The default is 1,000, or the whole grid. The published search is 8,000.
+    cv : int
+        How many stratified half splits.
+
+    The other parameters and the attributes are those of `Recipe`; ``search_`` is the search.
+    """
+
+    def __init__(
+        self,
+        *,
+        max_window: int = 25,
+        max_components: int = 20,
+        method: str = "pso",
+        population: int | None = 40,
+        max_evals: int | None = None,
+        cv: int = 20,
+        targets: str = "auto",
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+        progress: bool = False,
+    ) -> None:
+        self.max_window = max_window
+        self.max_components = max_components
+        self.method = method
+        self.population = population
+        self.max_evals = max_evals
+        self.cv = cv
+        self.targets = targets
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.progress = progress
+
+    def _prototype(self) -> Pipeline:
+        return pls_olda_svm()
+
+    def _plan(self, problem: Problem) -> SwarmSearchCV:
+        if not problem.classifies:
+            raise ValueError("this recipe needs classes, but y holds continuous numbers")
+        if problem.width < 3:
+            raise ValueError(f"this recipe needs spectra, but X has {problem.width} feature(s)")
+        rng = np.random.default_rng(seed_from(self.random_state))
+        halves = [problem.folds(2, rng) for _ in range(whole_number("cv", self.cv, least=1))]
+        splits = [pair[k % len(pair)] for k, pair in enumerate(halves)]
+
+        widest = min(whole_number("max_window", self.max_window, least=3), problem.width)
+        rank = min(problem.width, *(len(train) - 1 for train, _ in splits))
+        most = min(whole_number("max_components", self.max_components, least=3), max(3, rank))
+        space = {
+            "smooth__window_length": Integer(3, widest, step=2),
+            "derivative__window_length": Integer(3, widest, step=2),
+            "pls__n_components": Integer(3, most),
+            "olda__n_components": Integer(1, most),
+        }
+        return self._search(
+            problem,
+            pls_olda_svm(),
+            space,
+            cv=splits,
+            caps={"olda__n_components": "pls__n_components"},
+            options={"c1": 1.48, "c2": 1.85} if self.method == "pso" else None,
+            max_evals=1000 if self.max_evals is None and self.method != "grid" else self.max_evals,
+        )

@@ -12,7 +12,7 @@ from .._threads import inherited_n_jobs
 
 
 def _chosen_has(method: str) -> Callable[["Delegator"], bool]:
-    return lambda self: hasattr(vars(self).get("best_estimator_", self._prototype()), method)
+    return lambda self: hasattr(self._methods_from(), method)
 
 
 class Delegator(BaseEstimator):
@@ -23,14 +23,22 @@ class Delegator(BaseEstimator):
         """An estimator with the methods that the chosen one will have."""
         raise NotImplementedError
 
+    def _methods_from(self) -> Any:
+        return self.best_estimator_ if "best_estimator_" in vars(self) else self._prototype()
+
+    def _forget(self) -> None:
+        """A fit that fails must not leave the old choice answering."""
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)
+
     def _chosen(self) -> BaseEstimator:
         if "best_estimator_" not in vars(self):
             check_is_fitted(self, "best_estimator_", msg="this %(name)s has no fitted model yet")
         return self.best_estimator_
 
-    def _ask(self, method: str, X: Any) -> Any:
+    def _ask(self, method: str, *data: Any) -> Any:
         with inherited_n_jobs(self.n_jobs):
-            return getattr(self._chosen(), method)(X)
+            return getattr(self._chosen(), method)(*data)
 
     @available_if(_chosen_has("predict"))
     def predict(self, X: Any) -> np.ndarray:

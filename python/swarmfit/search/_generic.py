@@ -9,7 +9,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.utils.parallel import Parallel, delayed
 
 from .._core import search as core
-from ._space import ParameterSpace
+from ._space import ParameterSpace, configured
 
 
 def generic_scorer(
@@ -26,7 +26,7 @@ def generic_scorer(
     options = {"cv": splits, "scoring": scorer, "params": fit_params, "error_score": "raise"}
 
     def score(points: list[list[float]]) -> list[tuple[list[float], str]]:
-        candidates = map(space.configure, space.parameters(points))
+        candidates = (configured(space.estimator, each) for each in space.parameters(points))
         return Parallel(n_jobs)(delayed(_score)(c, X, y, options, raises) for c in candidates)
 
     return core.PythonScorer(score)

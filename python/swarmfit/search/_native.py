@@ -22,7 +22,7 @@ class _NotNative(Exception):
 
 
 def native_scorer(
-    space: ParameterSpace, X: Any, y: Any, splits: list, scoring: Any, tie_break: bool
+    space: ParameterSpace, X: Any, y: Any, splits: list, scoring: Any, loss_weight: float
 ) -> core.CrossValidation | None:
     classifies = is_classifier(space.estimator)
     metric = ("accuracy" if classifies else "r2") if scoring is None else scoring
@@ -37,7 +37,7 @@ def native_scorer(
         return None
     targets = both_targets(y, classes=classifies, numbers=not classifies)
     slots = _Compiler(space, targets).slots()
-    return core.CrossValidation(as_table(X), targets.arrays, splits, slots, metric, tie_break)
+    return core.CrossValidation(as_table(X), targets.arrays, splits, slots, metric, loss_weight)
 
 
 class _Compiler:

@@ -54,9 +54,6 @@ class ParameterSpace:
                     del candidate[name]
         return candidates
 
-    def configure(self, parameters: dict[str, Any]) -> BaseEstimator:
-        return clone(self.estimator).set_params(**clone(parameters, safe=False))
-
     def cap_positions(self, caps: Mapping[str, str] | None) -> list[tuple[int, int]]:
         caps = caps or {}
         for name in (*caps, *caps.values()):
@@ -69,6 +66,10 @@ class ParameterSpace:
     def _choosing_step(self, name: str) -> str | None:
         owners = [other for other in self.names if name.startswith(f"{other}__")]
         return max(owners, key=len, default=None)
+
+
+def configured(estimator: BaseEstimator, parameters: dict[str, Any]) -> BaseEstimator:
+    return clone(estimator).set_params(**clone(parameters, safe=False))
 
 
 def _as_dimension(name: str, value: Any) -> Real | Integer | Choice:

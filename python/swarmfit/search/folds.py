@@ -1,21 +1,46 @@
 """Folds that work with small classes and with groups."""
 
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from .._arguments import seed_from
+
 Split = tuple[np.ndarray, np.ndarray]
 
 
-def stratified_folds(labels: np.ndarray, groups: Any, count: int, rng: Any) -> list[Split]:
-    """Shuffled folds with each class spread evenly and each group whole.
+def holds_classes(y: Any, targets: str = "auto") -> bool:
+    """Whether ``y`` holds classes, as ``targets`` says or by its looks.
 
-    ``labels`` are class numbers from 0. A class may be smaller than ``count``, and with fewer
-    groups than ``count`` there are fewer folds.
+    Text is classes. Whole numbers are too, unless there are more than 12 different ones and over
+    a tenth of those occur only once.
+    """
+    if targets not in ("auto", "classes", "numbers"):
+        raise ValueError(f"targets must be 'auto', 'classes' or 'numbers', got {targets!r}")
+    if targets != "auto":
+        return targets == "classes"
+    values = np.asarray(y)
+    if values.ndim > 1 and values.size != len(values):
+        return False
+    if values.dtype.kind == "O" and all(isinstance(value, Real) for value in values.flat):
+        values = values.astype(float)
+    if values.dtype.kind not in "fiu":
+        return True
+    distinct, counts = np.unique(values, return_counts=True)
+    scattered = len(distinct) > 12 and np.mean(counts == 1) > 0.1
+    return not scattered and bool((distinct == distinct.round()).all())
+
+
+def make_folds(y: Any, classes: bool, groups: Any, count: int, rng: Any) -> list[Split]:
+    """Shuffled folds with each group whole, and each class or range of numbers spread evenly.
+
+    A class may be smaller than ``count``. With fewer groups than ``count`` there are fewer folds.
     """
     if not isinstance(count, int | np.integer) or count < 2:
         raise ValueError(f"the number of folds must be an integer of at least 2, got {count!r}")
-    rng = np.random.default_rng(rng)
+    rng = np.random.default_rng(seed_from(rng))
+    labels = _strata(np.asarray(y), classes, count)
     units = np.arange(len(labels)) if groups is None else np.unique(groups, return_inverse=True)[1]
     unit_count = units.max() + 1
     if unit_count < 2:
@@ -35,3 +60,11 @@ def stratified_folds(labels: np.ndarray, groups: Any, count: int, rng: Any) -> l
             filled[fold_of[unit]] += shares[unit]
     folds = fold_of[units]
     return [(np.flatnonzero(folds != k), np.flatnonzero(folds == k)) for k in range(count)]
+
+
+def _strata(y: np.ndarray, classes: bool, count: int) -> np.ndarray:
+    first = y.reshape(len(y), -1)[:, 0]
+    if classes:
+        return np.unique(first, return_inverse=True)[1]
+    ranks = first.argsort(kind="stable").argsort()
+    return ranks * min(10, max(1, len(y) // (2 * count))) // len(y)

@@ -13,6 +13,7 @@ from sklearn.metrics import check_scoring
 from sklearn.model_selection import check_cv
 from sklearn.utils import Tags, assert_all_finite, get_tags, indexable
 
+from .._arguments import real_number
 from .._blas import single_threaded_blas
 from .._core import search as core
 from .._threads import inherited_n_jobs
@@ -21,7 +22,7 @@ from ._delegate import Delegator
 from ._generic import generic_scorer
 from ._native import native_scorer
 from ._results import cv_results
-from ._space import ParameterSpace
+from ._space import ParameterSpace, configured
 
 _DEFAULT_EVALUATIONS = 300
 
@@ -50,9 +51,9 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         One scikit-learn scorer; by default the estimator's ``score``.
     caps : dict, optional
         ``{"a": "b"}`` lowers parameter ``a`` to the value of ``b`` wherever it is greater.
-    tie_break : bool
-        Among equal scores, prefer the classifier whose held-out outputs have the least squared
-        error. It needs the native route; otherwise the first candidate found wins.
+    loss_weight : float
+        Compare classifiers by their score less this much of a smooth held-out loss that runs from
+        0 to 1. A tiny weight only breaks ties. The generic route has no such loss and ignores it.
     refit : bool or callable
         Fit the best candidate on all rows. A callable picks its index from ``cv_results_``.
     error_score : nan or "raise"
@@ -75,7 +76,7 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
     cv_results_ : dict
         One entry for each distinct candidate, in the order of first proposal.
     history_ : ndarray
-        The best mean score so far, after each iteration.
+        The best mean score so far, less any weighted loss, after each iteration.
     n_evals_ : int
         Proposals made, repeats included.
     native_ : bool
@@ -102,7 +103,7 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         cv: Any = 5,
         scoring: str | Callable | None = None,
         caps: Mapping[str, str] | None = None,
-        tie_break: bool = False,
+        loss_weight: float = 0.0,
         refit: bool | Callable = True,
         error_score: float | str = np.nan,
         options: dict[str, Any] | None = None,
@@ -119,7 +120,7 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         self.cv = cv
         self.scoring = scoring
         self.caps = caps
-        self.tie_break = tie_break
+        self.loss_weight = loss_weight
         self.refit = refit
         self.error_score = error_score
         self.options = options
@@ -130,8 +131,7 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
 
     def fit(self, X: Any, y: Any = None, groups: Any = None, **fit_params: Any) -> Self:
         """Search, and refit the best. ``groups`` goes to the splitter, the rest to ``fit``."""
-        for name in [name for name in vars(self) if name.endswith("_")]:
-            delattr(self, name)
+        self._forget()
         self._check_parameters()
         space = ParameterSpace(self.estimator, self.space)
         X, y, groups = indexable(X, y, groups)
@@ -143,10 +143,11 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         self.n_splits_ = len(splits)
         self.scorer_ = check_scoring(self.estimator, self.scoring)
 
+        loss_weight = real_number("loss_weight", self.loss_weight, least=0)
         raises = self.error_score == "raise"
         scorer: core.TrialScorer | None = None
         if not fit_params:
-            scorer = native_scorer(space, X, y, splits, self.scoring, self.tie_break)
+            scorer = native_scorer(space, X, y, splits, self.scoring, loss_weight)
         self.native_ = scorer is not None
         scorer = scorer or generic_scorer(
             space, X, y, splits, self.scoring, fit_params, self.n_jobs, raises
@@ -161,9 +162,13 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         if self.refit:
             start = time.perf_counter()
             with inherited_n_jobs(self.n_jobs):
-                self.best_estimator_ = space.configure(self.best_params_).fit(X, y, **fit_params)
+                self.best_estimator_ = self.best_candidate().fit(X, y, **fit_params)
             self.refit_time_ = time.perf_counter() - start
         return self
+
+    def best_candidate(self) -> BaseEstimator:
+        """Return an unfitted copy of the estimator, set to ``best_params_``."""
+        return configured(self.estimator, self.best_params_)
 
     def score(self, X: Any, y: Any = None) -> float:
         """Score ``best_estimator_`` by the search's own scorer."""

@@ -1,0 +1,135 @@
+"""Weighted means of several models."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, MultiOutputMixin, RegressorMixin, clone
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import check_is_fitted
+
+from .._core import steps
+from .._input import class_targets
+from .kelm import KELMClassifier
+
+
+def member_outputs(model: Any, X: Any, classes: np.ndarray | None) -> np.ndarray:
+    """A column a target; or a column for each of ``classes``, aiming at 1 for the true one."""
+    if classes is None:
+        predictions = model.predict(X)
+        return predictions.reshape(len(predictions), -1)
+    # KELM's own probabilities are too sure after a step that has seen the labels.
+    if isinstance(model[-1] if isinstance(model, Pipeline) else model, KELMClassifier):
+        decisions = model.decision_function(X)
+        known = (1 + (np.c_[-decisions, decisions] if decisions.ndim == 1 else decisions)) / 2
+    else:
+        known = model.predict_proba(X)
+    outputs = np.zeros((len(known), len(classes)))
+    outputs[:, np.searchsorted(classes, model.classes_)] = known
+    return outputs
+
+
+class _Blend(BaseEstimator):
+    members: Sequence[tuple[str, Any]]
+    weights: Any
+
+    def _fit_members(self, X: Any, y: Any) -> None:
+        weights = np.ones(len(self.members)) if self.weights is None else np.array(self.weights)
+        if not (len(weights) == len(self.members) > 0 and (weights.sum(axis=0) > 0).all()):
+            raise ValueError(
+                f"weights must have a positive sum and an entry for each of the "
+                f"{len(self.members)} members, got {self.weights!r}"
+            )
+        self.weights_ = weights / weights.sum(axis=0)
+        self.members_ = [(name, clone(model).fit(X, y)) for name, model in self.members]
+
+    def _mean(self, X: Any) -> np.ndarray:
+        check_is_fitted(self, "members_")
+        classes = getattr(self, "classes_", None)
+        outputs = (member_outputs(model, X, classes) for _, model in self.members_)
+        return np.sum(
+            [w * output for w, output in zip(self.weights_, outputs, strict=True)], axis=0
+        )
+
+    @property
+    def n_features_in_(self) -> int:
+        return self.members_[0][1].n_features_in_
+
+    @property
+    def feature_names_in_(self) -> np.ndarray:
+        return self.members_[0][1].feature_names_in_
+
+
+class BlendClassifier(ClassifierMixin, _Blend):
+    """Predict the class with the largest weighted mean output of the members.
+
+    Parameters
+    ----------
+    members : list of (str, classifier)
+        A KELM gives its outputs, scaled to aim at 0 and 1, and any other its probabilities.
+    weights : array of shape (members,), optional
+    temperature : float
+        Of the softmax that turns the mean into probabilities. The recipe "auto" fits it.
+
+    Examples
+    --------
+    >>> members = [("wide", KELMClassifier(gamma=0.1)), ("narrow", KELMClassifier(gamma=9))]
+    >>> BlendClassifier(members).fit([[0.0], [1.0]], ["a", "b"]).predict([[0.8]]).tolist()
+    ['b']
+    """
+
+    def __init__(
+        self, members: Sequence[tuple[str, Any]], weights: Any = None, temperature: float = 0.2
+    ) -> None:
+        self.members = members
+        self.weights = weights
+        self.temperature = temperature
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Fit each member on all the rows."""
+        if not self.temperature > 0:
+            raise ValueError(f"temperature must be positive, got {self.temperature!r}")
+        self._fit_members(X, y)
+        self.classes_ = class_targets(y).classes
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Return the class of each row of ``X``."""
+        winners = self._mean(X).argmax(axis=1)
+        return self.classes_[winners]
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Return class probabilities."""
+        return steps.softmax(self._mean(X), self.temperature)
+
+
+class BlendRegressor(MultiOutputMixin, RegressorMixin, _Blend):
+    """Predict the weighted mean of the members' predictions.
+
+    Parameters
+    ----------
+    members : list of (str, regressor)
+    weights : array of shape (members,) or (members, targets), optional
+
+    Examples
+    --------
+    >>> import swarmfit as sf
+    >>> members = [("pls", sf.PLSRegressor()), ("kelm", sf.KELMRegressor(C=1e9))]
+    >>> BlendRegressor(members).fit([[0.0], [1.0]], [4.0, 6.0]).predict([[1.0]]).round(3).tolist()
+    [6.0]
+    """
+
+    def __init__(self, members: Sequence[tuple[str, Any]], weights: Any = None) -> None:
+        self.members = members
+        self.weights = weights
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Fit each member on all the rows."""
+        self._fit_members(X, y)
+        self._flat_target = np.asarray(y).ndim == 1
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Return the prediction for each row of ``X``."""
+        mean = self._mean(X)
+        return mean[:, 0] if self._flat_target else mean

@@ -1,0 +1,84 @@
+"""The pipelines that the recipe "auto" tunes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from sklearn.pipeline import Pipeline
+
+from ..models.svm import SVMClassifier
+from ..optimize import Integer, Real
+from ..spectra.filters import SavitzkyGolay
+from ..spectra.olda import LDA
+from ..spectra.pls import PLS, PLSRegressor
+from ..spectra.scaling import Standardize
+from ..spectra.scatter import SNV
+from ._parts import KELM_SPACE, Steps, kelm, target_kind
+from ._problem import Problem
+
+Candidate = tuple[str, Pipeline, dict]
+
+
+def candidates(problem: Problem) -> Iterator[Candidate]:
+    spectral = _looks_like_spectra(problem.X)
+    fronts = _spectral_fronts(problem.width) if spectral else {"": []}
+    for front, steps in fronts.items():
+        for family, (model, space) in _families(problem, spectral).items():
+            yield ", ".join(filter(None, (front, family))), Pipeline(steps + model), space
+
+
+def _looks_like_spectra(X: np.ndarray) -> bool:
+    """Whether neighbouring columns move together, so that filters along a row make sense."""
+    if X.shape[1] < 20:
+        return False
+    centered = X - X.mean(axis=0)
+    sizes = np.linalg.norm(centered, axis=0)
+    together = (centered[:, 1:] * centered[:, :-1]).sum(axis=0) > 0.7 * sizes[1:] * sizes[:-1]
+    return together.mean() > 0.5
+
+
+def _spectral_fronts(width: int) -> dict[str, Steps]:
+    narrow, wide = max(5, width // 40 | 1), max(7, width // 16 | 1)
+    snv: Steps = [("snv", SNV())]
+
+    def derivative(order: int, window: int) -> Steps:
+        return [("derivative", SavitzkyGolay(window, 2, order))]
+
+    return {
+        "": [],
+        "SNV": snv,
+        f"1st derivative ({narrow})": derivative(1, narrow),
+        f"1st derivative ({narrow}), SNV": derivative(1, narrow) + snv,
+        f"1st derivative ({wide}), SNV": derivative(1, wide) + snv,
+        f"2nd derivative ({narrow}), SNV": derivative(2, narrow) + snv,
+        f"2nd derivative ({wide}), SNV": derivative(2, wide) + snv,
+    }
+
+
+def _families(problem: Problem, spectral: bool) -> dict[str, tuple[Steps, dict]]:
+    scale: Steps = [("scale", Standardize())]
+    # The columns of other tables have units of their own, which PLS must not weigh by.
+    before, named = ([], "") if spectral else (scale, "z-scores, ")
+    most = max(1, min(40, problem.width, len(problem.y) // (3 if problem.classifies else 2)))
+    components = {"pls__n_components": Integer(1, most)}
+    pls: Steps = [*before, ("pls", PLS(targets=target_kind(problem)))]
+    on_scores = components | {
+        "kelm__C": Real(0.1, 1e4 if problem.classifies else 1e8, log=True),
+        "kelm__gamma_factor": Real(1e-2 if problem.classifies else 1e-4, 10, log=True),
+    }
+    on_columns = KELM_SPACE if spectral else KELM_SPACE | {"kelm__C": Real(0.1, 1e6, log=True)}
+    families: dict[str, tuple[Steps, dict]] = {
+        "KELM": (kelm(problem), on_columns),
+        "z-scores, KELM": (scale + kelm(problem), on_columns),
+        f"{named}whitened PLS, KELM": (
+            [*pls, ("whiten", Standardize()), *kelm(problem)],
+            on_scores,
+        ),
+    }
+    if not problem.classifies:
+        return families | {f"{named}PLS": ([*before, ("pls", PLSRegressor())], components)}
+    families[f"{named}PLS, LDA, KELM"] = [*pls, ("lda", LDA()), *kelm(problem)], on_scores
+    if not spectral:
+        svm = SVMClassifier(gamma="median", probability=True)
+        space = {"svm__C": Real(0.1, 300, log=True), "svm__gamma_factor": Real(0.03, 10, log=True)}
+        families["z-scores, SVM"] = [*scale, ("svm", svm)], space
+    return families

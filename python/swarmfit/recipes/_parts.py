@@ -1,0 +1,39 @@
+"""Steps and ranges that several recipes use."""
+
+from typing import Any
+
+from ..models.kelm import KELMClassifier, KELMRegressor
+from ..optimize import Real
+from ..spectra.filters import SavitzkyGolay
+from ..spectra.scaling import Normalize, Standardize
+from ..spectra.scatter import MSC, SNV
+from ._problem import Problem
+
+Steps = list[tuple[str, Any]]
+
+_PREPROCESSING = {
+    "snv": SNV,
+    "msc": MSC,
+    "savitzky-golay": SavitzkyGolay,
+    "normalize": Normalize,
+    "standardize": Standardize,
+}
+
+# On spectra the best C and width lie on a ridge that runs out to nearly polynomial kernels.
+KELM_SPACE = {"kelm__C": Real(1, 1e12, log=True), "kelm__gamma_factor": Real(1e-5, 10, log=True)}
+
+
+def preprocessing(name: str) -> Steps:
+    if name not in (names := [*_PREPROCESSING, "none"]):
+        raise ValueError(f"preprocess must be one of {', '.join(names)}; got {name!r}")
+    return [] if name == "none" else [("preprocess", _PREPROCESSING[name]())]
+
+
+def kelm(problem: Problem) -> Steps:
+    if problem.classifies:
+        return [("kelm", KELMClassifier(gamma="median"))]
+    return [("kelm", KELMRegressor(gamma="median", center_targets=True))]
+
+
+def target_kind(problem: Problem) -> str:
+    return "classes" if problem.classifies else "numbers"

@@ -1,0 +1,79 @@
+"""The training data as a recipe sees it."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.utils import assert_all_finite, check_consistent_length
+
+from .._input import as_table, class_targets, numeric_targets
+from ..models.blend import member_outputs
+from ..search.folds import Split, holds_classes, make_folds
+
+
+@dataclass(frozen=True)
+class Problem:
+    X: np.ndarray
+    # Class numbers, or a column a numeric target.
+    y: np.ndarray
+    groups: np.ndarray | None
+
+    @classmethod
+    def of(cls, X: Any, y: Any, groups: Any, targets: str) -> Self:
+        table = as_table(X)
+        if y is None or holds_classes(y, targets):
+            values = class_targets(y).labels
+        else:
+            values = numeric_targets(y).numbers.astype(float)
+            assert_all_finite(values, input_name="y")
+        check_consistent_length(table, values, groups)
+        return cls(table, values, None if groups is None else np.asarray(groups))
+
+    @property
+    def classifies(self) -> bool:
+        return self.y.ndim == 1
+
+    @property
+    def width(self) -> int:
+        return self.X.shape[-1]
+
+    @property
+    def scoring(self) -> str:
+        if self.classifies:
+            return "accuracy"
+        # R² weighs several targets alike whatever their units, but needs rows in each fold.
+        return "r2" if self.y.shape[1] > 1 and len(self.y) >= 25 else "neg_mean_squared_error"
+
+    def folds(self, count: int, rng: Any) -> list[Split]:
+        folds = make_folds(self.y, self.classifies, self.groups, count, rng)
+        if not self.classifies or not self.y.any():
+            return folds
+        if usable := [fold for fold in folds if np.ptp(self.y[fold[0]]) > 0]:
+            return usable
+        unit = "sample" if self.groups is None else "group"
+        raise ValueError(f"cannot cross-validate: each of the two classes has only 1 {unit}")
+
+    def sample(self, most: int, rng: Any) -> Self:
+        """At most about ``most`` rows, spread over the classes or the range of the numbers."""
+        if len(self.y) <= most:
+            return self
+        parts = make_folds(self.y, self.classifies, None, max(20, len(self.y) // (most // 4)), rng)
+        taken = [test for _, test in parts[: len(parts) * most // len(self.y)]]
+        if self.classifies:
+            taken.append(np.unique(self.y, return_index=True)[1])
+        rows = np.unique(np.concatenate(taken))
+        groups = None if self.groups is None else self.groups[rows]
+        return replace(self, X=self.X[rows], y=self.y[rows], groups=groups)
+
+    def held_out_outputs(self, model: Any, folds: list[Split]) -> np.ndarray:
+        """Each fold's outputs for its test rows, fold after fold."""
+        classes = np.unique(self.y) if self.classifies else None
+        fits = (clone(model).fit(self.X[train], self.y[train]) for train, _ in folds)
+        pairs = zip(fits, folds, strict=True)
+        return np.concatenate(
+            [member_outputs(fit, self.X[test], classes) for fit, (_, test) in pairs]
+        )
+
+    def held_out_targets(self, folds: list[Split]) -> np.ndarray:
+        return self.y[np.concatenate([test for _, test in folds])]

@@ -1,0 +1,139 @@
+"""Tune many pipelines, and blend the best."""
+
+import sys
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from .._arguments import seed_from, whole_number
+from .._core import steps
+from ..models.blend import BlendClassifier, BlendRegressor
+from ..optimize import Integer
+from ..search.folds import Split
+from ._base import Recipe
+from ._candidates import Candidate, candidates
+from ._problem import Problem
+
+_BLEND_PICKS = 10
+
+
+class Auto(Recipe):
+    """Tune each preprocessing with each model family, and blend those that predict best together.
+
+    The single best of many candidates is partly the luckiest, most of all on few rows. So small
+    sets get repeated folds, classifiers are steered by a smooth loss, and the result is a blend.
+
+    Parameters
+    ----------
+    max_evals : int, optional
+        For each pipeline; the default is 48.
+    max_tuning_rows : int
+        Larger sets are tuned on a sample of this size. The chosen models then learn from all rows.
+
+    The other parameters are those of `Recipe`.
+
+    Attributes
+    ----------
+    best_estimator_ : BlendClassifier or BlendRegressor
+    best_params_ : dict
+        For each member of the blend, its weight and its tuned parameters.
+    best_score_ : float
+        The blend's cross-validated accuracy, or minus its mean squared error. It is optimistic.
+    leaderboard_ : dict
+        Each pipeline's own cross-validated score.
+    rmsecv_ : ndarray of shape (n_targets,)
+    """
+
+    def __init__(
+        self,
+        *,
+        max_tuning_rows: int = 1500,
+        method: str = "pso",
+        population: int | None = None,
+        max_evals: int | None = None,
+        cv: int = 5,
+        targets: str = "auto",
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+        progress: bool = False,
+    ) -> None:
+        self.max_tuning_rows = max_tuning_rows
+        self.method = method
+        self.population = population
+        self.max_evals = max_evals
+        self.cv = cv
+        self.targets = targets
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.progress = progress
+
+    def _prototype(self) -> Any:
+        return BlendRegressor([]) if self.targets == "numbers" else BlendClassifier([])
+
+    def _choose(self, problem: Problem) -> BaseEstimator:
+        rng = np.random.default_rng(seed_from(self.random_state))
+        problem = problem.sample(
+            whole_number("max_tuning_rows", self.max_tuning_rows, least=50), rng
+        )
+        repeats = min(4, max(1, 400 // len(problem.y)))
+        folds = [fold for _ in range(repeats) for fold in problem.folds(self.cv, rng)]
+        tuned = [
+            (each[0], *self._tune(problem, each, folds, rng))
+            for each in _shown(list(candidates(problem)), self.progress)
+        ]
+        names, models, parameters, scores = zip(*tuned, strict=True)
+        self.leaderboard_ = dict(sorted(zip(names, scores, strict=True), key=lambda row: -row[1]))
+
+        outputs = np.array([problem.held_out_outputs(model, folds) for model in models])
+        truth = problem.held_out_targets(folds)
+        if problem.classifies:
+            weights = _greedy_weights(outputs, np.eye(outputs.shape[2])[truth])
+        else:
+            columns = range(truth.shape[1])
+            weights = np.transpose([_greedy_weights(outputs[..., k], truth[:, k]) for k in columns])
+        by_column = weights.reshape(len(models), 1, -1)
+        blended = (by_column * outputs).sum(axis=0)
+        used = np.flatnonzero(by_column.any(axis=(1, 2)))
+        used = used[np.argsort(-by_column[used].mean(axis=(1, 2)), kind="stable")]
+        self.best_params_ = {
+            names[i]: {"weight": float(weights[i].mean()), **parameters[i]} for i in used
+        }
+        members = [(names[i], models[i]) for i in used]
+        if problem.classifies:
+            self.best_score_ = float(np.mean(blended.argmax(axis=1) == truth))
+            return BlendClassifier(members, weights[used], steps.fit_temperature(blended, truth))
+        self.rmsecv_ = np.sqrt(((blended - truth) ** 2).mean(axis=0))
+        self.best_score_ = -float(np.mean(self.rmsecv_**2))
+        return BlendRegressor(members, weights[used])
+
+    def _tune(
+        self, problem: Problem, candidate: Candidate, folds: list[Split], rng: Any
+    ) -> tuple[Any, dict, float]:
+        _, model, space = candidate
+        enumerable = all(isinstance(dimension, Integer) for dimension in space.values())
+        budget = 48 if self.max_evals is None else self.max_evals
+        effort = {"method": "grid", "max_evals": None} if enumerable else {"max_evals": budget}
+        search = self._search(
+            problem, model, space, cv=folds, loss_weight=1, random_state=seed_from(rng), **effort
+        ).fit(problem.X, problem.y)
+        return search.best_candidate(), search.best_params_, search.best_score_
+
+
+def _greedy_weights(outputs: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """Ensemble selection (Caruana and others, 2004): keep adding the model that helps most."""
+    errors = (outputs - truth).reshape(len(outputs), -1)
+    overlaps = np.einsum("ik,jk->ij", errors, errors)
+    picks = np.zeros(len(outputs))
+    for _ in range(_BLEND_PICKS):
+        picks[np.argmin(2 * overlaps @ picks + overlaps.diagonal())] += 1
+    return picks / _BLEND_PICKS
+
+
+def _shown(work: list[Candidate], progress: bool) -> Any:
+    if not (progress and sys.stderr is not None and sys.stderr.isatty()):
+        return work
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(work, "Tuning pipelines", console=Console(stderr=True), transient=True)
