@@ -70,7 +70,7 @@ def libsvm_predict(Z, y, new):
 
 def peer_fitness(X, y, splits, pls, svm, candidates):
     def fitness(p):
-        Z = savgol_filter(X, p["smooth__window_length"], 0)
+        Z = savgol_filter(X, p["smooth__window_length"], 1)
         Z = savgol_filter(Z, p["derivative__window_length"], 1, deriv=1)
         Z /= np.linalg.norm(Z, axis=1, keepdims=True)
         scores = []
@@ -113,7 +113,7 @@ def fitness_row(width, target):
 
 
 def whole_search_rows():
-    X, y, splits = paper_problem(125)
+    X, y, _ = paper_problem(125)
     model = sf.recipe("pso-pls-olda-svm", max_evals=8000)
     results = model.fit(X, y).cv_results_
     few = results["params"][:: len(results["params"]) // 8]

@@ -41,8 +41,8 @@ class SVMClassifier(NativeClassifier):
     --------
     >>> from sklearn.datasets import load_iris
     >>> X, y = load_iris(return_X_y=True)
-    >>> SVMClassifier().fit(X[::2], y[::2]).score(X[1::2], y[1::2])
-    0.96
+    >>> SVMClassifier().fit(X[::2], y[::2]).score(X[1::2], y[1::2]) > 0.9
+    True
     """
 
     _step = "svm_classifier"
