@@ -5,5 +5,6 @@ PYBIND11_MODULE(_core, module) {
   register_base(module);
   register_swarm(module.def_submodule("swarm"));
   register_steps(module.def_submodule("steps"));
+  register_grnn(module.def_submodule("grnn"));
   register_search(module.def_submodule("search"));
 }

@@ -23,6 +23,16 @@ void upper_squared_distances(ConstView x, MatrixView out) {
   });
 }
 
+SharedMatrix squared_distances(const Table& table) {
+  return table.derived("distances", [&] {
+    const SharedMatrix x = table.values();
+    Matrix distances = Matrix::padded(x->rows, x->rows);
+    upper_squared_distances(*x, distances);
+    mirror_upper(distances);
+    return distances;
+  });
+}
+
 double median_squared_distance(ConstView x) {
   const Matrix sample = take_rows(x, spread_sample(x.rows, std::min<Index>(x.rows, 128)));
   Matrix distances(sample.rows, sample.rows);

@@ -2,12 +2,15 @@
 
 #include <vector>
 
-#include "base/matrix.hpp"
+#include "steps/table.hpp"
 
 namespace swarmfit {
 
 // Writes the upper triangle of the squared distances between the rows of x.
 void upper_squared_distances(ConstView x, MatrixView out);
+
+// The squared distances between all the rows of a table, through its cache.
+SharedMatrix squared_distances(const Table& table);
 
 // The median of the non-zero squared distances among at most 128 of the rows; 0 if there is none.
 double median_squared_distance(ConstView x);

@@ -75,8 +75,8 @@ Matrix Kernel::base(ConstView x) const {
 }
 
 SharedMatrix Kernel::base(const Table& table) const {
-  return table.derived(uses_distances_ ? "distances" : "dots",
-                       [&] { return base(*table.values()); });
+  if (uses_distances_) return squared_distances(table);
+  return table.derived("dots", [&] { return base(*table.values()); });
 }
 
 void Kernel::evaluate(double gamma, const double* base, Index count, double* out) const {

@@ -4,6 +4,8 @@ from .io import Dataset as Dataset
 from .io import read_table as read_table
 from .models.blend import BlendClassifier as BlendClassifier
 from .models.blend import BlendRegressor as BlendRegressor
+from .models.grnn import GRNNClassifier as GRNNClassifier
+from .models.grnn import GRNNRegressor as GRNNRegressor
 from .models.kelm import KELMClassifier as KELMClassifier
 from .models.kelm import KELMRegressor as KELMRegressor
 from .models.svm import SVMClassifier as SVMClassifier

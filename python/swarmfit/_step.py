@@ -40,7 +40,7 @@ class NativeStep(BaseEstimator):
         self._forget()
         table = check_features(self, X, reset=True)
         targets = self._targets(y)
-        settings = self._settings(targets)
+        settings = self._settings_for(table, targets)
         with self._blas:
             step = _core.steps.Step(self._step, settings)
             self.state_ = step.fit(table, targets.arrays, thread_count(self.n_jobs))
@@ -71,6 +71,10 @@ class NativeStep(BaseEstimator):
             name: self._setting(name, getattr(self, name), targets)
             for name in self._setting_names()
         }
+
+    def _settings_for(self, table: np.ndarray, targets: Targets) -> dict[str, Any]:
+        """The settings of a plain fit, which may also depend on the type of its input."""
+        return self._settings(targets)
 
     def _setting(self, name: str, value: Any, targets: Targets) -> Any:
         """A parameter's value as the core takes it."""

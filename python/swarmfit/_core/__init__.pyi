@@ -1,3 +1,4 @@
+from . import grnn as grnn
 from . import search as search
 from . import steps as steps
 from . import swarm as swarm

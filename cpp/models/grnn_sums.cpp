@@ -1,0 +1,259 @@
+#include "models/grnn_sums.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "base/call.hpp"
+#include "base/denormals.hpp"
+#include "linalg/statistics.hpp"
+
+namespace swarmfit {
+namespace {
+
+// Rows are scaled to span about 2^30, which leaves a float room for squares on both sides.
+constexpr int kExtentBits = 30;
+// A block's distances to one panel stay in the first-level cache.
+constexpr Index kBlockRows = 72;
+
+template <class T>
+constexpr bool kSingle = std::is_same_v<T, float>;
+
+// Each column's range, and its point nearest to zero: subtracting that loses no digit of the input.
+struct Ranges {
+  Matrix origin;
+  Matrix extent;
+
+  explicit Ranges(ConstView x)
+      : origin(Matrix::copy_of(x.row_range(0, 1))), extent(Matrix::copy_of(x.row_range(0, 1))) {
+    double *least = origin.data, *most = extent.data;
+    for (Index i = 1; i < x.rows; ++i) {
+      for (Index j = 0; j < x.cols; ++j) {
+        least[j] = std::min(least[j], x[i][j]);
+        most[j] = std::max(most[j], x[i][j]);
+      }
+    }
+    for (Index j = 0; j < x.cols; ++j) {
+      const double nearest = std::clamp(0.0, least[j], most[j]);
+      extent.data[j] = most[j] - least[j];
+      origin.data[j] = nearest;
+    }
+  }
+};
+
+// The power of two, which scales without rounding, that brings `extent` to about 2^bits.
+double scale_to(double extent, int bits) {
+  return extent > 0 ? std::ldexp(1.0, std::min(bits - std::ilogb(extent), 900)) : 1;
+}
+
+template <class T>
+Array<T> rescaled(ConstView x, std::span<const Index> order, const double* center,
+                  const double* scale) {
+  Array<T> rows(x.rows, x.cols);
+  for (Index i = 0; i < x.rows; ++i) {
+    for (Index j = 0; j < x.cols; ++j) rows[i][j] = (x[order[i]][j] - center[j]) * scale[j];
+  }
+  return rows;
+}
+
+// So far out, all distances round to the same number. Without the query's own norm they differ.
+template <class T>
+void predict_remote(const Support<T>& support, const Responses<T>& responses, const double* x,
+                    MatrixView out) {
+  const View<const T> rows = support.rows;
+  std::vector<double> query(rows.cols), distances(rows.rows);
+  for (Index j = 0; j < rows.cols; ++j) {
+    query[j] = std::clamp((x[j] - support.center[j]) * support.scale[j], -1e200, 1e200);
+  }
+  for (Index i = 0; i < rows.rows; ++i) {
+    for (Index j = 0; j < rows.cols; ++j) distances[i] += rows[i][j] * (rows[i][j] - 2 * query[j]);
+  }
+  const double least = std::ranges::min(distances);
+  const auto exponents = [&](Index first, View<T> block) {
+    for (Index i = 0; i < block.rows; ++i) {
+      block[i][0] = std::min((distances[first + i] - least) * support.rate, 1e30);
+    }
+  };
+  responses.average(exponents, 1, out);
+}
+
+}  // namespace
+
+void require_spreads(std::span<const double> spreads) {
+  require(!spreads.empty(), "spread is empty");
+  for (const double spread : spreads) {
+    require(spread > 0 && std::isfinite(spread), "every spread must be positive and finite, got ",
+            spread);
+  }
+}
+
+double weight_rate(double spread) { return std::min(std::pow(spread, -2), 1e300); }
+
+std::vector<Index> rows_by_class(const Targets& targets, Index rows, bool classifies) {
+  targets.require_rows(rows, classifies);
+  std::vector<Index> order = index_range(rows);
+  if (classifies) std::ranges::stable_sort(order, {}, [&](Index i) { return targets.labels[i]; });
+  return order;
+}
+
+template <class T>
+void Support<T>::store(ConstView x, std::span<const Index> order, std::span<const double> spread,
+                       Distances distances, State& state) {
+  // Dot products take half the operations, but a weight then errs by epsilon * norm * rate.
+  constexpr Index kFewestForDots = 8;
+  constexpr double kMostForDots = kSingle<T> ? 256 : 16384;
+  require(spread.size() == 1 || std::ssize(spread) == x.cols, "spread has ", spread.size(),
+          " values, but X has ", x.cols, " features");
+  const double narrowest = std::ranges::min(spread);
+  Ranges ranges(x);
+  Matrix scale(1, x.cols);
+  double extent = 0;
+  for (Index j = 0; j < x.cols; ++j) {
+    scale.data[j] = spread.size() == 1 ? 1 : narrowest / spread[j];
+    extent = std::max(extent, ranges.extent.data[j] * scale.data[j]);
+  }
+  const double zoom = scale_to(extent, kExtentBits);
+  for (Index j = 0; j < x.cols; ++j) scale.data[j] *= zoom;
+  const double rate = weight_rate(narrowest * zoom);
+
+  Matrix center = std::move(ranges.origin);
+  if (distances == Distances::fastest && x.cols >= kFewestForDots) {
+    Matrix mean = column_means(x);
+    const Matrix norms = squared_norms(rescaled<double>(x, order, mean.data, scale.data));
+    if (norms.data[argmax(norms.data, x.rows)] * rate <= kMostForDots) {
+      center = std::move(mean);
+      state.set("norms", Array<T>::copy_of(norms));
+    }
+  }
+  state.set("support", rescaled<T>(x, order, center.data, scale.data));
+  state.set("center", std::move(center));
+  state.set("scale", std::move(scale));
+  state.set("rate", rate);
+}
+
+template <class T>
+Support<T>::Support(const State& state, Index width)
+    : rows(state.get<T>("support", State::kAny, width)),
+      center(state.get("center", 1, width).data),
+      scale(state.get("scale", 1, width).data),
+      rate(state.number("rate")) {
+  if (state.entries.contains("norms")) norms = state.get<T>("norms", 1, rows.rows).data;
+}
+
+template <class T>
+Measure<T> Support<T>::measure(View<const T> queries) const {
+  return [this, queries](Index first, View<T> out) {
+    weight_kernels<T>().measure(rows.row_range(first, out.rows), norms ? norms + first : nullptr,
+                                queries, out);
+  };
+}
+
+template <class T>
+void Responses<T>::store(const Targets& targets, std::span<const Index> order, bool classifies,
+                         State& state) {
+  if (classifies) return state.set_indices("class_sizes", targets.class_sizes());
+  auto [offset, scale] = Ranges(targets.numbers);
+  for (Index k = 0; k < scale.cols; ++k) scale.data[k] = scale_to(scale.data[k], kExtentBits);
+  state.set("targets", rescaled<T>(targets.numbers, order, offset.data, scale.data));
+  state.set("target_offset", std::move(offset));
+  state.set("target_scale", std::move(scale));
+}
+
+template <class T>
+Responses<T>::Responses(const State& state, Index rows, bool classifies) {
+  if (classifies) {
+    const std::vector<Index> sizes = state.indices("class_sizes", rows + 1);
+    require(std::reduce(sizes.begin(), sizes.end()) == rows,
+            "the fitted array 'class_sizes' does not add up to the training rows");
+    width_ = std::ssize(sizes);
+    slots_.reserve(rows);
+    for (Index k = 0; k < width_; ++k) slots_.insert(slots_.end(), sizes[k], k);
+    return;
+  }
+  targets_ = state.get<T>("targets", rows);
+  width_ = targets_.cols;
+  offset_ = state.get("target_offset", 1, width_).data;
+  scale_ = state.get("target_scale", 1, width_).data;
+  slots_.assign(rows, width_);
+}
+
+template <class T>
+simd::Terms<T> Responses<T>::terms(Index first) const {
+  return {targets_.row_range(first, 0), slots_.data() + first};
+}
+
+template <class T>
+double Responses<T>::finish(const T* sums, Index step, double* out) const {
+  if (targets_.cols > 0) {
+    const double total = sums[width_ * step];
+    for (Index k = 0; k < width_; ++k) out[k] = offset_[k] + sums[k * step] / total / scale_[k];
+    return total;
+  }
+  double total = 0;
+  for (Index k = 0; k < width_; ++k) total += sums[k * step];
+  for (Index k = 0; k < width_; ++k) out[k] = sums[k * step] / total;
+  return total;
+}
+
+template <class T>
+void Responses<T>::average(const Measure<T>& measure, double rate, MatrixView out,
+                           std::span<const Index> excluded) const {
+  constexpr T kFar = std::numeric_limits<T>::infinity();
+  const T bounded_rate = std::min<double>(rate, std::numeric_limits<T>::max());
+  Array<T> buffer = Array<T>::padded(kBlockRows + 1 + sum_count(), out.rows);
+  const View<T> least = buffer.row_range(kBlockRows, 1);
+  const View<T> sums = buffer.row_range(kBlockRows + 1, sum_count());
+  fill(least, kFar);
+  fill(sums, 0);
+  for (Index first = 0, blocks = 1; first < std::ssize(slots_); ++blocks) {
+    // Outside the flushing below, since it may run Python's signal handlers.
+    if (blocks % 64 == 0) checkpoint();
+    const FlushDenormals flushed;
+    Index count = std::min(kBlockRows, std::ssize(slots_) - first);
+    while (slots_[first + count - 1] != slots_[first]) --count;
+    const View<T> block = buffer.row_range(0, count);
+    measure(first, block);
+    for (Index q = 0; q < std::ssize(excluded); ++q) {
+      if (std::size_t(excluded[q] - first) < std::size_t(count))
+        block[excluded[q] - first][q] = kFar;
+    }
+    weight_kernels<T>().absorb(block, terms(first), bounded_rate, least.data, sums);
+    first += count;
+  }
+  for (Index q = 0; q < out.rows; ++q) finish(sums.data + q, sums.stride, out[q]);
+}
+
+template <class T>
+void predict_means(const Support<T>& support, const Responses<T>& responses, ConstView x,
+                   MatrixView out) {
+  constexpr double kRemote = 1ll << (kExtentBits + (kSingle<T> ? 6 : 16));
+  const Index panel = std::min(weight_kernels<T>().panel, x.rows);
+  Array<T> queries = Array<T>::padded(x.cols, panel);
+  for (Index first = 0; first < x.rows; first += panel) {
+    const Index count = std::min(panel, x.rows - first);
+    std::vector<Index> remote;
+    for (Index q = 0; q < count; ++q) {
+      double reach = 0;
+      for (Index j = 0; j < x.cols; ++j) {
+        const double value = (x[first + q][j] - support.center[j]) * support.scale[j];
+        reach = std::max(reach, std::abs(value));
+        queries[j][q] = std::clamp(value, -kRemote, kRemote);
+      }
+      if (reach > kRemote) remote.push_back(first + q);
+    }
+    responses.average(support.measure(queries), support.rate, out.row_range(first, count));
+    for (const Index row : remote) {
+      checkpoint();
+      predict_remote(support, responses, x[row], out.row_range(row, 1));
+    }
+  }
+}
+
+template struct Support<float>;
+template struct Support<double>;
+template class Responses<float>;
+template class Responses<double>;
+template void predict_means(const Support<float>&, const Responses<float>&, ConstView, MatrixView);
+template void predict_means(const Support<double>&, const Responses<double>&, ConstView,
+                            MatrixView);
+
+}  // namespace swarmfit
