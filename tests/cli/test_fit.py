@@ -9,7 +9,7 @@ import pytest
 from swarmfit.cli import main
 from swarmfit.evaluation import hold_out
 
-QUICK = ("--max-evals", 60)
+QUICK = ("--recipe", "ngo-kelm", "--max-evals", 60)
 
 
 @pytest.fixture
@@ -48,7 +48,8 @@ def test_the_report_names_columns_settings_and_scores(run, simulated):
     assert "Left out 'column 1' (identifies the row)" in text
     assert "45 to tune on, 15 held out" in text
     assert "gamma_factor = " in text
-    assert "Accuracy 1.000 Precision 1.000 Recall 1.000 F1 1.000" in text
+    assert "'Tea', taken as classes (a guess" in text
+    assert "Accuracy 1.000 (95% interval 0.782 to 1.000) Precision 1.000" in text
     assert "[2] green 0 5 0" in text
 
 
@@ -82,12 +83,79 @@ def test_replicates_do_not_leak(run, tmp_path):
     assert max(report["accuracy"], report["tuning_score"]) < 0.6
 
 
+@pytest.fixture
+def report_of(run):
+    def report(*arguments):
+        status, out, err = run("fit", *arguments, "--json")
+        assert (status, err) == (0, "")
+        return json.loads(out, parse_constant=pytest.fail)
+
+    return report
+
+
+def test_the_default_recipe_lists_its_blend(run, simulated):
+    out = run("fit", simulated, "--target", "Tea", "--max-evals", 4)[1]
+    assert "Recipe     auto" in out
+    assert ": weight = " in out
+
+
+def test_a_column_of_groups_holds_in_outer_folds(report_of, tmp_path):
+    jars = np.arange(300) // 3
+    table = pd.DataFrame(np.random.default_rng(0).random((100, 8))[jars], columns=list("abcdefgh"))
+    table.assign(kind=jars % 2, jar=jars).to_csv(tmp_path / "jars.csv", index=False)
+    options = ("--target", "kind", "--groups", "Jar", "--outer-folds", 3, *QUICK)
+    report = report_of(tmp_path / "jars.csv", *options)
+    assert (report["n_features"], report["n_test"], report["n_test_groups"]) == (8, 300, 100)
+    assert max(report["accuracy"], report["tuning_score"]) < 0.75
+    assert report["accuracy_std"] == pytest.approx(np.std(report["accuracy_folds"], ddof=1))
+
+
+def test_a_test_file_is_matched_by_heading(report_of, simulated, tmp_path):
+    table = pd.read_csv(simulated, index_col=0)
+    table[:45].to_csv(simulated)
+    table.iloc[45:, ::-1].to_csv(tmp_path / "new.csv", sep=";", index=False)
+    report = report_of(simulated, "--target", "Tea", "--test", tmp_path / "new.csv", *QUICK)
+    assert (report["n_train"], report["n_test"], report["accuracy"]) == (45, 15, 1)
+
+
+@pytest.mark.parametrize("names", [["fat"], ["water", "fat"]])
+@pytest.mark.parametrize("split", [(), ("--outer-folds", 3)])
+def test_numbers_are_scored_target_by_target(run, report_of, tmp_path, names, split):
+    X = np.random.default_rng(0).normal(size=(60, 4))
+    np.savez(tmp_path / "milk.npz", X=X, y=X[:, :2] * [1, 100], targets=["fat", "water"])
+    targets = [word for name in names for word in ("--target", name)]
+    options = (tmp_path / "milk.npz", *targets, *split, "--preprocess", "none", *QUICK)
+    report = report_of(*options)
+    assert (report["targets"], report["target_names"]) == ("numbers", names)
+    assert {np.size(report[key]) for key in ("rmsecv", "rmsep", "bias", "rpd")} == {len(names)}
+    assert np.min(report["r2"]) > 0.99
+    assert f"\n{names[0]} " in run("fit", *options)[1].partition("RMSECV")[2]
+
+
+def test_targets_overrides_the_guess_and_undefined_scores_are_null(report_of, tmp_path):
+    X = np.random.default_rng(0).random((31, 5))
+    np.savez(tmp_path / "doses.npz", X=X[:30], y=np.arange(30) % 3)
+    np.savez(tmp_path / "halves.npz", X=X[:30], y=np.arange(30) % 3 / 2)
+    np.savez(tmp_path / "one.npz", X=X[30:], y=[1])
+    options = ("--targets", "numbers", "--test", tmp_path / "one.npz", *QUICK)
+    report = report_of(tmp_path / "doses.npz", *options)
+    assert (report["targets"], report["r2"], report["rpd"]) == ("numbers", None, None)
+    report = report_of(tmp_path / "halves.npz", "--targets", "classes", *QUICK)
+    assert report["classes"] == ["0", "0.5", "1"]
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
         ([], "give --target"),
         (["--target", "Teas"], "did you mean 'Tea'"),
-        (["--target", "900"], "measured values"),
+        (["--target", "900", "--recipe", "pso-pls-olda-svm"], "needs classes"),
+        (["--target", "900", "--target", "Tea"], "'Tea' is not"),
+        (["--target", "Tea", "--targets", "numbers"], "not numbers"),
+        (["--target", "Tea", "--targets", "words"], "words"),
+        (["--target", "Tea", "--groups", "Tea"], "only one group"),
+        (["--target", "Tea", "--outer-folds", 61], "61 outer folds from 60 rows"),
+        (["--target", "Tea", "--preprocess", "snv"], "--preprocess is for the recipes ngo-kelm"),
         (["--target", "Tea", "--recipe", "kelm-ngo"], "kelm-ngo"),
         (["--target", "Tea", "--method", "bees"], "bees"),
     ],

@@ -1,12 +1,13 @@
 """The arguments of ``fit`` and ``demo``."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 Method = Annotated[
-    str | None, Option(help="The swarm: ngo, pso, gwo, abc or random. Default: the recipe's own.")
+    str | None, Option(help="ngo, pso, gwo, abc, random or grid. Default: the recipe's own.")
 ]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="Fixes the split and the search.")]
 MaxEvals = Annotated[int | None, Option(min=1, help="How many settings the swarm may try.")]
@@ -16,12 +17,32 @@ AsJson = Annotated[bool, Option("--json", help="Print one JSON object, for scrip
 def fit(
     file: Annotated[Path, Argument(help="Delimited text or .npz, one sample a row.")],
     target: Annotated[
-        str | None, Option(help="The column to predict. Default for .npz: its array y.")
+        list[str] | None,
+        Option(metavar="COLUMN", help="What to predict; repeat for several numbers. In .npz: y."),
     ] = None,
-    recipe: Annotated[str, Option(help="The model and how it is tuned.")] = "ngo-kelm",
+    targets: Annotated[
+        str, Option(metavar="KIND", help="What the target holds: classes, numbers or auto.")
+    ] = "auto",
+    groups: Annotated[
+        str | None,
+        Option(metavar="COLUMN", help="Rows with one value stay together. In .npz: groups."),
+    ] = None,
+    test: Annotated[
+        Path | None, Option(metavar="FILE", help="Tune on all rows, and score on this file.")
+    ] = None,
+    outer_folds: Annotated[
+        int | None, Option(min=2, metavar="K", help="Hold out each of K folds in turn.")
+    ] = None,
+    recipe: Annotated[
+        str, Option(help="auto, ngo-kelm, cars-ngo-kelm, pso-pls-olda-svm or grnn.")
+    ] = "auto",
     method: Method = None,
     preprocess: Annotated[
-        str | None, Option(help="snv for spectra (the default), standardize for other tables.")
+        str | None,
+        Option(
+            help="For the KELM and GRNN recipes: snv, msc, savitzky-golay, normalize, "
+            "standardize or none."
+        ),
     ] = None,
     seed: Seed = 0,
     max_evals: MaxEvals = None,
@@ -39,19 +60,25 @@ def fit(
 
     \b
     Example:
-      swarmfit fit coffee.csv --target "Coffee Type" --recipe ngo-kelm
+      swarmfit fit coffee.csv --target "Coffee Type"
     """
     from ..io import read_table
+    from ..io._names import listing
     from ._report import print_report
-    from ._tune import tune_and_score
+    from ._tune import configured, tune_and_score
 
-    data = read_table(
-        file, target, ignore=ignore or (), keep=keep or (), decimal=decimal, encoding=encoding
+    model = configured(
+        recipe, seed, targets=targets, method=method, preprocess=preprocess, max_evals=max_evals
     )
-    report = tune_and_score(
-        data, str(file), recipe, seed, method=method, preprocess=preprocess, max_evals=max_evals
-    )
-    print_report(report, as_json)
+    read = partial(read_table, target=target, groups=groups, decimal=decimal, encoding=encoding)
+    data = read(file, ignore=ignore or (), keep=keep or ())
+    test_data = None if test is None else read(test, like=data)
+    for path, table in ((file, data), (test, test_data)):
+        if table is not None and table.y is None:
+            such_as = f", such as {listing(list(table.left_out))}" if table.left_out else ""
+            raise ValueError(f"{path}: give --target, the column to predict{such_as}")
+    report = tune_and_score(model, recipe, data, str(file), test_data, outer_folds)
+    print_report(report | {"test_source": test and str(test)}, as_json)
 
 
 def demo(
@@ -62,18 +89,10 @@ def demo(
 
     from ..io import Dataset
     from ._report import print_report
-    from ._tune import tune_and_score
+    from ._tune import configured, tune_and_score
 
     wine = load_wine()
     labels = wine.target_names[wine.target]
     data = Dataset(wine.data, labels, feature_names=tuple(wine.feature_names), target="cultivar")
-    report = tune_and_score(
-        data,
-        "scikit-learn's wine data",
-        "ngo-kelm",
-        seed,
-        method=method,
-        preprocess="standardize",
-        max_evals=max_evals,
-    )
-    print_report(report, as_json)
+    model = configured("auto", seed, targets="classes", method=method, max_evals=max_evals)
+    print_report(tune_and_score(model, "auto", data, "scikit-learn's wine data"), as_json)

@@ -1,52 +1,128 @@
 """Printing a report."""
 
 import json
+import math
 from typing import Any
+
+import numpy as np
 
 from ..io._names import listing
 
+Report = dict[str, Any]
 
-def print_report(report: dict[str, Any], as_json: bool) -> None:
+
+def print_report(report: Report, as_json: bool) -> None:
     if as_json:
-        print(json.dumps(report))
+        print(json.dumps(_finite(report), allow_nan=False))
         return
+    _print_run(report)
+    groups = f" in {report['n_test_groups']} groups" if report["n_test_groups"] else ""
+    print(f"\nOn the {report['n_test']} held-out rows{groups}")
+    if report["targets"] == "classes":
+        _print_classes(report)
+    else:
+        _print_numbers(report)
+
+
+def _finite(value: Any) -> Any:
+    """The value with None for NaN and infinity, which JSON lacks."""
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _print_run(report: Report) -> None:
     features = f"{report['n_features']} columns"
     if report["features"]:
         features += f": {listing(report['features'])}"
     left_out = ", ".join(f"{name!r} ({reason})" for name, reason in report["left_out"].items())
-    chosen = ", ".join(
-        f"{name.rpartition('__')[2]} = {format(value, '.4g' if isinstance(value, float) else '')}"
-        for name, value in report["best_params"].items()
-    )
-    split = "stratified, groups kept together" if report["grouped"] else "stratified"
+    guess = " (a guess; --targets overrides it)" if report["targets_guessed"] else ""
     _print_fields(
         {
             "Data": report["source"],
-            "Target": repr(report["target"]),
+            "Target": f"{report['target']!r}, taken as {report['targets']}{guess}",
             "Features": features,
             "Left out": left_out,
-            "Rows": f"{report['n_train']} to tune on, {report['n_test']} held out ({split})",
+            "Rows": _rows(report),
             "Recipe": f"{report['recipe']}, tuned by {report['method']}, seed {report['seed']}",
-            "Chosen": chosen,
+            "Chosen": _chosen(report["best_params"]),
         }
     )
-    print(f"\nOn the {report['n_test']} held-out rows (precision, recall, F1: mean of classes)")
-    scores = ("Accuracy", "Precision", "Recall", "F1")
-    _print_fields({name: f"{report[name.lower()]:.3f}" for name in scores})
+
+
+def _rows(report: Report) -> str:
+    size, together = report["n_train"], ", groups kept together" if report["grouped"] else ""
+    if report["split"] == "test-file":
+        return f"{size} to tune on{together}; {report['n_test']} from {report['test_source']}"
+    if report["split"] == "hold-out":
+        return f"{size} to tune on, {report['n_test']} held out (stratified{together})"
+    return (
+        f"{size} in {report['outer_folds']} outer folds (stratified{together}), each tuned anew; "
+        "'Chosen' is from all rows"
+    )
+
+
+def _chosen(parameters: dict[str, Any]) -> str:
+    """One line, or one for each member of a blend."""
+    if all(isinstance(value, dict) for value in parameters.values()):
+        return "\n".join(f"{member}: {_chosen(own)}" for member, own in parameters.items())
+    return ", ".join(
+        f"{name.replace('__', ' ')} = {format(value, '.4g' if isinstance(value, float) else '')}"
+        for name, value in parameters.items()
+    )
+
+
+def _print_classes(report: Report) -> None:
+    low, high = report["accuracy_interval"]
+    fields = {"Accuracy": f"{report['accuracy']:.3f} (95% interval {low:.3f} to {high:.3f})"}
+    if "outer_folds" in report:
+        folds = ", ".join(f"{score:.3f}" for score in report["accuracy_folds"])
+        fields["By fold"] = f"{folds} (standard deviation {report['accuracy_std']:.3f})"
+    for name in ("Precision", "Recall", "F1"):
+        fields[name] = f"{report[name.lower()]:.3f} (mean of classes)"
+    _print_fields(fields)
     print("\nConfusion matrix (rows: true class; columns: predicted class, by its number)")
     _print_confusion(report["classes"], report["confusion_matrix"])
 
 
+def _print_numbers(report: Report) -> None:
+    def cells(key: str, style: str) -> list[str]:
+        values = np.ravel(report[key])
+        return [format(value, style) if np.isfinite(value) else "-" for value in values]
+
+    intervals = np.reshape(report["rmsep_interval"], (-1, 2))
+    columns = {
+        "": list(map(_printable, report["target_names"])),
+        "RMSECV": cells("rmsecv", ".4g"),
+        "RMSEP": cells("rmsep", ".4g"),
+        "95% interval": [f"{low:.4g} to {high:.4g}" for low, high in intervals],
+        **({"SD of folds": cells("rmsep_std", ".3g")} if "outer_folds" in report else {}),
+        "R2": cells("r2", ".4f"),
+        "Bias": cells("bias", "+.3g"),
+        "RPD": cells("rpd", ".2f"),
+    }
+    widths = [max(map(len, [heading, *column])) for heading, column in columns.items()]
+    for row in [tuple(columns), *zip(*columns.values(), strict=True)]:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    print("\nRMSECV is from the folds that chose the model, so it is optimistic.")
+
+
 def _print_fields(fields: dict[str, str]) -> None:
     for name, value in fields.items():
-        if value:
-            print(f"{name:<11}{value}")
+        for i, line in enumerate(value.splitlines()):
+            print(f"{'' if i else name:<11}{line}")
+
+
+def _printable(label: object) -> str:
+    """A label from a file must not reach the terminal as a control sequence."""
+    return str(label) if str(label).isprintable() else repr(label)
 
 
 def _print_confusion(classes: list, matrix: list[list[int]]) -> None:
     numbers = list(range(1, len(classes) + 1))
-    # A label from a file must not reach the terminal as a control sequence.
-    names = [name if name.isprintable() else repr(name) for name in map(str, classes)]
+    names = map(_printable, classes)
     labels = [f"{f'[{i}]':>4} {name}" for i, name in zip(numbers, names, strict=True)]
     label_width = max(map(len, labels))
     width = len(str(max(len(classes), *map(max, matrix)))) + 2

@@ -1,43 +1,74 @@
-"""The main job: split, tune on one part, score on the other."""
+"""From the command's options to a report."""
 
 import sys
 from dataclasses import asdict
 from typing import Any
 
-from ..evaluation import classification_scores, hold_out
+import numpy as np
+
+from ..evaluation import evaluate
 from ..io import Dataset
-from ..io._names import listing
-from ..recipes import recipe
+from ..recipes import RECIPES, recipe
+
+
+def configured(name: str, seed: int, **options: Any) -> Any:
+    """The recipe. Options that are None stay at its default."""
+    model = recipe(name, random_state=seed, progress=sys.stderr.isatty())
+    given = {option: value for option, value in options.items() if value is not None}
+    for option in given.keys() - model.get_params():
+        others = ", ".join(other for other in RECIPES if option in recipe(other).get_params())
+        raise ValueError(f"--{option.replace('_', '-')} is for the recipes {others}, not {name}")
+    return model.set_params(**given)
 
 
 def tune_and_score(
-    data: Dataset, source: str, recipe_name: str, seed: int, **settings: Any
+    model: Any,
+    name: str,
+    data: Dataset,
+    source: str,
+    test: Dataset | None = None,
+    outer_folds: int | None = None,
 ) -> dict[str, Any]:
-    """The report, as JSON values. Settings that are None stay at the recipe's default."""
-    given = {name: value for name, value in settings.items() if value is not None}
-    search = recipe(recipe_name, random_state=seed, progress=sys.stderr.isatty(), **given)
-    if data.y is None:
-        candidates = f", such as {listing(list(data.left_out))}" if data.left_out else ""
-        raise ValueError(f"{source}: give --target, the column to predict{candidates}")
-    if data.X.ndim != 2:
-        raise ValueError(f"{source}: {recipe_name} needs a table, not series of {data.X.shape}")
-
-    train, test = hold_out(data.y, data.groups, random_state=seed)
-    groups = None if data.groups is None else data.groups[train]
-    search.fit(data.X[train], data.y[train], groups=groups)
-    return {
+    assert data.y is not None
+    result = evaluate(
+        model,
+        data.X,
+        data.y,
+        data.groups,
+        test=(test.X, test.y, test.groups) if test else None,
+        outer_folds=outer_folds,
+        random_state=model.random_state,
+    )
+    fitted = result.model
+    report = {
         "source": source,
         "target": data.target,
-        "n_features": data.X.shape[1],
+        "targets": fitted.targets,
+        "targets_guessed": model.targets == "auto",
+        "n_features": data.X.shape[-1],
         "features": data.feature_names,
         "left_out": data.left_out,
-        "recipe": recipe_name,
-        "method": search.method,
-        "seed": seed,
-        "n_train": len(train),
-        "n_test": len(test),
-        "grouped": groups is not None,
-        "best_params": search.best_params_,
-        "tuning_score": float(search.best_score_),
-        **asdict(classification_scores(data.y[test], search.predict(data.X[test]))),
+        "recipe": name,
+        "method": model.method,
+        "seed": model.random_state,
+        "split": "outer-folds" if outer_folds else "test-file" if test else "hold-out",
+        "n_train": result.n_train,
+        "n_test": result.n_test,
+        "n_test_groups": result.n_test_groups,
+        "grouped": data.groups is not None,
+        "best_params": fitted.best_params_,
+        "tuning_score": float(fitted.best_score_),
+        **asdict(result.scores),
     }
+    if fitted.targets == "numbers":
+        rmsecv = fitted.rmsecv_
+        numbered = [f"{data.target} {i + 1}" for i in range(len(rmsecv))]
+        several = len(rmsecv) > 1
+        report["target_names"] = (data.target_names or numbered) if several else [data.target]
+        report["rmsecv"] = np.squeeze(rmsecv).tolist()
+    if outer_folds:
+        score = "accuracy" if fitted.targets == "classes" else "rmsep"
+        report["outer_folds"] = outer_folds
+        report[f"{score}_folds"] = [getattr(fold, score) for fold in result.fold_scores]
+        report[f"{score}_std"] = result.spread(score)
+    return report

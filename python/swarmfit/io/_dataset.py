@@ -1,5 +1,6 @@
 """What every reader returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -21,13 +22,15 @@ class Dataset:
     feature_names : tuple of str
         The heading of each feature; empty if the file is not a table.
     target : str or None
-        The name of ``y``, as the file spells it.
+        The name of ``y``, as the file spells it; several names are joined by commas.
     left_out : dict
         For each column that is neither a feature nor the target, the reason.
     groups : ndarray or None
         Rows with the same value belong on one side of a split.
     split : ndarray or None
         The file's own split: 0 for training rows, 1 for test rows.
+    target_names : tuple of str
+        The name of each column of a two-dimensional ``y``, if the file gives them.
 
     Examples
     --------
@@ -44,3 +47,17 @@ class Dataset:
     left_out: dict[str, str] = field(default_factory=dict)
     groups: np.ndarray | None = None
     split: np.ndarray | None = None
+    target_names: tuple[str, ...] = ()
+
+
+def join_targets(names: Sequence[str], columns: Sequence[np.ndarray]) -> np.ndarray | None:
+    if len(columns) < 2:
+        return columns[0] if columns else None
+    for name, column in zip(names, columns, strict=True):
+        if column.dtype.kind not in "fiu" or column.ndim != 1:
+            raise ValueError(
+                f"each of several targets must be a column of numbers; {name!r} is not"
+            )
+        if names.count(name) > 1:
+            raise ValueError(f"the target {name!r} is given twice")
+    return np.column_stack(columns)

@@ -9,25 +9,28 @@ import numpy as np
 import pandas as pd
 
 from ._columns import IDENTIFIER, axis_value, non_features
-from ._dataset import Dataset
+from ._dataset import Dataset, join_targets
 from ._layout import Layout, find_layout
-from ._names import find_name
+from ._names import find_name, folded
 
 
 def read_delimited(
     path: Path,
-    target: str | None,
+    targets: Sequence[str],
+    groups: str | None,
     ignore: Sequence[str],
     keep: Sequence[str],
     decimal: str | None,
     encoding: str,
+    like: Dataset | None,
 ) -> Dataset:
     try:
         with path.open(encoding=encoding) as lines:
-            layout = find_layout(lines, target, decimal)
+            layout = find_layout(lines, targets[0] if targets else None, decimal)
         names = _column_names(layout)
-        target_at = None if target is None else _find_column(target, names, layout)
-        table = _parse(path, layout, encoding, target_at)
+        targets_at = [_find_column(name, names, layout) for name in targets]
+        groups_at = [] if groups is None else [_find_column(groups, names, layout)]
+        table = _parse(path, layout, encoding, targets_at + groups_at)
     except UnicodeError:
         raise ValueError(
             f"this is not {encoding.removesuffix('-sig')} text; save it as 'CSV UTF-8', "
@@ -37,9 +40,12 @@ def read_delimited(
         cause = str(error).rpartition("C error: ")[2].strip()
         raise ValueError(f"the rows do not form a table: {cause}") from None
 
-    y = None
-    if target_at is not None:
-        y = _target_values(table.pop(target_at), names[target_at], layout.decimal)
+    target_names = [names[at] for at in targets_at]
+    y = join_targets(
+        target_names, [_target_values(table[at], names[at], layout.decimal) for at in targets_at]
+    )
+    group_names = [_labels(table[at], names[at]).to_numpy(dtype=str) for at in groups_at]
+    table = table.drop(columns=targets_at + groups_at)
     headings = None
     if layout.headings and len(table.columns):
         padded = layout.headings + [""] * layout.width
@@ -49,6 +55,15 @@ def read_delimited(
     for name in keep:
         reasons.pop(_find_column(name, names, layout), None)
     reasons |= {_find_column(name, names, layout): "ignored on request" for name in ignore}
+    if like is not None and like.feature_names:
+        # The rules for leaving columns out look at the values, which differ from file to file.
+        wanted = set(map(folded, like.feature_names))
+        others = [at for at in table.columns if folded(names[at]) not in wanted]
+        if len(table.columns) - len(others) == len(like.feature_names):
+            reasons = {at: reasons.get(at, "not in the other table") for at in others}
+            if not headings and "not in the other table" in reasons.values():
+                raise ValueError("it has no heading row, and more columns than the other table")
+    reasons |= dict.fromkeys(groups_at, "groups the rows")
 
     features = [position for position in table.columns if position not in reasons]
     if not features:
@@ -61,7 +76,9 @@ def read_delimited(
         axis=np.array(axis) if headings and None not in axis else None,
         ids=None if id_at is None else _ids(table[id_at]),
         feature_names=feature_names,
-        target=None if target_at is None else names[target_at],
+        target=", ".join(target_names) or None,
+        target_names=tuple(target_names) if len(target_names) > 1 else (),
+        groups=group_names[0] if group_names else None,
         left_out={
             names[at]: reason
             for at, reason in sorted(reasons.items())
@@ -86,7 +103,7 @@ def _find_column(name: str, names: list[str], layout: Layout) -> int:
     )
 
 
-def _parse(path: Path, layout: Layout, encoding: str, target_at: int | None) -> pd.DataFrame:
+def _parse(path: Path, layout: Layout, encoding: str, text_at: list[int]) -> pd.DataFrame:
     """The filled rows, indexed by their number in the file."""
     with warnings.catch_warnings():
         # A column of mixed types holds a bad cell, which is reported later with its place.
@@ -103,7 +120,7 @@ def _parse(path: Path, layout: Layout, encoding: str, target_at: int | None) -> 
             skipinitialspace=True,
             keep_default_na=False,
             na_values=[""],
-            dtype=None if target_at is None else {target_at: str},
+            dtype=dict.fromkeys(text_at, str) or None,
         )
     table.index += layout.first_row
     # Looking at whole rows is slow in a wide table, and only these can be empty.
@@ -140,18 +157,24 @@ def _numbers(table: pd.DataFrame, names: Sequence[str], decimal: str) -> np.ndar
     return X
 
 
-def _target_values(cells: pd.Series, name: str, decimal: str) -> np.ndarray:
-    # Labels that only differ in spacing or character width are one class.
+def _labels(cells: pd.Series, name: str) -> pd.Series:
+    # Labels that only differ in spacing or character width are the same.
     cells = cells.fillna("").str.normalize("NFKC").str.split().str.join(" ")
+    if (missing := cells.isin(["", "#N/A"])).any():
+        raise _bad_cell(cells, missing.idxmax(), name)
+    return cells
+
+
+def _target_values(cells: pd.Series, name: str, decimal: str) -> np.ndarray:
+    cells = _labels(cells, name)
     values = _to_numbers(cells, decimal)
     is_number = np.isfinite(values)
     if is_number.all():
         return values.to_numpy()
     # Whole numbers among words are class names; fractions mean a measurement with a bad cell.
     is_measured = is_number.mean() > 0.5 and (values[is_number] % 1 != 0).any()
-    bad = ~is_number if is_measured else cells.isin(["", "#N/A"])
-    if bad.any():
-        raise _bad_cell(cells, bad.idxmax(), name)
+    if is_measured:
+        raise _bad_cell(cells, is_number.idxmin(), name)
     return cells.to_numpy(dtype=str)
 
 

@@ -2,15 +2,16 @@
 
 import zipfile
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from ._dataset import Dataset
-from ._names import find_name, listing
+from ._dataset import Dataset, join_targets
+from ._names import find_name
 
 
-def read_npz(path: Path, target: str | None) -> Dataset:
+def read_npz(path: Path, targets: Sequence[str], groups: str | None) -> Dataset:
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
             arrays = {name: np.asarray(archive[name]) for name in archive}
@@ -28,33 +29,43 @@ def read_npz(path: Path, target: str | None) -> Dataset:
         if name in arrays and arrays[name].shape[:1] != (length,):
             raise ValueError(f"{name} has shape {arrays[name].shape}, but X has {X.shape}")
 
-    target, y = _target(arrays, len(X), target)
+    columns = _columns(arrays, len(X))
+    chosen = [_find(name, columns, "target") for name in targets or columns.keys() & {"y"}]
+    y = join_targets(chosen, [columns[name] for name in chosen])
+    names = chosen if len(chosen) > 1 else []
+    if chosen == ["y"] and columns["y"].ndim == 2:
+        names = list(map(str, arrays.get("targets", ())))
     return Dataset(
         X,
         y,
         axis=arrays.get("axis"),
         ids=arrays.get("ids"),
-        target=target,
-        groups=arrays.get("groups"),
+        target=", ".join(chosen) or None,
+        target_names=tuple(names),
+        groups=columns[_find(groups, columns, "array")] if groups else arrays.get("groups"),
         split=arrays.get("split"),
     )
 
 
-def _target(
-    arrays: dict[str, np.ndarray], rows: int, wanted: str | None
-) -> tuple[str | None, np.ndarray | None]:
+def _columns(arrays: dict[str, np.ndarray], rows: int) -> dict[str, np.ndarray]:
+    """Everything that has a value for each row, by name."""
     choices = {name: array for name, array in arrays.items() if array.shape == (rows,)}
     if (y := arrays.get("y")) is not None:
         if y.ndim == 2 and "targets" in arrays:
-            choices |= dict(zip(map(str, arrays["targets"]), y.T, strict=False))
+            if arrays["targets"].shape != y.shape[1:]:
+                raise ValueError(
+                    f"targets has shape {arrays['targets'].shape}, but y has {y.shape}"
+                )
+            choices |= dict(zip(map(str, arrays["targets"]), y.T, strict=True))
         y = y[:, 0] if y.shape[1:] == (1,) else y
         choices["y"] = _class_names(y, arrays["classes"]) if "classes" in arrays else y
-    if wanted is None:
-        return ("y", choices["y"]) if "y" in choices else (None, None)
-    if not choices:
-        raise ValueError(f"none of {listing(list(arrays))} has one value for each row of X")
-    name = list(choices)[find_name(wanted, list(choices), "target")]
-    return name, choices[name]
+    return choices
+
+
+def _find(wanted: str, columns: dict[str, np.ndarray], kind: str) -> str:
+    if not columns:
+        raise ValueError(f"no {kind} {wanted!r}: no array has one value for each row of X")
+    return list(columns)[find_name(wanted, list(columns), kind)]
 
 
 def _class_names(codes: np.ndarray, classes: np.ndarray) -> np.ndarray:

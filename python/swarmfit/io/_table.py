@@ -3,8 +3,10 @@
 import codecs
 import os
 from collections.abc import Sequence
+from numbers import Integral
 from pathlib import Path
 
+from ._align import aligned
 from ._dataset import Dataset
 from ._delimited import read_delimited
 from ._npz import read_npz
@@ -14,12 +16,14 @@ _OTHER_FORMATS = {".xlsx", ".xls", ".ods", ".mat", ".npy", ".gz", ".zip"}
 
 def read_table(
     path: str | os.PathLike[str],
-    target: str | None = None,
+    target: str | Sequence[str] | None = None,
     *,
+    groups: str | None = None,
     ignore: Sequence[str] = (),
     keep: Sequence[str] = (),
     decimal: str | None = None,
     encoding: str = "utf-8-sig",
+    like: Dataset | None = None,
 ) -> Dataset:
     """Read delimited text or an ``.npz`` archive with one sample a row.
 
@@ -33,15 +37,20 @@ def read_table(
         An ``.npz`` archive holds ``X`` and optionally ``y``, ``classes`` (names for the codes in
         ``y``), ``targets`` (names for the columns of ``y``), ``axis``, ``ids``, ``groups`` and
         ``split``.
-    target : str, optional
+    target : str or sequence of str, optional
         The column or array that becomes ``y``, in any letter case. Without a heading row, the
-        column's number, from 1.
+        column's number, from 1. Several numeric ones become the columns of ``y``.
+    groups : str, optional
+        The column or array that says which rows belong together. It is then no feature.
     ignore, keep : sequence of str
         Columns of a text file to leave out, or to use as features, whatever was detected.
     decimal : {".", ","}, optional
         Needed only where every number could be read both ways, like ``1,234``.
     encoding : str
         Of a text file. The default is UTF-8, with or without a byte-order mark.
+    like : Dataset, optional
+        Return this data set's features, in its order, matched by heading or by wavelength. A file
+        that lacks one is refused.
 
     Returns
     -------
@@ -72,16 +81,19 @@ def read_table(
     except LookupError:
         raise ValueError(f"encoding must name a text encoding, got {encoding!r}") from None
     path = Path(path)
-    target = None if target is None else str(target)
+    named = [] if target is None else [target] if isinstance(target, str | Integral) else target
+    targets = list(map(str, named))
     ignore, keep = ([names] if isinstance(names, str) else names for names in (ignore, keep))
     suffix = path.suffix.lower()
     try:
         if suffix in _OTHER_FORMATS:
             raise ValueError(f"cannot read {suffix} files; save the table as CSV or .npz")
         if suffix != ".npz":
-            return read_delimited(path, target, ignore, keep, decimal, encoding)
-        if ignore or keep:
+            data = read_delimited(path, targets, groups, ignore, keep, decimal, encoding, like)
+        elif ignore or keep:
             raise ValueError("ignore and keep name columns, which an .npz archive does not have")
-        return read_npz(path, target)
+        else:
+            data = read_npz(path, targets, groups)
+        return data if like is None else aligned(data, like)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None

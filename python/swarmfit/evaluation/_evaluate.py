@@ -1,0 +1,203 @@
+"""Fit on some rows, score on others."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import clone, is_classifier
+from sklearn.utils import check_consistent_length
+from sklearn.utils.validation import has_fit_parameter
+
+from .._arguments import whole_number
+from ..search.folds import holds_classes
+from ._scores import (
+    ClassificationScores,
+    RegressionScores,
+    classification_scores,
+    regression_scores,
+)
+from ._splits import as_text, hold_out, outer_splits, target_values
+
+Scores = ClassificationScores | RegressionScores
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """What `evaluate` found.
+
+    Attributes
+    ----------
+    model : estimator
+        Fitted on the training rows, or after outer folds on all rows.
+    scores : ClassificationScores or RegressionScores
+        Over every held-out prediction.
+    fold_scores : list
+        The scores of each outer fold; empty for a single split.
+    n_train, n_test : int
+        The rows that ``model`` learned from, and the rows that were scored.
+    n_test_groups : int or None
+    """
+
+    model: Any
+    scores: Scores
+    fold_scores: list[Scores]
+    n_train: int
+    n_test: int
+    n_test_groups: int | None
+
+    def spread(self, score: str) -> Any:
+        """The sample standard deviation of a score, such as "accuracy", over the outer folds."""
+        if not self.fold_scores:
+            raise ValueError("a single split has no spread; give outer_folds")
+        return np.std([getattr(fold, score) for fold in self.fold_scores], axis=0, ddof=1).tolist()
+
+
+def evaluate(
+    model: Any,
+    X: ArrayLike,
+    y: ArrayLike,
+    groups: ArrayLike | None = None,
+    *,
+    test: tuple | None = None,
+    outer_folds: int | None = None,
+    random_state: int = 0,
+) -> Evaluation:
+    """Fit a copy of ``model``, with any tuning it does, and score it on rows that it has not seen.
+
+    By default a quarter of the rows is held out, as by `hold_out`.
+
+    Parameters
+    ----------
+    model : estimator
+        A recipe, whose ``targets`` says what ``y`` holds, or any classifier or regressor.
+    X, y : array-like
+    groups : array-like of shape (samples,), optional
+        Rows with the same value stay on one side of a split. ``model.fit`` gets them too, if it
+        takes ``groups``.
+    test : (X, y) or (X, y, groups), optional
+        Fit on all of ``X`` and score on these. They may share no group with ``groups``.
+    outer_folds : int, optional
+        Hold out each of this many folds in turn, and tune anew on the rest.
+    random_state : int
+        Fixes the split.
+
+    Returns
+    -------
+    Evaluation
+
+    Examples
+    --------
+    >>> import swarmfit as sf
+    >>> from sklearn.datasets import load_wine
+    >>> model = sf.recipe("ngo-kelm", preprocess="standardize")
+    >>> result = evaluate(model, *load_wine(return_X_y=True), outer_folds=3)
+    >>> result.scores.accuracy > 0.9, result.spread("accuracy") < 0.1
+    (True, True)
+    """
+    if test is not None and outer_folds is not None:
+        raise ValueError("give a test set or outer folds, not both")
+    model = clone(model)
+    if "targets" in model.get_params(deep=False):
+        # Decided once, as a fold's values could look like the other kind.
+        classes = holds_classes(y, model.targets)
+        model.set_params(targets=_kind(classes))
+    else:
+        classes = is_classifier(model)
+    rows = _Rows.of(X, y, groups, classes)
+
+    if outer_folds is not None:
+        return _nested(model, rows, whole_number("outer_folds", outer_folds, least=2), random_state)
+    if test is None:
+        split = hold_out(rows.y, groups, targets=_kind(classes), random_state=random_state)
+        training, tested = map(rows.take, split)
+    else:
+        test_X, test_y, test_groups = (*test, None)[:3]
+        training, tested = _apart(rows, _Rows.of(test_X, test_y, test_groups, classes))
+    fitted = training.fit(model)
+    scores = tested.score(fitted.predict(tested.X))
+    return Evaluation(fitted, scores, [], len(training.y), len(tested.y), tested.group_count)
+
+
+def _kind(classes: bool) -> str:
+    return "classes" if classes else "numbers"
+
+
+@dataclass(frozen=True)
+class _Rows:
+    X: Any
+    y: np.ndarray
+    groups: np.ndarray | None
+    classes: bool
+
+    @classmethod
+    def of(cls, X: Any, y: Any, groups: Any, classes: bool) -> "_Rows":
+        check_consistent_length(X, y, groups)
+        table = X if hasattr(X, "iloc") else np.asarray(X)
+        units = None if groups is None else np.asarray(groups)
+        return cls(table, target_values(y, classes), units, classes)
+
+    @property
+    def group_count(self) -> int | None:
+        return None if self.groups is None else len(np.unique(self.groups))
+
+    def take(self, rows: np.ndarray) -> "_Rows":
+        groups = None if self.groups is None else self.groups[rows]
+        return _Rows(self.X.take(rows, axis=0), self.y[rows], groups, self.classes)
+
+    def with_text_labels(self) -> "_Rows":
+        labels = as_text(self.y) if self.y.dtype.kind in "iub" else self.y
+        return _Rows(self.X, labels, self.groups, self.classes)
+
+    def fit(self, model: Any) -> Any:
+        extra = {"groups": self.groups} if has_fit_parameter(model, "groups") else {}
+        return clone(model).fit(self.X, self.y, **extra)
+
+    def score(self, predicted: np.ndarray) -> Scores:
+        if self.classes:
+            return classification_scores(self.y, predicted, self.groups)
+        return regression_scores(self.y, np.reshape(predicted, self.y.shape), self.groups)
+
+
+def _nested(model: Any, rows: _Rows, count: int, random_state: int) -> Evaluation:
+    if count > (units := rows.group_count or len(rows.y)):
+        unit = "rows" if rows.groups is None else "groups"
+        raise ValueError(f"cannot make {count} outer folds from {units} {unit}")
+    predicted = np.empty_like(rows.y)
+    fold_scores = []
+    for train, test in outer_splits(rows.y, rows.classes, rows.groups, count, random_state):
+        tested = rows.take(test)
+        predicted[test] = rows.take(train).fit(model).predict(tested.X).reshape(tested.y.shape)
+        fold_scores.append(tested.score(predicted[test]))
+    size = len(rows.y)
+    return Evaluation(
+        rows.fit(model), rows.score(predicted), fold_scores, size, size, rows.group_count
+    )
+
+
+def _apart(training: _Rows, test: _Rows) -> tuple[_Rows, _Rows]:
+    """The two sets with comparable labels, once it is clear that one can test the other."""
+    if training.y.shape[1:] != test.y.shape[1:]:
+        raise ValueError(f"the test target has shape {test.y.shape}, unlike {training.y.shape}")
+    if training.groups is not None and test.groups is not None:
+        shared = np.intersect1d(as_text(training.groups), as_text(test.groups)).tolist()
+        if shared:
+            raise ValueError(
+                f"{len(shared)} group(s), such as {shared[0]!r}, are among both the training and "
+                "the test rows; keep each on one side, or rename those that are different samples"
+            )
+    seen = {hash(row.tobytes()) for row in np.asarray(training.X, float)}
+    if copies := sum(hash(row.tobytes()) in seen for row in np.asarray(test.X, float)):
+        message = f"{copies} of {len(test.y)} test rows repeat a training row, flattering the score"
+        warnings.warn(message, stacklevel=3)
+    if not training.classes:
+        return training, test
+    if (training.y.dtype.kind in "iub") != (test.y.dtype.kind in "iub"):
+        training, test = training.with_text_labels(), test.with_text_labels()
+    if unseen := np.setdiff1d(test.y, training.y).tolist():
+        cause = f"{len(unseen)} test class(es), such as {unseen[0]!r}, have no training rows"
+        if len(unseen) == len(np.unique(test.y)):
+            raise ValueError(f"{cause}; those have classes like {training.y.tolist()[0]!r}")
+        warnings.warn(f"{cause}, and count as errors", stacklevel=3)
+    return training, test

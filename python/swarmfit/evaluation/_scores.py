@@ -1,0 +1,146 @@
+"""Scores of predictions, with confidence intervals."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import betaincinv, chdtri
+from sklearn.metrics import precision_recall_fscore_support
+
+_TAIL = 0.025
+
+
+@dataclass(frozen=True)
+class ClassificationScores:
+    """Plain Python values, ready for JSON.
+
+    Attributes
+    ----------
+    accuracy : float
+    accuracy_interval : list of float
+        The ends of a 95% Clopper-Pearson interval.
+    precision, recall, f1 : float
+        Unweighted means over ``classes``. An undefined value, such as the precision of a class
+        that is never predicted, counts as 0.
+    classes : list
+        The labels that occur or are predicted, sorted.
+    confusion_matrix : list of list of int
+        Row ``i``, column ``j`` counts samples of ``classes[i]`` predicted as ``classes[j]``.
+    """
+
+    accuracy: float
+    accuracy_interval: list[float]
+    precision: float
+    recall: float
+    f1: float
+    classes: list
+    confusion_matrix: list[list[int]]
+
+
+def classification_scores(
+    y_true: ArrayLike, y_predicted: ArrayLike, groups: ArrayLike | None = None
+) -> ClassificationScores:
+    """Compare predicted labels with the true ones.
+
+    Rows of one group may all be right or wrong together, so the interval counts them as one.
+
+    Examples
+    --------
+    >>> scores = classification_scores(["a", "a", "b", "b"], ["a", "b", "b", "b"])
+    >>> scores.accuracy, scores.confusion_matrix
+    (0.75, [[1, 1], [0, 2]])
+    """
+    precision, recall, f1, _ = precision_recall_fscore_support(
+        y_true, y_predicted, average="macro", zero_division=0
+    )
+    classes, codes = np.unique(
+        np.stack([np.asarray(y_true), np.asarray(y_predicted)]), return_inverse=True
+    )
+    # scikit-learn's confusion_matrix warns when a small test set holds one class.
+    matrix = np.zeros((len(classes), len(classes)), int)
+    np.add.at(matrix, tuple(codes.reshape(2, -1)), 1)
+    accuracy = matrix.trace() / matrix.sum()
+    return ClassificationScores(
+        float(accuracy),
+        _share_interval(accuracy, _independent_rows(matrix.sum(), groups)),
+        float(precision),
+        float(recall),
+        float(f1),
+        classes.tolist(),
+        matrix.tolist(),
+    )
+
+
+@dataclass(frozen=True)
+class RegressionScores:
+    """Plain Python values: one of each for a 1-D target, or a list with one for each column.
+
+    Attributes
+    ----------
+    rmsep : float
+        The root mean squared error of prediction.
+    rmsep_interval : list of float
+        The ends of a 95% chi-squared interval, which assumes normal errors.
+    r2 : float
+        One minus the squared error over the variance of the true values; NaN if they are equal.
+    bias : float
+        The mean of predicted minus true.
+    rpd : float
+        The true values' sample standard deviation over ``rmsep``.
+    """
+
+    rmsep: Any
+    rmsep_interval: list
+    r2: Any
+    bias: Any
+    rpd: Any
+
+
+def regression_scores(
+    y_true: ArrayLike, y_predicted: ArrayLike, groups: ArrayLike | None = None
+) -> RegressionScores:
+    """Compare predicted values with the true ones.
+
+    Rows of one group may share their error, so the interval counts them as one.
+
+    Examples
+    --------
+    >>> scores = regression_scores([1, 3, 5], [1.5, 3.5, 5.5])
+    >>> scores.rmsep, scores.bias, scores.rpd
+    (0.5, 0.5, 4.0)
+    """
+    true, predicted = np.asarray(y_true, float), np.asarray(y_predicted, float)
+    if true.shape != predicted.shape or not true.size:
+        raise ValueError(f"cannot score predictions of shape {predicted.shape} on {true.shape}")
+    errors = predicted - true
+    rmsep = np.sqrt((errors**2).mean(axis=0))
+    variance = np.where(np.ptp(true, axis=0) > 0, true.var(axis=0), np.nan)
+    freedom = _independent_rows(len(true), groups)
+    factors = np.sqrt(freedom / chdtri(freedom, [_TAIL, 1 - _TAIL]))
+    with np.errstate(divide="ignore"):
+        rpd = np.sqrt(variance * len(true) / (len(true) - 1)) / rmsep
+    return RegressionScores(
+        rmsep.tolist(),
+        np.multiply.outer(rmsep, factors).tolist(),
+        (1 - rmsep**2 / variance).tolist(),
+        errors.mean(axis=0).tolist(),
+        rpd.tolist(),
+    )
+
+
+def _independent_rows(rows: int, groups: ArrayLike | None) -> float:
+    """Kish's effective size: the number of groups, or fewer where their sizes differ."""
+    if groups is None:
+        return rows
+    if np.shape(groups) != (rows,):
+        raise ValueError(f"groups has shape {np.shape(groups)}, but y has {rows} rows")
+    return rows**2 / (np.unique(groups, return_counts=True)[1] ** 2).sum()
+
+
+def _share_interval(share: float, trials: float) -> list[float]:
+    right, wrong = share * trials, (1 - share) * trials
+    return [
+        float(betaincinv(right, wrong + 1, _TAIL)) if right else 0.0,
+        float(betaincinv(right + 1, wrong, 1 - _TAIL)) if wrong else 1.0,
+    ]

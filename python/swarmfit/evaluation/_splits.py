@@ -1,0 +1,95 @@
+"""Outer splits, and the checks that make their scores mean something."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..search.folds import Split, holds_classes, make_folds
+
+
+def hold_out(
+    y: ArrayLike,
+    groups: ArrayLike | None = None,
+    *,
+    fraction: float = 0.25,
+    targets: str = "auto",
+    random_state: int = 0,
+) -> Split:
+    """Split row numbers into training and test rows that cover the classes or the range alike.
+
+    Parameters
+    ----------
+    y : array-like of shape (samples,) or (samples, targets)
+        Class labels or measured values. A class needs two rows, and two groups if there are groups.
+    groups : array-like of shape (samples,), optional
+        Rows with the same value, such as replicate scans, stay on one side.
+    fraction : float
+        The share to hold out, rounded to one of 1/2, 1/3, 1/4 ... Groups make it approximate.
+    targets : "auto", "classes" or "numbers"
+    random_state : int
+
+    Returns
+    -------
+    train, test : ndarray of int
+
+    Examples
+    --------
+    >>> train, test = hold_out(["tea"] * 8 + ["coffee"] * 4)
+    >>> len(train), len(test)
+    (9, 3)
+    """
+    if not 0 < fraction <= 0.5:
+        raise ValueError(f"fraction must be above 0 and at most 0.5, got {fraction!r}")
+    classes = holds_classes(y, targets)
+    values = target_values(y, classes)
+    folds = outer_splits(values, classes, groups, round(1 / fraction), random_state)
+
+    def merit(split: Split) -> tuple:
+        covered = [len(np.unique(values[rows])) for rows in split] if classes else []
+        return *covered, -abs(len(split[1]) - fraction * len(values))
+
+    return max(folds, key=merit)
+
+
+def outer_splits(
+    y: np.ndarray, classes: bool, groups: ArrayLike | None, count: int, random_state: int
+) -> list[Split]:
+    units = np.arange(len(y)) if groups is None else np.asarray(groups)
+    if units.shape != (len(y),):
+        raise ValueError(f"groups has shape {units.shape}, but y has {len(y)} rows")
+    if classes:
+        labels, codes = np.unique(y, return_inverse=True)
+        if len(labels) < 2:
+            raise ValueError(f"the target needs at least two classes, got {labels.tolist()}")
+        pairs = np.unique([codes, np.unique(units, return_inverse=True)[1]], axis=1)
+        if lone := labels[np.bincount(pairs[0]) < 2].tolist():
+            raise ValueError(
+                f"class {lone[0]!r} has only one {'row' if groups is None else 'group'}, "
+                "so it cannot be both learned and tested"
+            )
+    return make_folds(y, classes, groups, count, random_state)
+
+
+def target_values(y: ArrayLike, classes: bool) -> np.ndarray:
+    """Labels that scikit-learn takes for classes, or floats."""
+    values = np.asarray(y)
+    values = values[:, 0] if values.shape[1:] == (1,) else values
+    if not classes:
+        try:
+            values = values.astype(float)
+        except ValueError as error:
+            raise ValueError(f"the target is not numbers: {error}") from None
+    elif values.ndim != 1:
+        raise ValueError(f"classes need one label a row, but the target has shape {values.shape}")
+    if values.dtype.kind != "f":
+        return values
+    if not np.isfinite(values).all():
+        raise ValueError(
+            f"the target has no value at index {np.nonzero(~np.isfinite(values))[0][0]}"
+        )
+    if not classes:
+        return values
+    return as_text(values) if (values % 1).any() else values.astype(int)
+
+
+def as_text(labels: np.ndarray) -> np.ndarray:
+    return np.array([str(label).removesuffix(".0") for label in labels])

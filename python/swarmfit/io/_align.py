@@ -1,0 +1,66 @@
+"""Putting one table's columns in the order of another's."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ._dataset import Dataset
+from ._names import folded
+
+# Of the closest spacing: covers rounding in a heading, never a neighbouring wavelength.
+_AXIS_TOLERANCE = 0.02
+
+
+def aligned(data: Dataset, like: Dataset) -> Dataset:
+    if data.X.ndim != like.X.ndim or data.X.shape[2:] != like.X.shape[2:]:
+        raise ValueError(f"X has shape {data.X.shape}, but the other table has {like.X.shape}")
+    if data.axis is not None and like.axis is not None:
+        order = _by_axis(data.axis.astype(float), like.axis.astype(float))
+    elif data.feature_names and like.feature_names:
+        order = _by_name(data.feature_names, like.feature_names, "column")
+    elif _is_labelled(data) or _is_labelled(like):
+        raise ValueError("the tables share no headings or wavelength axis to match columns by")
+    elif data.X.shape[1] != like.X.shape[1]:
+        raise ValueError(f"it has {data.X.shape[1]} features, the other table {like.X.shape[1]}")
+    else:
+        order = list(range(data.X.shape[1]))
+    if data.y is not None and data.target_names and like.target_names:
+        columns = _by_name(data.target_names, like.target_names, "target")
+        data = replace(data, y=data.y[:, columns], target_names=like.target_names)
+    return replace(data, X=data.X[:, order], axis=like.axis, feature_names=like.feature_names)
+
+
+def _is_labelled(data: Dataset) -> bool:
+    named = any(not name.startswith("column ") for name in data.feature_names)
+    return named or data.axis is not None
+
+
+def _by_name(names: Sequence[str], wanted: Sequence[str], kind: str) -> list[int]:
+    if names == wanted:
+        return list(range(len(names)))
+    exact = set(wanted) <= set(names)
+    keys, wanted_keys = ([n if exact else folded(n) for n in each] for each in (names, wanted))
+    places = {key: i for i, key in enumerate(keys)}
+    if len(places) < len(names) or len(set(wanted_keys)) < len(wanted):
+        raise ValueError(f"{kind}s cannot be matched, as some have the same name")
+    for name, key in zip(wanted, wanted_keys, strict=True):
+        if key not in places:
+            raise ValueError(f"it lacks the other table's {kind} {name!r}")
+    return [places[key] for key in wanted_keys]
+
+
+def _by_axis(axis: np.ndarray, wanted: np.ndarray) -> list[int]:
+    if np.array_equal(axis, wanted):
+        return list(range(len(axis)))
+    spacing = min(np.diff(np.sort(each)).min(initial=np.abs(each).max()) for each in (axis, wanted))
+    if not spacing:
+        raise ValueError("columns cannot be matched, as some have the same wavelength")
+    rising = np.argsort(axis)
+    nearest = rising[np.searchsorted((axis[rising][1:] + axis[rising][:-1]) / 2, wanted)]
+    if (absent := ~(np.abs(axis[nearest] - wanted) <= _AXIS_TOLERANCE * spacing)).any():
+        raise ValueError(
+            f"it lacks {absent.sum()} of the other table's {len(wanted)} wavelengths, such as "
+            f"{wanted[absent][0]:g}; its nearest is {axis[nearest][absent][0]:g}"
+        )
+    return nearest.tolist()

@@ -1,0 +1,64 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import cross_val_predict, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+
+import swarmfit as sf
+from swarmfit.evaluation import evaluate
+from swarmfit.search.folds import make_folds
+from tests.simulated import blobs, spectra
+
+X, y = blobs(60, 4)
+NEAREST = KNeighborsClassifier(1)
+
+
+@pytest.mark.parametrize("table", [X, pd.DataFrame(X, index=range(60, 0, -1))])
+def test_outer_folds_match_scikit_learn(table):
+    result = evaluate(NEAREST, table, y, outer_folds=4, random_state=3)
+    folds = make_folds(y, True, None, 4, 3)
+    by_fold = cross_val_score(NEAREST, X, y, cv=folds)
+    assert [fold.accuracy for fold in result.fold_scores] == pytest.approx(by_fold)
+    assert result.spread("accuracy") == pytest.approx(by_fold.std(ddof=1))
+    assert result.scores.accuracy == np.mean(cross_val_predict(NEAREST, X, y, cv=folds) == y)
+
+
+def test_whole_numbers_are_not_rounded_for_a_regressor():
+    predicted = cross_val_predict(Ridge(), X, y, cv=make_folds(y, False, None, 3, 0))
+    rmsep = evaluate(Ridge(), X, y, outer_folds=3).scores.rmsep
+    assert rmsep == pytest.approx(np.sqrt(np.mean((predicted - y) ** 2)))
+
+
+def test_shuffled_labels_score_as_chance_through_cars():
+    X, y = spectra(90, 200, noise=0.3)
+    y = np.random.default_rng(1).permutation(y)
+    result = evaluate(sf.recipe("cars-ngo-kelm", max_evals=40), X, y, outer_folds=3)
+    low, high = result.scores.accuracy_interval
+    assert low < 1 / 3 < high
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"test": (X + 1, y), "outer_folds": 3}, "not both"),
+        ({"test": (X + 1, y + 3)}, "such as 3, have no training rows"),
+        ({"test": (X + 1, y, np.full(60, "59"))}, "such as '59', are among both"),
+        ({"outer_folds": 1}, "outer_folds"),
+    ],
+)
+def test_unsound_tests_are_refused(settings, message):
+    with pytest.raises(ValueError, match=message):
+        evaluate(NEAREST, X, y, np.arange(60), **settings)
+
+
+def test_a_new_class_counts_as_errors_and_numbers_match_their_text():
+    labels = np.where(y == 0, "other", y.astype(str))
+    with pytest.warns(UserWarning, match="'other', have no training rows"):
+        result = evaluate(NEAREST, X, y.astype(float), test=(X + 1e-9, labels))
+    assert result.scores.accuracy == pytest.approx(2 / 3)
+
+
+def test_copied_rows_are_pointed_out():
+    with pytest.warns(UserWarning, match="5 of 5 test rows repeat"):
+        evaluate(NEAREST, X, y, test=(X[:5], y[:5]))
