@@ -100,43 +100,72 @@ void absorb(View<T> distances, Terms<T> terms, T rate, T* least, View<T> sums) {
   });
 }
 
-// The lanes hold rates, so a pair costs the same for any number of classes and no sum runs across
-// lanes.
-void absorb_pairs(ConstView distances, Index skew, ConstView rates, PairSide down,
-                  PairSide across) {
+// One row against a run of columns of one slot, for the rates from `s` on. The first target is
+// fused with the weights, whose latency it then hides behind.
+template <int Vectors, bool Numbers>
+SWARMFIT_INLINE void absorb_run(const double* distances, Index first, Index end, ConstView rates,
+                                Index s, const PairSide& down, Index i, const PairSide& across) {
   using V = Vec<double>;
-  constexpr Index kMostColumns = kTileVectors * kLanes<double>;
   const auto add = [](double* sum, V term) SWARMFIT_INLINE_LAMBDA {
     (V::load_unaligned(sum) + term).store_unaligned(sum);
   };
-  V weights[kMostColumns];
-  for (Index i = 0; i < distances.rows; ++i) {
-    const Index first = i + skew > 0 ? i + skew : 0, end = distances.cols;
-    for (Index s = 0; first < end && s < rates.cols; s += kLanes<double>) {
-      const V slope = -V::load_unaligned(rates.data + s);
-      for (Index j = first; j < end; ++j)
-        weights[j] = exp2_nonpositive<double>(slope * distances[i][j]);
+  // Copies, because the compiler must assume that a vector store changes anything in memory.
+  const MatrixView sums = across.sums.col_range(s, 0);
+  const ConstView targets = across.terms.targets;
+  const Index own_slot = down.terms.slots[i] * rates.cols;
+  const double own_target = Numbers ? down.terms.targets[i][0] : 0;
+  double* const own_sums = down.sums[i] + s;
 
-      const Index own_slot = down.terms.slots[i] * rates.cols + s;
-      for (Index j = first; j < end;) {
-        const Index slot = across.terms.slots[j];
-        V sum = 0.0;
-        for (; j < end && across.terms.slots[j] == slot; ++j) {
-          sum += weights[j];
-          add(across.sums[j] + own_slot, weights[j]);
-        }
-        add(down.sums[i] + slot * rates.cols + s, sum);
+  V slopes[Vectors], weights[kTileVectors * kLanes<double>][Vectors];
+  unroll<Vectors>(
+      [&](auto v) { slopes[v] = -V::load_unaligned(rates.data + s + v * kLanes<double>); });
+  Tile<double, 2, Vectors> own;
+  for (Index j = first; j < end; ++j) {
+    const V distance = distances[j], target = Numbers ? targets[j][0] : 0;
+    unroll<Vectors>([&](auto v) SWARMFIT_INLINE_LAMBDA {
+      const V weight = exp2_nonpositive<double>(slopes[v] * distance);
+      own.sums[0][v] += weight;
+      add(sums[j] + own_slot + v * kLanes<double>, weight);
+      if constexpr (Numbers) {
+        own.sums[1][v] = xsimd::fma(weight, target, own.sums[1][v]);
+        add(sums[j] + v * kLanes<double>, weight * own_target);
+        weights[j][v] = weight;
       }
-      for (Index k = 0; k < down.terms.targets.cols; ++k) {
-        const V own = down.terms.targets[i][k];
+    });
+  }
+  unroll<Vectors>([&](auto v) SWARMFIT_INLINE_LAMBDA {
+    const Index lane = v * kLanes<double>;
+    add(own_sums + across.terms.slots[first] * rates.cols + lane, own.sums[0][v]);
+    if constexpr (Numbers) {
+      add(own_sums + lane, own.sums[1][v]);
+      for (Index k = 1; k < targets.cols; ++k) {
+        const V other_target = down.terms.targets[i][k];
         V sum = 0.0;
         for (Index j = first; j < end; ++j) {
-          sum += weights[j] * across.terms.targets[j][k];
-          add(across.sums[j] + k * rates.cols + s, weights[j] * own);
+          sum += weights[j][v] * targets[j][k];
+          add(sums[j] + k * rates.cols + lane, weights[j][v] * other_target);
         }
-        add(down.sums[i] + k * rates.cols + s, sum);
+        add(own_sums + k * rates.cols + lane, sum);
       }
     }
+  });
+}
+
+// The lanes hold rates, so a pair costs the same for any number of classes and no sum crosses
+// lanes.
+void absorb_pairs(ConstView distances, Index skew, ConstView rates, PairSide down,
+                  PairSide across) {
+  for (Index start = 0, end = 0; start < distances.cols; start = end) {
+    while (end < distances.cols && across.terms.slots[end] == across.terms.slots[start]) ++end;
+    for_each_row_tile<3>(rates.cols / kLanes<double>, [&](Index vector, auto vectors) {
+      const Index s = vector * kLanes<double>;
+      for (Index i = 0; i < lesser(distances.rows, end - skew); ++i) {
+        const Index first = i + skew > start ? i + skew : start;
+        down.terms.targets.cols > 0
+            ? absorb_run<vectors, true>(distances[i], first, end, rates, s, down, i, across)
+            : absorb_run<vectors, false>(distances[i], first, end, rates, s, down, i, across);
+      }
+    });
   }
 }
 

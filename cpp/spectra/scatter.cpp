@@ -19,9 +19,20 @@ struct Spread {
   bool flat;
 
   Spread(const double* x, Index size)
-      : mean(simd::rows().sum(x, size) / size),
-        squares(simd::rows().squares_about(x, size, mean)),
-        flat(std::sqrt(squares / size) <= kFlatShare * std::abs(mean)) {}
+      : mean(simd::rows().sum(x, size) / size), squares(simd::rows().squares_about(x, size, mean)) {
+    // The rounding error of a long sum can pass for a spread this small, so correct the mean.
+    if (within(size * kFlatShare, size)) {
+      double excess = 0;
+      for (Index j = 0; j < size; ++j) excess += x[j] - mean;
+      mean += excess / size;
+      squares = simd::rows().squares_about(x, size, mean);
+    }
+    flat = within(kFlatShare, size);
+  }
+
+  bool within(double share, Index size) const {
+    return std::sqrt(squares / size) <= share * std::abs(mean);
+  }
 };
 
 class Snv : public Step {

@@ -19,6 +19,7 @@ from .optimize import Real as Real
 from .optimize import maximize as maximize
 from .optimize import minimize as minimize
 from .recipes import recipe as recipe
+from .search.attributes import attribute_study as attribute_study
 from .search.swarm_search import SwarmSearchCV as SwarmSearchCV
 from .spectra.cars import CARS as CARS
 from .spectra.filters import Derivative as Derivative

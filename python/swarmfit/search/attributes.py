@@ -1,0 +1,130 @@
+"""Which attributes carry the target: cross-validated scores of subsets of the columns."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations, islice
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, is_classifier
+from sklearn.model_selection import check_cv, cross_val_score
+from sklearn.utils import check_array, check_consistent_length
+
+from ..models.grnn import GRNNClassifier, GRNNRegressor
+from .folds import holds_classes, make_folds
+
+_MOST_SUBSETS = 10_000
+
+
+class AttributeStudy(NamedTuple):
+    """The result of `attribute_study`."""
+
+    subsets: pd.DataFrame
+    ranking: pd.Series
+
+
+def attribute_study(
+    X: ArrayLike,
+    y: ArrayLike,
+    estimator: BaseEstimator | None = None,
+    *,
+    subsets: str | Iterable[Iterable] = "contiguous",
+    cv: Any = 5,
+    groups: ArrayLike | None = None,
+    scoring: Any = None,
+    rng: Any = 0,
+) -> AttributeStudy:
+    """Score subsets of the columns on the same folds, and rank the columns by those scores.
+
+    Parameters
+    ----------
+    X, y : array-like
+    estimator : estimator or None
+        None is `GRNNClassifier` if ``y`` looks like classes, else `GRNNRegressor`. Each tunes its
+        spread on the training rows of a fold.
+    subsets : "contiguous", "all" or list of lists
+        Every run of neighbouring columns, every combination, or the given column positions or
+        DataFrame column names. At most 10,000 subsets.
+    cv : int, splitter or iterable of splits
+        An integer gives shuffled folds that keep ``groups`` whole and spread classes evenly.
+    groups : array-like or None
+    scoring : str, callable or None
+        As in scikit-learn. None is accuracy, or R² for numbers.
+    rng : int or Generator
+        Shuffles the folds.
+
+    Returns
+    -------
+    subsets : DataFrame
+        ``attributes``, ``score`` and its ``std`` over folds, a row a subset. The best of many
+        scores is optimistic: test a chosen subset on other rows.
+    ranking : Series
+        Best first: how far the subsets with an attribute score above all subsets of their size,
+        averaged over the sizes. NaN for an attribute in no subset.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> study = attribute_study(*load_iris(return_X_y=True, as_frame=True))
+    >>> len(study.subsets), sorted(study.ranking.index[:2])
+    (10, ['petal length (cm)', 'petal width (cm)'])
+    """
+    table = check_array(X, dtype=(np.float64, np.float32), input_name="X")
+    check_consistent_length(table, y, groups)
+    names = list(getattr(X, "columns", range(table.shape[1])))
+    chosen = list(islice(_positions(subsets, names), _MOST_SUBSETS + 1))
+    if not 0 < len(chosen) <= _MOST_SUBSETS:
+        raise ValueError(
+            f"subsets must give 1 to {_MOST_SUBSETS} subsets of the {len(names)} columns, "
+            f"but gives {'more' if chosen else 'none'}"
+        )
+    if estimator is None:
+        estimator = GRNNClassifier() if holds_classes(y) else GRNNRegressor()
+    if isinstance(cv, int | np.integer):
+        cv = make_folds(y, is_classifier(estimator), groups, int(cv), rng)
+    folds = list(check_cv(cv).split(table, y, groups))
+
+    scores = np.array(
+        [
+            cross_val_score(
+                estimator, table[:, s], y, cv=folds, scoring=scoring, error_score="raise"
+            )
+            for s in chosen
+        ]
+    )
+    report = pd.DataFrame(
+        {
+            "attributes": [tuple(names[j] for j in subset) for subset in chosen],
+            "score": scores.mean(axis=1),
+            "std": scores.std(axis=1),
+        }
+    )
+    ranking = _advantages(chosen, report["score"]).reindex(range(len(names))).set_axis(names)
+    return AttributeStudy(report, ranking.sort_values(ascending=False, kind="stable"))
+
+
+def _positions(subsets: str | Iterable[Iterable], names: list) -> Iterator[list[int]]:
+    columns = range(len(names))
+    sizes = range(1, len(names) + 1)
+    if not isinstance(subsets, str):
+        known = {j: j for j in columns} | {name: j for j, name in enumerate(names)}
+        for subset in subsets:
+            items = [] if isinstance(subset, str) or not np.iterable(subset) else list(subset)
+            if not items or any(item not in known for item in items):
+                raise ValueError(f"each of subsets must list columns of X, got {subset!r}")
+            yield sorted({known[item] for item in items})
+    elif subsets == "contiguous":
+        yield from (list(columns[j : j + k]) for k in sizes for j in range(len(names) - k + 1))
+    elif subsets == "all":
+        yield from (list(subset) for k in sizes for subset in combinations(columns, k))
+    else:
+        raise ValueError(f"subsets must be 'contiguous', 'all' or a list of lists, got {subsets!r}")
+
+
+def _advantages(subsets: list[list[int]], scores: pd.Series) -> pd.Series:
+    # Comparing within a size keeps the middle columns from gaining by being in more long runs.
+    rows = pd.DataFrame({"column": subsets, "size": list(map(len, subsets))})
+    rows["advantage"] = scores - scores.groupby(rows["size"]).transform("mean")
+    by_size = rows.explode("column").groupby(["column", "size"])["advantage"].mean()
+    return by_size.groupby("column").mean()
