@@ -17,11 +17,12 @@ RUNS = {
     "kelm_swarms": (KELM, "-kelm"),
     "kelm_balanced_classes": (KELM, "-kelm"),
     "pso_against_grid": (PSO, "other parts:"),
+    "grnn_subsets": ([], "petal width"),
 }
 
 
 @pytest.mark.parametrize("name", sorted({path.stem for path in FOLDER.glob("*.py")} - {"common"}))
-def test_example_learns_simulated_spectra(name, tmp_path, monkeypatch, capsys):
+def test_example_learns_its_classes(name, tmp_path, monkeypatch, capsys):
     X, y = spectra(100, 30, contrast=1)
     np.savez(tmp_path / "set.npz", X=X, y=y)
     options, label = RUNS[name]
