@@ -90,25 +90,25 @@ def paper_problem(width):
 
 
 def fitness_row(width, target):
-    """Each candidate has its own smoothing window, so nothing is reused between them."""
+    """Each candidate has its own pair of windows, so nothing is reused between them."""
     X, y, splits = paper_problem(width)
     space = {
         "smooth__window_length": sf.Integer(3, 25, step=2),
-        "derivative__window_length": [9],
+        "derivative__window_length": [5, 9, 13, 17],
         "pls__n_components": [11],
         "olda__n_components": [4],
     }
     search = sf.SwarmSearchCV(pls_olda_svm(), space, method="grid", cv=splits, refit=False)
-    few = search.fit(X, y).cv_results_["params"][::6]
+    few = search.fit(X, y).cv_results_["params"][::13]
     peer = partial(peer_fitness, X, y, splits)
     return Speed(
-        lambda: search.fit(X, y).cv_results_["mean_test_score"][::6],
+        lambda: search.fit(X, y).cv_results_["mean_test_score"][::13],
         [
-            Peer("SciPy, ikpls, SVC", partial(peer, ikpls_fit, svc_predict, few), target, per=2),
-            Peer("NumPy, libsvm", partial(peer, numpy_fit, libsvm_predict, few), per=2),
+            Peer("SciPy, ikpls, SVC", partial(peer, ikpls_fit, svc_predict, few), target, per=4),
+            Peer("NumPy, libsvm", partial(peer, numpy_fit, libsvm_predict, few), per=4),
         ],
         close(atol=0.002),
-        per=12,
+        per=48,
     )
 
 

@@ -11,11 +11,16 @@ namespace swarmfit {
 
 template <class T>
 void fill(View<T> target, std::type_identity_t<T> value) {
+  if (target.stride == target.cols) target = {target.data, 1, target.rows * target.cols};
   for (Index i = 0; i < target.rows; ++i) std::fill_n(target[i], target.cols, value);
 }
 
 template <class From, class To>
 void copy(View<From> source, View<To> target) {
+  if (source.stride == source.cols && target.stride == source.cols) {
+    std::copy_n(source.data, source.rows * source.cols, target.data);
+    return;
+  }
   for (Index i = 0; i < source.rows; ++i) std::copy_n(source[i], source.cols, target[i]);
 }
 

@@ -22,6 +22,10 @@ void upper_gram_tile(MatrixView out, ConstView rows) {
 }  // namespace
 
 void dot_rows(MatrixView out, ConstView left, ConstView right) {
+  // Summing the lanes of a short dot product costs more than forming it.
+  if (left.cols <= 24 && left.rows >= 8 && right.rows >= 2) {
+    return simd::product().multiply({out, left, transposed(right)});
+  }
   if (!suits_blas(left.rows, right.rows)) return simd::product().dot_rows(out, left, right);
   const int rows = left.rows, cols = right.rows, depth = left.cols;
   const int left_stride = left.stride, right_stride = right.stride, out_stride = out.stride;

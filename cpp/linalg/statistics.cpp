@@ -7,13 +7,13 @@ namespace swarmfit {
 Matrix column_means(ConstView x) {
   Matrix means = Matrix::filled(1, x.cols, 0);
   // Summing offsets from the first row keeps the digits that a large common level would take.
-  for (Index i = 1; i < x.rows; ++i) simd::rows().add_difference(x[i], x[0], x.cols, means.data);
+  simd::rows().sum_offsets(x, x[0], false, means.data);
   for (Index j = 0; j < x.cols; ++j) means.data[j] = x[0][j] + means.data[j] / x.rows;
   return means;
 }
 
 void subtract_from_rows(ConstView x, const double* center, MatrixView out) {
-  for (Index i = 0; i < x.rows; ++i) simd::rows().add_scaled(x[i], center, x.cols, -1, out[i]);
+  simd::rows().offset_rows(x, center, -1, out);
 }
 
 Matrix centered(ConstView x, const double* center) {

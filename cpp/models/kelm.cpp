@@ -124,8 +124,9 @@ class Kelm : public Step {
   Matrix predict_partition(const Table& table, const Partition& partition) const override {
     const Targets& targets = partition.ordered_targets;
     targets.require_rows(std::ssize(partition.order), classifies_);
-    const SharedMatrix base = kernel_.base(
-        table.derive("by fold", [&] { return take_rows(*table.values(), partition.order); }));
+    const SharedMatrix base = kernel_.base(table.derive(
+        "by fold", [&] { return take_rows(*table.values(), partition.order); },
+        Table::Life::candidate));
     const Coded coded = code(targets);
     Matrix system = make_system(base->rows, coded.values.cols);
     evaluate_upper(kernel_.given_gamma(), *base, system);

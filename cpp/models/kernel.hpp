@@ -25,6 +25,7 @@ class Kernel {
   // Reads kernel, gamma, gamma_factor, degree and coef0.
   explicit Kernel(const Settings& settings, Origin origin = Origin::fixed);
 
+  bool is_linear() const { return kind_ == Kind::linear; }
   bool uses_distances() const { return uses_distances_; }
   bool learns_gamma() const { return kind_ != Kind::linear && rule_ != Rule::given; }
   // The gamma to use with these training rows.

@@ -79,12 +79,12 @@ PairMachines train_pairs(const Targets& targets, std::span<const double> costs,
   return machines;
 }
 
-Matrix pair_decisions(ConstView class_sums, const double* biases, Index classes) {
+Matrix pair_sums(ConstView class_sums, Index classes) {
   Matrix decisions(class_sums.rows, classes * (classes - 1) / 2);
   for (Index i = 0; i < decisions.rows; ++i) {
     const ConstView sums(class_sums[i], classes, classes - 1);
     for_each_pair(classes, [&](Index pair, Index a, Index b) {
-      decisions[i][pair] = sums[a][b - 1] + sums[b][a] + biases[pair];
+      decisions[i][pair] = sums[a][b - 1] + sums[b][a];
     });
   }
   return decisions;
@@ -92,6 +92,10 @@ Matrix pair_decisions(ConstView class_sums, const double* biases, Index classes)
 
 void count_votes(ConstView decisions, MatrixView scores) {
   const Index classes = scores.cols;
+  if (classes == 2) {
+    for (Index i = 0; i < scores.rows; ++i) scores[i][1] = -(scores[i][0] = decisions[i][0]);
+    return;
+  }
   std::vector<double> confidence(classes);
   fill(scores, 0);
   for (Index i = 0; i < scores.rows; ++i) {
@@ -103,9 +107,7 @@ void count_votes(ConstView decisions, MatrixView scores) {
       confidence[b] -= decision;
     });
     for (Index c = 0; c < classes; ++c) {
-      scores[i][c] = classes == 2
-                         ? confidence[c]
-                         : scores[i][c] + confidence[c] / (3 * (std::abs(confidence[c]) + 1));
+      scores[i][c] += confidence[c] / (3 * (std::abs(confidence[c]) + 1));
     }
   }
 }

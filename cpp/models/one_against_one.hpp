@@ -22,9 +22,9 @@ PairMachines train_pairs(const Targets& targets, std::span<const double> costs,
                          const KernelAmong& kernel_among, SmoLimits limits, bool calibrate,
                          ConstView start = {});
 
-// Each pair's decision, from each class's sums of coefficient times kernel: classes - 1 columns
+// Each pair's sum, from each class's sums of coefficient times kernel: classes - 1 columns
 // for the first class, then as many for the second.
-Matrix pair_decisions(ConstView class_sums, const double* biases, Index classes);
+Matrix pair_sums(ConstView class_sums, Index classes);
 
 // Each class's votes, plus less than a third of a vote of confidence that settles ties. With two
 // classes, the decision and its negative.

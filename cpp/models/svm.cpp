@@ -1,6 +1,7 @@
 // C-support vector classification (Cortes and Vapnik, 1995), one against one.
 #include <cmath>
 
+#include "linalg/products.hpp"
 #include "linalg/statistics.hpp"
 #include "models/class_weights.hpp"
 #include "models/kernel.hpp"
@@ -18,12 +19,13 @@ struct Support {
   Matrix coefficients;
 
   Support(ConstView all, const Targets& targets) {
-    const Matrix sizes = squared_norms(transposed(all));
     std::vector<std::vector<Index>> members(targets.class_count());
     for (Index i = 0; i < all.cols; ++i) {
       // One row of each class always stays, so that no array is empty.
       auto& own = members[targets.labels[i]];
-      if (sizes.data[i] > 0 || own.empty()) own.push_back(i);
+      bool used = own.empty();
+      for (Index r = 0; r < all.rows; ++r) used |= all[r][i] != 0;
+      if (used) own.push_back(i);
     }
     for (const auto& own : members) {
       rows.insert(rows.end(), own.begin(), own.end());
@@ -32,6 +34,22 @@ struct Support {
     coefficients = take_columns(all, rows);
   }
 };
+
+// With minus half the squared distance as the kernel, a pair's sum is normal . (x - center) plus a
+// constant, which goes into its bias.
+void store_planes(ConstView rows, const Support& support, MatrixView biases, State& state) {
+  const Index width = rows.cols, classes = support.coefficients.rows + 1;
+  Matrix center = column_means(rows), terms(width + 1, rows.rows);
+  const Matrix shifted = centered(rows, center.data);
+  transpose(shifted, terms);
+  copy(squared_norms(shifted), terms.row_range(width, 1));
+  const Matrix class_sums = Matrix::filled(terms.rows, 2 * biases.cols, 0);
+  Expansion{support.coefficients, support.starts}.add(terms, 0, class_sums);
+  const Matrix sums = pair_sums(class_sums, classes);
+  for (Index pair = 0; pair < biases.cols; ++pair) biases.data[pair] -= sums[width][pair] / 2;
+  state.set("center", std::move(center));
+  state.set("normals", transposed(sums.row_range(0, width)));
+}
 
 class Svm : public Step {
  public:
@@ -53,7 +71,11 @@ class Svm : public Step {
     Support support(machines.coefficients, targets);
 
     State state;
-    kernel_.store_support(take_rows(x, support.rows), gamma, state);
+    if (kernel_.is_linear()) {
+      store_planes(take_rows(x, support.rows), support, machines.biases, state);
+    } else {
+      kernel_.store_support(take_rows(x, support.rows), gamma, state);
+    }
     state.set_indices("support_rows", support.rows);
     state.set_indices("class_starts", support.starts);
     state.set("dual_coef", std::move(support.coefficients));
@@ -69,15 +91,23 @@ class Svm : public Step {
   Index batch_rows(Index) const override { return 192; }
 
   void apply(const State& state, ConstView x, MatrixView out) const override {
-    const ConstView coefficients = state.get("dual_coef");
     const Index classes = out.cols, pairs = classes * (classes - 1) / 2;
-    const std::vector<Index> starts = state.indices("class_starts", coefficients.cols + 1);
-    require(std::ssize(starts) == classes + 1,
-            "the fitted array 'class_starts' has the wrong size");
-    Matrix sums(x.rows, 2 * pairs);
-    kernel_.expand(state, {coefficients, starts}, x, sums);
-    decide(sums, state.get("biases", 1, pairs).data,
-           calibrates_ ? state.get("temperatures", 1, pairs).data : nullptr, out);
+    const double* biases = state.get("biases", 1, pairs).data;
+    Matrix decisions(x.rows, pairs);
+    if (kernel_.is_linear()) {
+      dot_rows(decisions, centered(x, state.get("center", 1, x.cols).data),
+               state.get("normals", pairs, x.cols));
+    } else {
+      const ConstView coefficients = state.get("dual_coef");
+      const std::vector<Index> starts = state.indices("class_starts", coefficients.cols + 1);
+      require(std::ssize(starts) == classes + 1,
+              "the fitted array 'class_starts' has the wrong size");
+      Matrix sums(x.rows, 2 * pairs);
+      kernel_.expand(state, {coefficients, starts}, x, sums);
+      decisions = pair_sums(sums, classes);
+    }
+    decide(decisions, biases, calibrates_ ? state.get("temperatures", 1, pairs).data : nullptr,
+           out);
   }
 
   Matrix probabilities(const State& state, ConstView x) const override {
@@ -94,7 +124,7 @@ class Svm : public Step {
   }
 
   Matrix predict_split(const Split& split) const override {
-    if (!suits_whole_base(*split.table.values())) return Step::predict_split(split);
+    if (!suits_whole_base(split.table.shape())) return Step::predict_split(split);
     const Targets& targets = split.train_targets;
     targets.require_rows(std::ssize(split.train), true);
     const auto in_table = [&](std::vector<Index> rows) {
@@ -111,7 +141,7 @@ class Svm : public Step {
     kernel_.expand(gamma, *base, in_table(support.rows), {support.coefficients, support.starts},
                    split.test, sums);
     Matrix out(sums.rows, targets.class_count());
-    decide(sums, machines.biases.data, machines.temperatures.data, out);
+    decide(pair_sums(sums, out.cols), machines.biases.data, machines.temperatures.data, out);
     return out;
   }
 
@@ -123,9 +153,9 @@ class Svm : public Step {
   }
 
   // With probabilities on they are the scores, so that their largest is the prediction.
-  static void decide(ConstView sums, const double* biases, const double* temperatures,
+  static void decide(MatrixView decisions, const double* biases, const double* temperatures,
                      MatrixView out) {
-    const Matrix decisions = pair_decisions(sums, biases, out.cols);
+    add_to_rows(decisions, biases);
     temperatures ? couple_probabilities(decisions, temperatures, out) : count_votes(decisions, out);
   }
 

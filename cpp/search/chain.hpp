@@ -12,6 +12,8 @@ struct Knob {
   std::string setting;
   Index dimension;
   std::vector<Setting> items;
+
+  bool varies() const { return items.size() != 1; }
 };
 
 struct StepTemplate {
@@ -31,6 +33,8 @@ struct Link {
   std::unique_ptr<Step> step;
   // Equal for links that compute the same.
   std::string key;
+  // Whether other candidates may have another step or other settings here.
+  bool varies;
 };
 
 // The last link is the model.

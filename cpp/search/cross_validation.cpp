@@ -33,6 +33,30 @@ std::optional<Partition> find_partition(std::span<const FoldRows> folds, const T
   return partition;
 }
 
+// A chain, with its leading steps that learn nothing turned into one table for all folds.
+struct Candidate {
+  std::vector<Link> chain;
+  std::span<const Link> rest;
+  Cache scratch;
+  Table table;
+
+  Candidate(std::vector<Link> links, const Table& data)
+      : chain(std::move(links)), rest(chain), table(data.using_scratch(scratch)) {
+    std::vector<const Step*> steps;
+    std::string key;
+    for (; rest.size() > 1 && !rest[0].step->learns(); rest = rest.subspan(1)) {
+      steps.push_back(rest[0].step.get());
+      key += rest[0].key;
+    }
+    if (steps.empty()) return;
+    table = table.derive(
+        key, [steps, &data] { return apply_row_wise(steps, *data.values()); },
+        Table::Life::candidate);
+  }
+
+  bool shares_folds() const { return rest.size() == 1 && rest[0].step->shares_folds(); }
+};
+
 // A candidate that cannot be fitted scores worst; the search goes on.
 template <class Work>
 void note_failure(std::string& error, const Work& work) {
@@ -84,13 +108,15 @@ CrossValidation::CrossValidation(ConstView x, Targets targets, std::vector<FoldR
 void CrossValidation::score(std::span<Trial> trials) {
   constexpr Index kAllFolds = -1;
   const Index fold_count = std::ssize(folds_);
-  std::vector<std::vector<Link>> chains(trials.size());
-  std::vector<std::pair<Index, Index>> tasks;
+  // Each task owns a share of its candidate, whose scratch memory goes with the last of them.
+  std::vector<std::tuple<std::shared_ptr<Candidate>, Index, Index>> tasks;
   for (Index t = 0; t < std::ssize(trials); ++t) {
     note_failure(trials[t].error, [&] {
-      chains[t] = build_chain(slots_, trials[t].point);
-      if (shares_folds(chains[t])) return tasks.push_back({t, kAllFolds});
-      for (Index k = 0; k < fold_count; ++k) tasks.push_back({t, k});
+      const auto candidate =
+          std::make_shared<Candidate>(build_chain(slots_, trials[t].point), data_);
+      if (partition_ && candidate->shares_folds())
+        return tasks.push_back({candidate, t, kAllFolds});
+      for (Index k = 0; k < fold_count; ++k) tasks.push_back({candidate, t, k});
     });
   }
 
@@ -99,11 +125,14 @@ void CrossValidation::score(std::span<Trial> trials) {
     return std::span(outcomes).subspan(t * fold_count, fold_count);
   };
   parallel_for(std::ssize(tasks), [&](Index task) {
-    const auto [t, k] = tasks[task];
+    std::shared_ptr<Candidate> candidate;
+    Index t, k;
+    std::tie(candidate, t, k) = std::move(tasks[task]);
+    const Step& model = *candidate->chain.back().step;
     Outcome& outcome = outcomes_of(t)[std::max<Index>(k, 0)];
-    note_failure(outcome.error, [&, t = t, k = k] {
-      if (k == kAllFolds) return score_all_folds(chains[t], outcomes_of(t));
-      outcome = judge(*chains[t].back().step, folds_[k], predict_fold(chains[t], folds_[k]));
+    note_failure(outcome.error, [&] {
+      if (k == kAllFolds) return score_all_folds(candidate->table, model, outcomes_of(t));
+      outcome = judge(model, folds_[k], predict_fold(candidate->table, candidate->rest, folds_[k]));
     });
   });
 
@@ -116,48 +145,32 @@ void CrossValidation::score(std::span<Trial> trials) {
   }
 }
 
-bool CrossValidation::shares_folds(std::span<const Link> chain) const {
-  return partition_ && chain.back().step->shares_folds() &&
-         std::ranges::none_of(chain.first(chain.size() - 1),
-                              [](const Link& link) { return link.step->learns(); });
-}
-
-Table CrossValidation::apply_row_wise(std::span<const Link>& links) const {
-  Table table = data_;
-  for (; links.size() > 1 && !links[0].step->learns(); links = links.subspan(1)) {
-    table = table.derive(links[0].key, [table, &step = *links[0].step] {
-      return apply_step(step, {}, *table.values());
-    });
-  }
-  return table;
-}
-
-Matrix CrossValidation::predict_fold(std::span<const Link> chain, const Fold& fold) const {
+Matrix CrossValidation::predict_fold(const Table& start, std::span<const Link> chain,
+                                     const Fold& fold) const {
+  Cache scratch;
   // Each table's recipe refers to the one before, so none may move.
   std::vector<Table> tables;
   tables.reserve(chain.size());
-  tables.push_back(apply_row_wise(chain));
   const auto last_split = [&] {
-    const bool fitted = tables.size() > 1;
-    return Split{tables.back(),
-                 fold.name,
-                 fitted ? fold.fitted_train : fold.train,
-                 fitted ? fold.fitted_test : fold.test,
-                 fold.train_targets,
-                 fitted ? 1 : std::ssize(folds_)};
+    if (tables.empty()) {
+      return Split{start, fold.name, fold.train, fold.test, fold.train_targets, std::ssize(folds_)};
+    }
+    return Split{tables.back(),    fold.name,          fold.fitted_train,
+                 fold.fitted_test, fold.train_targets, 1};
   };
-  for (const Link& link : chain.first(chain.size() - 1)) {
-    tables.push_back(tables.back().derive(fold.name + link.key, [&link, split = last_split()] {
-      return link.step->transform_split(split);
-    }));
+  for (std::size_t k = 0; k + 1 < chain.size(); ++k) {
+    const Step& step = *chain[k].step;
+    const Split split = last_split();
+    const bool reused = chain[k + 1].varies && !step.caches_transform();
+    tables.push_back(split.table.using_scratch(scratch).derive(
+        fold.name + chain[k].key, [&step, split] { return step.transform_split(split); },
+        reused ? Table::Life::search : Table::Life::candidate));
   }
   return chain.back().step->predict_split(last_split());
 }
 
-void CrossValidation::score_all_folds(std::span<const Link> chain,
+void CrossValidation::score_all_folds(const Table& table, const Step& model,
                                       std::span<Outcome> outcomes) const {
-  const Table table = apply_row_wise(chain);
-  const Step& model = *chain.back().step;
   const Matrix outputs = model.predict_partition(table, *partition_);
   for (Index k = 0; k < std::ssize(folds_); ++k) {
     outcomes[k] = judge(model, folds_[k],

@@ -37,11 +37,8 @@ class CrossValidation : public TrialScorer {
     std::string error;
   };
 
-  bool shares_folds(std::span<const Link> chain) const;
-  // The data after the leading links that learn nothing, which are dropped from `links`.
-  Table apply_row_wise(std::span<const Link>& links) const;
-  Matrix predict_fold(std::span<const Link> chain, const Fold& fold) const;
-  void score_all_folds(std::span<const Link> chain, std::span<Outcome> outcomes) const;
+  Matrix predict_fold(const Table& start, std::span<const Link> chain, const Fold& fold) const;
+  void score_all_folds(const Table& table, const Step& model, std::span<Outcome> outcomes) const;
   Outcome judge(const Step& model, const Fold& fold, ConstView outputs) const;
 
   Cache cache_;

@@ -40,23 +40,25 @@ void multiply(const Product<T>& job) {
 }
 
 template <int Rows, int Cols>
-void dot_tile(MatrixView out, ConstView left, ConstView right) {
-  Tile<double, Rows, Cols> tile;
+SWARMFIT_INLINE void dot_tile(MatrixView out, ConstView left, ConstView right) {
+  Vec<double> sums[Rows * Cols];
+  unroll<Rows * Cols>([&](auto k) SWARMFIT_INLINE_LAMBDA { sums[k] = 0.0; });
   for_each_vector<double>(left.cols, [&](Index k, auto lanes) SWARMFIT_INLINE_LAMBDA {
     unroll<Rows>([&](auto i) SWARMFIT_INLINE_LAMBDA {
       const auto factor = lanes.load(left[i] + k);
       unroll<Cols>([&](auto j) SWARMFIT_INLINE_LAMBDA {
-        tile.sums[i][j] = xsimd::fma(factor, lanes.load(right[j] + k), tile.sums[i][j]);
+        sums[i * Cols + j] = xsimd::fma(factor, lanes.load(right[j] + k), sums[i * Cols + j]);
       });
     });
   });
-  tile.each([&](Index i, Index c, Vec<double> sum, auto)
-                SWARMFIT_INLINE_LAMBDA { out[i][c / kLanes<double>] = xsimd::reduce_add(sum); });
+  double dots[Rows * Cols];
+  sum_lanes<Rows * Cols>(sums, dots);
+  unroll<Rows * Cols>([&](auto k) SWARMFIT_INLINE_LAMBDA { out[k / Cols][k % Cols] = dots[k]; });
 }
 
 void dot_rows(MatrixView out, ConstView left, ConstView right) {
   for_each_row_tile<4>(right.rows, [&](Index j, auto cols) {
-    for_each_row_tile<kRegisters / 8>(left.rows, [&](Index i, auto rows) {
+    for_each_row_tile<lesser(8, kRegisters / 2 / cols)>(left.rows, [&](Index i, auto rows) {
       dot_tile<rows, cols>(out.block(i, j, rows, cols), left.row_range(i, rows),
                            right.row_range(j, cols));
     });

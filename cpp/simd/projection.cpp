@@ -35,9 +35,8 @@ void project_and_back(ConstView x, const Index* rows, Index count, const double*
         sums[r] = xsimd::fma(factor, lanes.load(row[r] + j), sums[r]);
       });
     });
-    unroll<height>([&](auto r) SWARMFIT_INLINE_LAMBDA {
-      sums[r] = scores[first + r] = xsimd::reduce_add(sums[r]);
-    });
+    sum_lanes<height>(sums, scores + first);
+    unroll<height>([&](auto r) SWARMFIT_INLINE_LAMBDA { sums[r] = scores[first + r]; });
     add_combination<height>(row, sums, x.cols, back);
   });
 }

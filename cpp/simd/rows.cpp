@@ -65,10 +65,27 @@ void add_scaled(const double* x, const double* y, Index size, double scale, doub
   });
 }
 
-void add_difference(const double* x, const double* y, Index size, double* total) {
-  for_each_vector<double>(size, [&](Index j, auto lanes) {
-    lanes.store(total + j, lanes.load(total + j) + (lanes.load(x + j) - lanes.load(y + j)));
-  });
+void sum_offsets(ConstView x, const double* center, bool squared, double* total) {
+  constexpr Index kBand = 16;
+  for (Index first = 0; first < x.rows; first += kBand) {
+    for_each_vector<double>(x.cols, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
+      const V middle = lanes.load(center + j);
+      V sum = 0.0;
+      for (Index i = first; i < lesser(first + kBand, x.rows); ++i) {
+        const V offset = lanes.load(x[i] + j) - middle;
+        sum += squared ? offset * offset : offset;
+      }
+      lanes.store(total + j, lanes.load(total + j) + sum);
+    });
+  }
+}
+
+void offset_rows(ConstView x, const double* offsets, double sign, MatrixView out) {
+  for (Index i = 0; i < x.rows; ++i) {
+    for_each_vector<double>(x.cols, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
+      lanes.store(out[i] + j, xsimd::fma(V(sign), lanes.load(offsets + j), lanes.load(x[i] + j)));
+    });
+  }
 }
 
 void distances_to_columns(const double* point, ConstView columns, double* out) {
@@ -113,7 +130,8 @@ const RowKernels rows_table = {all_below,
                                squared_distance,
                                shift_scale,
                                add_scaled,
-                               add_difference,
+                               sum_offsets,
+                               offset_rows,
                                distances_to_columns,
                                decay,
                                dots_to_distances};

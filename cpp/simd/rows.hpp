@@ -18,8 +18,10 @@ struct RowKernels {
   void (*shift_scale)(const double* x, Index size, double center, double scale, double* out);
   // out = x + scale * y
   void (*add_scaled)(const double* x, const double* y, Index size, double scale, double* out);
-  // total += x - y
-  void (*add_difference)(const double* x, const double* y, Index size, double* total);
+  // For each row of x: total += row - center, or the square of that.
+  void (*sum_offsets)(ConstView x, const double* center, bool squared, double* total);
+  // For each row of x: out = row + sign * offsets.
+  void (*offset_rows)(ConstView x, const double* offsets, double sign, MatrixView out);
   // Squared distances from `point` to points stored one a column.
   void (*distances_to_columns)(const double* point, ConstView columns, double* out);
   // out = exp(-rate * x), for rate * x >= 0

@@ -58,6 +58,18 @@ struct Tile {
   }
 };
 
+// out[k] = the sum of the lanes of sums[k]. Whole groups of vectors share their shuffles.
+template <int Count>
+SWARMFIT_INLINE void sum_lanes(const Vec<double>* sums, double* out) {
+  constexpr int kWidth = kLanes<double>, kGrouped = Count / kWidth * kWidth;
+  unroll<Count / kWidth>([&](auto g) SWARMFIT_INLINE_LAMBDA {
+    xsimd::haddp(sums + g * kWidth).store_unaligned(out + g * kWidth);
+  });
+  unroll<Count - kGrouped>([&](auto k) SWARMFIT_INLINE_LAMBDA {
+    out[kGrouped + k] = xsimd::reduce_add(sums[kGrouped + k]);
+  });
+}
+
 // Covers `rows` with calls of body(first, height), where height is a compile-time Most, 4, 2 or 1.
 template <int Most, class Body>
 SWARMFIT_INLINE void for_each_row_tile(Index rows, const Body& body, Index first = 0) {

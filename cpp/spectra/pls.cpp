@@ -79,6 +79,8 @@ class Pls : public Step {
     if (output_ != Output::scores) add_to_rows(out, state.get("y_mean", 1, out.cols).data);
   }
 
+  bool caches_transform() const override { return true; }
+
   Matrix transform_split(const Split& split) const override {
     const SharedMatrix scores = nested_scores(split);
     return Matrix::copy_of(scores->col_range(0, std::min(components_, scores->cols)));
@@ -113,11 +115,14 @@ class Pls : public Step {
     return split.table.derived(name, [&] {
       const bool narrow = worth_narrowing(*split.table.values(), split, searched_components_);
       const SharedMatrix shared = split.table.derived(
-          narrow ? "narrowed" : "centred", [&] { return shared_rows(split.table, narrow); });
+          narrow ? "narrowed" : "centred", [&] { return shared_rows(split.table, narrow); },
+          Table::Life::candidate);
       const PlsData data{shared->row_range(0, shared->rows - 1), (*shared)[shared->rows - 1][0]};
       const Index n = std::ssize(split.train);
-      const PlsFit fit =
-          fit_pls(data, split.train, kind_.columns(split.train_targets, n), searched_components_);
+      Matrix y = kind_.columns(split.train_targets, n);
+      // The second of two indicator columns only mirrors the first.
+      if (kind_.classes() && y.cols == 2) y.cols = 1;
+      const PlsFit fit = fit_pls(data, split.train, y, searched_components_);
       Matrix scores(n + std::ssize(split.test), fit.scores.rows);
       transpose(fit.scores, scores);
       copy(pls_scores(fit, take_rows(data.rows, split.test)), scores.row_range(n, scores.rows - n));

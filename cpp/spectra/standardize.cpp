@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "linalg/statistics.hpp"
+#include "simd/rows.hpp"
 #include "steps/step.hpp"
 
 namespace swarmfit {
@@ -16,9 +17,7 @@ class Standardize : public Step {
     constexpr double kConstantShare = 1e-15;
     Matrix mean = column_means(x);
     Matrix scale = Matrix::filled(1, x.cols, 0);
-    for (Index i = 0; i < x.rows; ++i) {
-      for (Index j = 0; j < x.cols; ++j) scale.data[j] += std::pow(x[i][j] - mean.data[j], 2);
-    }
+    simd::rows().sum_offsets(x, mean.data, true, scale.data);
     for (Index j = 0; j < x.cols; ++j) {
       const double deviation = std::sqrt(scale.data[j] / x.rows);
       scale.data[j] = deviation > kConstantShare * std::abs(mean.data[j]) ? deviation : 1;

@@ -5,19 +5,21 @@
 namespace swarmfit {
 
 SharedMatrix Cache::get(const std::string& key, const std::function<Matrix()>& make) {
+  constexpr Index kBookkeepingBytes = 400;
   std::unique_lock lock(mutex_);
-  if (const auto found = entries_.find(key); found != entries_.end()) {
-    const Entry entry = found->second;
-    if (entry.bytes) oldest_first_.splice(oldest_first_.end(), oldest_first_, entry.place);
-    lock.unlock();
-    while (entry.matrix.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
-      checkpoint();
+  auto found = entries_.try_emplace(key);
+  // If the maker fails its entry goes, and the next thread meets the failure for itself.
+  for (; !found.second; found = entries_.try_emplace(key)) {
+    if (const Entry& entry = found.first->second; entry.matrix) {
+      oldest_first_.splice(oldest_first_.end(), oldest_first_, entry.place);
+      return entry.matrix;
     }
-    // If its maker failed, meet the same failure here: an exception is not shared across threads.
-    return entry.matrix.get() ? entry.matrix.get() : get(key, make);
+    settled_.wait_for(lock, std::chrono::milliseconds(20));
+    lock.unlock();
+    checkpoint();
+    lock.lock();
   }
-  std::promise<SharedMatrix> promise;
-  entries_[key].matrix = promise.get_future();
+  auto& [stored_key, entry] = *found.first;
   lock.unlock();
 
   SharedMatrix matrix;
@@ -26,21 +28,19 @@ SharedMatrix Cache::get(const std::string& key, const std::function<Matrix()>& m
   } catch (...) {
     lock.lock();
     entries_.erase(key);
-    promise.set_value(nullptr);
+    settled_.notify_all();
     throw;
   }
-  promise.set_value(matrix);
   lock.lock();
-  admit(key, matrix->bytes());
+  entry = {matrix, matrix->bytes() + std::ssize(key) + kBookkeepingBytes,
+           oldest_first_.insert(oldest_first_.end(), &stored_key)};
+  bytes_ += entry.bytes;
+  trim();
+  settled_.notify_all();
   return matrix;
 }
 
-void Cache::admit(const std::string& key, Index bytes) {
-  constexpr Index kBookkeepingBytes = 400;
-  auto& [stored_key, entry] = *entries_.find(key);
-  entry.bytes = bytes + std::ssize(key) + kBookkeepingBytes;
-  entry.place = oldest_first_.insert(oldest_first_.end(), &stored_key);
-  bytes_ += entry.bytes;
+void Cache::trim() {
   while (bytes_ > capacity_ && oldest_first_.size() > 1) {
     const auto oldest = entries_.find(*oldest_first_.front());
     bytes_ -= oldest->second.bytes;

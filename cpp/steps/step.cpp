@@ -17,8 +17,17 @@ std::map<std::string, StepFactory>& factories() {
 
 Matrix fit_and_apply(const Step& step, const Split& split, std::span<const Index> rows) {
   const SharedMatrix x = split.table.values();
-  const State state = step.fit(take_rows(*x, split.train), split.train_targets);
-  return apply_step(step, state, take_rows(*x, rows));
+  Matrix copied;
+  // After a step that learns, a fold's rows are already together.
+  const auto view = [&](std::span<const Index> wanted) -> ConstView {
+    const auto jump = [](Index a, Index b) { return b != a + 1; };
+    if (std::ranges::adjacent_find(wanted, jump) == wanted.end()) {
+      return x->row_range(wanted[0], std::ssize(wanted));
+    }
+    return copied = take_rows(*x, wanted);
+  };
+  const State state = step.fit(view(split.train), split.train_targets);
+  return apply_step(step, state, view(rows));
 }
 
 }  // namespace
@@ -74,6 +83,25 @@ Matrix apply_step(const Step& step, const State& state, ConstView x) {
     // Checked a batch at a time, so that the step finds the rows in cache.
     step.check_rows(x.row_range(first, count), first);
     step.apply(state, x.row_range(first, count), out.row_range(first, count));
+  });
+  return out;
+}
+
+Matrix apply_row_wise(std::span<const Step* const> steps, ConstView x) {
+  std::vector<Index> widths;
+  for (const Step* step : steps) {
+    widths.push_back(step->output_width({}, widths.empty() ? x.cols : widths.back()));
+  }
+  Matrix out(x.rows, widths.back());
+  parallel_ranges(x.rows, steps[0]->batch_rows(x.cols), [&](Index first, Index count) {
+    ConstView rows = x.row_range(first, count);
+    Matrix held;
+    for (std::size_t k = 0; k < steps.size(); ++k) {
+      Matrix next = k + 1 < steps.size() ? Matrix(count, widths[k]) : Matrix();
+      steps[k]->check_rows(rows, first);
+      steps[k]->apply({}, rows, next.data ? next : out.row_range(first, count));
+      rows = held = std::move(next);
+    }
   });
   return out;
 }

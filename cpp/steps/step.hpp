@@ -36,6 +36,8 @@ class Step {
 
   // The training rows and then the test rows, transformed.
   virtual Matrix transform_split(const Split&) const;
+  // True if transform_split() keeps what it needs, so that its result is not worth keeping too.
+  virtual bool caches_transform() const { return false; }
   virtual Matrix predict_split(const Split&) const;
   // Every row's held-out prediction, in the partition's order. Called only if shares_folds().
   virtual Matrix predict_partition(const Table&, const Partition&) const { return {}; }
@@ -50,6 +52,9 @@ void require_finite(ConstView x, const char* name, Index first_row = 0);
 
 // Checks x and applies the step to it, in batches on the pool.
 Matrix apply_step(const Step& step, const State& state, ConstView x);
+
+// The same for steps that learn nothing, one after another while each batch is in cache.
+Matrix apply_row_wise(std::span<const Step* const> steps, ConstView x);
 
 using StepFactory = std::unique_ptr<Step> (*)(const Settings&);
 bool register_step(const std::string& name, StepFactory factory);

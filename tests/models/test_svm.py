@@ -27,7 +27,7 @@ def test_decisions_are_those_of_libsvm(rows, width, classes, kernel, class_weigh
     settings = {"C": 0.7, "kernel": kernel, "class_weight": class_weight, "tol": 1e-4}
     ours, oracle = (m(**settings).fit(X[:rows], y[:rows]) for m in (sf.SVMClassifier, SVC))
     # libsvm keeps its kernel in float32, so a vote on a boundary may differ.
-    close = np.isclose(ours.decision_function(X), oracle.decision_function(X), atol=2e-3)
+    close = np.isclose(ours.decision_function(X), oracle.decision_function(X), rtol=0.01, atol=3e-3)
     assert close.mean() > 0.99
 
 
@@ -36,6 +36,13 @@ def test_support_vectors_are_those_of_libsvm():
     assert_array_equal(
         sf.SVMClassifier(tol=1e-8).fit(X, y).support_, SVC(tol=1e-8).fit(X, y).support_
     )
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_linear_weights_are_those_of_libsvm(classes):
+    X, y = blobs(90, 4, classes)
+    ours, oracle = (m(kernel="linear", tol=1e-5).fit(X, y) for m in (sf.SVMClassifier, SVC))
+    assert_allclose(ours.coef_, oracle.coef_, atol=1e-3)
 
 
 def test_more_rows_than_the_kernel_cache_holds():

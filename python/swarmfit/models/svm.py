@@ -35,7 +35,8 @@ class SVMClassifier(NativeClassifier):
         The support vectors' rows in the training data, class after class.
     n_iter_ : ndarray of int
         Solver steps for each pair.
-    gamma_ : float
+    coef_ : ndarray of shape (n_pairs, n_features)
+        With a linear kernel, the weights of each pair, signed as in scikit-learn.
 
     Examples
     --------
@@ -96,8 +97,10 @@ class SVMClassifier(NativeClassifier):
         return self.state_["steps"][0].astype(np.intp)
 
     @property
-    def gamma_(self) -> float:
-        return self.state_["gamma"].item()
+    def coef_(self) -> np.ndarray:
+        if "normals" not in self.state_:
+            raise AttributeError("only a linear kernel has coef_")
+        return self.state_["normals"] * (-1 if len(self.classes_) == 2 else 1)
 
     def _remember(self, y: Any, targets: Targets) -> None:
         super()._remember(y, targets)
