@@ -13,6 +13,7 @@ from tests.simulated import spectra
 
 STEPS = [
     sf.CARS(5, random_state=0),
+    sf.LDA(),
     sf.OLDA(),
     sf.PLS(),
     sf.PLSClassifier(),

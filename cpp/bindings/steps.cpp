@@ -112,6 +112,10 @@ Targets to_targets(const TargetArrays& arrays, Index rows) {
 
 void register_steps(py::module_ module) {
   module.def("load_blas", load_blas, "capsules"_a);
+  module.def(
+      "require_finite",
+      [](const Input<>& x, const char* name) { require_finite(view_of(x, name), name); }, "X"_a,
+      "name"_a);
   module.def("fit_temperature", temperature_of, "scores"_a, "labels"_a);
   module.def("softmax", softmax_of, "scores"_a, "temperature"_a);
   py::classh<Step>(module, "Step")

@@ -51,11 +51,8 @@ class Grnn : public Step {
     constexpr Index kFewestFeatures = 48, kMostRows = 4096;
     const Index n = std::ssize(split.train);
     if (given_.size() != 1) return Step::predict_split(split);
-    const SharedMatrix pays = split.table.derived("wide and short", [&] {
-      const SharedMatrix x = split.table.values();
-      return Matrix::filled(1, 1, x->cols >= kFewestFeatures && x->rows <= kMostRows);
-    });
-    if (!pays->data[0]) return Step::predict_split(split);
+    const ConstView shape = split.table.shape();
+    if (shape.cols < kFewestFeatures || shape.rows > kMostRows) return Step::predict_split(split);
 
     const SharedMatrix distances = squared_distances(split.table);
     const std::vector<Index> order = rows_by_class(split.train_targets, n, classifies_);

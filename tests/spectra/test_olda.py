@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 import swarmfit as sf
 from tests.reference.spectra import foley_sammon
@@ -33,3 +34,11 @@ def test_degenerate_scatter_still_gives_orthonormal_vectors(X):
 def test_signs_do_not_depend_on_row_order():
     X, y = blobs(60, 8, classes=2)
     assert_allclose(sf.OLDA(4).fit(X[::-1], y[::-1]).components_, sf.OLDA(4).fit(X, y).components_)
+
+
+def test_lda_is_scikit_learn_s():
+    X, y = blobs(80, 9, classes=4)
+    expected = LinearDiscriminantAnalysis(solver="eigen").fit_transform(X, y)
+    assert_allclose(
+        np.abs(sf.LDA().fit_transform(X, y)), np.abs(expected - expected.mean(0)), atol=1e-7
+    )

@@ -6,6 +6,7 @@ from typing import Any
 
 from ._base import Recipe
 from .auto import Auto
+from .grnn import TunedGRNN
 from .kelm import TunedKELM
 from .pls_olda_svm import TunedPLSOLDASVM
 
@@ -14,6 +15,7 @@ RECIPES: dict[str, Callable[..., Recipe]] = {
     "ngo-kelm": TunedKELM,
     "cars-ngo-kelm": partial(TunedKELM, cars=True),
     "pso-pls-olda-svm": TunedPLSOLDASVM,
+    "grnn": TunedGRNN,
 }
 
 

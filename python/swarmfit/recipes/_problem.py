@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.utils import assert_all_finite, check_consistent_length
 
+from .._core import steps
 from .._input import as_table, class_targets, numeric_targets
 from ..models.blend import member_outputs
 from ..search.folds import Split, holds_classes, make_folds
@@ -28,6 +29,10 @@ class Problem:
             values = numeric_targets(y).numbers.astype(float)
             assert_all_finite(values, input_name="y")
         check_consistent_length(table, values, groups)
+        # Checked whole, so that an error names the user's row and not a fold's.
+        steps.require_finite(table, "X")
+        if values.ndim == 1 and not values.any():
+            raise ValueError("y has only one class; at least 2 are needed")
         return cls(table, values, None if groups is None else np.asarray(groups))
 
     @property
@@ -47,7 +52,7 @@ class Problem:
 
     def folds(self, count: int, rng: Any) -> list[Split]:
         folds = make_folds(self.y, self.classifies, self.groups, count, rng)
-        if not self.classifies or not self.y.any():
+        if not self.classifies:
             return folds
         if usable := [fold for fold in folds if np.ptp(self.y[fold[0]]) > 0]:
             return usable

@@ -90,8 +90,7 @@ class Auto(Recipe):
         if problem.classifies:
             weights = _greedy_weights(outputs, np.eye(outputs.shape[2])[truth])
         else:
-            columns = range(truth.shape[1])
-            weights = np.transpose([_greedy_weights(outputs[..., k], truth[:, k]) for k in columns])
+            weights = _inverse_error_weights(((outputs - truth) ** 2).mean(axis=1))
         by_column = weights.reshape(len(models), 1, -1)
         blended = (by_column * outputs).sum(axis=0)
         used = np.flatnonzero(by_column.any(axis=(1, 2)))
@@ -128,6 +127,14 @@ def _greedy_weights(outputs: np.ndarray, truth: np.ndarray) -> np.ndarray:
     for _ in range(_BLEND_PICKS):
         picks[np.argmin(2 * overlaps @ picks + overlaps.diagonal())] += 1
     return picks / _BLEND_PICKS
+
+
+def _inverse_error_weights(errors: np.ndarray) -> np.ndarray:
+    """For each target, the best few models. Greedy picks would chase the few largest residuals."""
+    errors = np.maximum(errors, np.finfo(float).tiny)
+    weights = (errors.min(axis=0) / errors) ** 4
+    weights[(errors.argsort(axis=0).argsort(axis=0) >= _BLEND_PICKS) | (weights < 0.02)] = 0
+    return weights / weights.sum(axis=0)
 
 
 def _shown(work: list[Candidate], progress: bool) -> Any:

@@ -53,6 +53,11 @@ class TunedKELM(SingleSearch):
         steps = preprocessing(self.preprocess)
         if self.cars:
             seed = seed_from(self.random_state)
-            steps.append(("cars", CARS(targets=target_kind(problem), random_state=seed)))
+            # Each further class is one more direction for the components to find.
+            components = min(30, 10 + 3 * (problem.y.max() - 1)) if problem.classifies else 10
+            cars = CARS(
+                50, int(max(10, components)), targets=target_kind(problem), random_state=seed
+            )
+            steps.append(("cars", cars))
         folds = problem.folds(self.cv, self.random_state)
         return self._search(problem, Pipeline(steps + kelm(problem)), KELM_SPACE, cv=folds)

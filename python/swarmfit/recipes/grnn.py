@@ -1,0 +1,70 @@
+"""A GRNN with a tuned spread."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.pipeline import Pipeline
+
+from ..models.grnn import GRNNClassifier, GRNNRegressor
+from ..optimize import Real
+from ..search.swarm_search import SwarmSearchCV
+from ._base import SingleSearch
+from ._parts import preprocessing
+from ._problem import Problem
+
+
+class TunedGRNN(SingleSearch):
+    """Preprocessing and a GRNN whose spread is tuned on folds.
+
+    Unlike the GRNN's own leave-one-out, folds can keep replicates together.
+
+    Parameters
+    ----------
+    preprocess : str
+        As in `TunedKELM`.
+    max_evals : int, optional
+        The default is 60.
+
+    The other parameters and the attributes are those of `Recipe`; ``search_`` is the search.
+    """
+
+    def __init__(
+        self,
+        *,
+        preprocess: str = "standardize",
+        method: str = "pso",
+        population: int | None = None,
+        max_evals: int | None = None,
+        cv: int = 5,
+        targets: str = "auto",
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+        progress: bool = False,
+    ) -> None:
+        self.preprocess = preprocess
+        self.method = method
+        self.population = population
+        self.max_evals = max_evals
+        self.cv = cv
+        self.targets = targets
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.progress = progress
+
+    def _prototype(self) -> Any:
+        return GRNNRegressor() if self.targets == "numbers" else GRNNClassifier()
+
+    def _plan(self, problem: Problem) -> SwarmSearchCV:
+        steps = preprocessing(self.preprocess)
+        rows = Pipeline([*steps, ("end", "passthrough")]).fit_transform(problem.X)
+        radius = float(np.sqrt(rows.var(axis=0, dtype=float).sum())) or 1.0
+        return self._search(
+            problem,
+            Pipeline(
+                [*steps, ("grnn", GRNNClassifier() if problem.classifies else GRNNRegressor())]
+            ),
+            {"grnn__spread": Real(radius / 1000, 2 * radius, log=True)},
+            cv=problem.folds(self.cv, self.random_state),
+            max_evals=60 if self.max_evals is None else self.max_evals,
+            loss_weight=1,
+        )
