@@ -19,3 +19,14 @@ def spectra(rows, features, classes=3, seed=0, contrast=0.1, noise=0.01):
     heights = 1 + contrast * rng.normal(size=(classes, 24))[y] + 0.15 * rng.normal(size=(rows, 24))
     scattered = rng.uniform(0.8, 1.2, (rows, 1)) * (heights @ bands) + rng.normal(0, 0.1, (rows, 1))
     return scattered + noise * rng.normal(size=(rows, features)), y
+
+
+def curves(count, steps, sensors, classes=4, seed=0):
+    """Raw sensor responses that rise to a level, and at a pace, that depend on the class."""
+    rng = np.random.default_rng(seed)
+    y = rng.permutation(np.arange(count) % classes)
+    level = rng.uniform(50, 300, (classes, sensors))[y] * rng.normal(1, 0.12, (count, sensors))
+    pace = rng.uniform(2, 8, (classes, sensors))[y]
+    rise = 1 - np.exp(-pace[:, None] * np.linspace(0.05, 1, steps)[:, None])
+    baseline = rng.uniform(100, 900, sensors)
+    return baseline + level[:, None] * rise + rng.normal(0, 5, (count, steps, sensors)), y

@@ -6,5 +6,6 @@ PYBIND11_MODULE(_core, module) {
   register_swarm(module.def_submodule("swarm"));
   register_steps(module.def_submodule("steps"));
   register_grnn(module.def_submodule("grnn"));
+  register_rnn(module.def_submodule("rnn"));
   register_search(module.def_submodule("search"));
 }

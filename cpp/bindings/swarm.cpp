@@ -1,5 +1,5 @@
 #include "bindings/common.hpp"
-#include "swarm/run.hpp"
+#include "swarm/lockstep.hpp"
 
 namespace swarmfit::bindings {
 namespace {
@@ -117,6 +117,12 @@ void register_swarm(py::module_ module) {
         Archive archive(saved);
         run.exchange(archive);
       });
+
+  module.def("advance_together", [](const std::vector<Run*>& runs, Objective& objective,
+                                    int threads, double pause_after) {
+    require(std::ranges::count(runs, nullptr) == 0, "runs must not hold None");
+    run_native(threads, [&] { advance_together(runs, objective, pause_after); });
+  });
 }
 
 }  // namespace swarmfit::bindings

@@ -8,6 +8,9 @@ from .models.grnn import GRNNClassifier as GRNNClassifier
 from .models.grnn import GRNNRegressor as GRNNRegressor
 from .models.kelm import KELMClassifier as KELMClassifier
 from .models.kelm import KELMRegressor as KELMRegressor
+from .models.rnn import RNNClassifier as RNNClassifier
+from .models.rnn import RNNLoss as RNNLoss
+from .models.rnn import rnn_loss as rnn_loss
 from .models.svm import SVMClassifier as SVMClassifier
 from .optimize import ABC as ABC
 from .optimize import GWO as GWO

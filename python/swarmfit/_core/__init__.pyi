@@ -1,4 +1,5 @@
 from . import grnn as grnn
+from . import rnn as rnn
 from . import search as search
 from . import steps as steps
 from . import swarm as swarm

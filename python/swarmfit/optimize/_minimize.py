@@ -2,21 +2,18 @@
 
 import math
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
 from scipy.optimize import OptimizeResult
 
 from .._core import swarm
+from .._progress import INTERVAL, progress_bar
 from ._ask_tell import ABC, GWO, NGO, PSO
 from ._objectives import objective_threads, open_objective
 from ._own_method import start_own_run
-from ._progress import on_terminal, progress_bar
 from ._run import check_settings, result_of, start_run
 from ._space import Space
-
-_BAR_INTERVAL = 0.1
 
 _DOC = """Find the {best} value of a function on a box, with a swarm.
 
@@ -87,13 +84,14 @@ def _drive(
     space: Space,
     threads: int,
     callback: Callable | None,
-    show_bar: bool,
+    progress: bool,
 ) -> OptimizeResult:
-    pause_after = 0 if callback is not None else _BAR_INTERVAL if show_bar else math.inf
-    with progress_bar(run) if show_bar else nullcontext(lambda: None) as update_bar:
+    with progress_bar("Searching", progress) as update:
+        pause_after = 0 if callback is not None else INTERVAL if update else math.inf
         while not run.done:
             run.advance(objective, threads, pause_after)
-            update_bar()
+            if update:
+                update(run.progress, f"{run.evaluations:,} evaluations, best {run.best_value:.6g}")
             if callback is not None and _asks_to_stop(callback, result_of(run, space)):
                 return result_of(run, space, None if run.done else "callback")
     return result_of(run, space)
@@ -155,7 +153,7 @@ def _define(name: str, *, maximize: bool) -> Callable[..., OptimizeResult]:
             else:
                 run = start_own_run(space, method, settings)
             try:
-                return _drive(run, objective, space, threads, callback, progress and on_terminal())
+                return _drive(run, objective, space, threads, callback, progress)
             except KeyboardInterrupt as interrupt:
                 interrupt.result = result_of(run, space, "interrupt")  # type: ignore[attr-defined]
                 raise

@@ -4,7 +4,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from .._core import swarm
+# Seconds of work between two updates.
+INTERVAL = 0.1
 
 
 def on_terminal() -> bool:
@@ -12,8 +13,11 @@ def on_terminal() -> bool:
 
 
 @contextmanager
-def progress_bar(run: swarm.Run) -> Iterator[Callable[[], None]]:
-    """Show a bar on stderr, and yield the function that brings it up to date."""
+def progress_bar(title: str, wanted: bool) -> Iterator[Callable[[float, str], None] | None]:
+    """Yield ``update(share_done, status)`` for a bar on stderr, or None if none is to be shown."""
+    if not (wanted and on_terminal()):
+        yield None
+        return
     from rich.console import Console
     from rich.progress import Progress
 
@@ -24,9 +28,5 @@ def progress_bar(run: swarm.Run) -> Iterator[Callable[[], None]]:
         transient=True,
         redirect_stdout=sys.stdout is not None and sys.stdout.isatty(),
     ) as bar:
-        task = bar.add_task("Searching", total=1, status="")
-        yield lambda: bar.update(
-            task,
-            completed=run.progress,
-            status=f"{run.evaluations:,} evaluations, best {run.best_value:.6g}",
-        )
+        task = bar.add_task(title, total=1, status="")
+        yield lambda done, status: bar.update(task, completed=done, status=status)
