@@ -49,7 +49,8 @@ class RNNClassifier(ClassifierMixin, BaseEstimator):
         The swarm's own settings, as in `minimize`. ABC's ``limit`` is 100 by default.
     optimizer : "adam" or "sgd"
     learning_rate : float or "auto"
-        "auto" depends on the cell, the optimiser and the length of the recordings.
+        "auto" is 0.01, but without gates at most 0.15 over the median length. SGD gets three
+        times that.
     momentum : float
         For SGD.
     weight_decay : float
@@ -242,7 +243,11 @@ class RNNClassifier(ClassifierMixin, BaseEstimator):
     def _trainer(self, series: Series) -> rnn.Trainer:
         settings = {name: getattr(self, name) for name in _TRAINER_SETTINGS}
         if isinstance(self.learning_rate, str) and self.learning_rate == "auto":
-            settings["learning_rate"] = 0.01
+            # Without gates, a change in W compounds over every step that a unit remembers.
+            steps = 1 if self.cell == "lstm" else np.median(series.lengths)
+            settings["learning_rate"] = min(0.01, 0.15 / steps) * (
+                3 if self.optimizer == "sgd" else 1
+            )
         return rnn.Trainer(settings)
 
     def _validation_last(
