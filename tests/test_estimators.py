@@ -135,6 +135,23 @@ def test_damaged_state_is_an_error(step):
         fitted.state_[name] = array
 
 
+def test_wavelength_headings_are_compared_too():
+    X, y = spectra(30, 20)
+    frame = pd.DataFrame(X, columns=np.linspace(900, 1700, 20))
+    model = sf.PLSClassifier().fit(frame, y)
+    assert_array_equal(model.predict(frame.rename(columns=round)), model.predict(X))
+    with pytest.raises(ValueError, match="column 0 of X is headed 1700, but it was 900"):
+        model.predict(frame.iloc[:, ::-1])
+
+
+def test_targets_held_as_objects():
+    X, y = spectra(30, 20)
+    assert sf.KELMClassifier().fit(X, y.astype(object)).classes_.tolist() == [0, 1, 2]
+    assert sf.PLS().fit(X, X[:, 0].astype(object)).coef_.shape == (1, 20)
+    with pytest.raises(ValueError, match="missing value at row 1"):
+        sf.KELMClassifier().fit(X[:3], pd.array(["a", pd.NA, "b"]))
+
+
 def test_a_failed_fit_leaves_no_stale_model():
     X, y = spectra(30, 20)
     model = sf.KELMClassifier().fit(X, y)

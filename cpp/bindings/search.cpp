@@ -71,9 +71,11 @@ void register_search(py::module_ module) {
       .def(py::init(&make_cross_validation), "X"_a, "y"_a, "splits"_a, "slots"_a, "metric"_a,
            "loss_weight"_a);
 
+  py::classh<Cap>(module, "Cap")
+      .def(py::init<Index, Index, double, double>(), "dimension"_a, "limit"_a, "lowest"_a,
+           "step"_a);
   py::classh<Trials, Objective>(module, "Trials")
-      .def(py::init<std::shared_ptr<TrialScorer>, std::vector<std::pair<Index, Index>>>(),
-           "scorer"_a, "caps"_a)
+      .def(py::init<std::shared_ptr<TrialScorer>, std::vector<Cap>>(), "scorer"_a, "caps"_a)
       .def_property_readonly("points", [](const Trials& t) { return column(t, &Trial::point); })
       .def_property_readonly("scores", [](const Trials& t) { return column(t, &Trial::scores); })
       .def_property_readonly("values", [](const Trials& t) { return column(t, &Trial::value); })

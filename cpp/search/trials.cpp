@@ -10,8 +10,10 @@ namespace swarmfit {
 
 std::vector<double> Trials::capped(const double* point, Index size) const {
   std::vector<double> result(point, point + size);
-  for (const auto& [dimension, limit] : caps_) {
-    result.at(dimension) = std::min(result.at(dimension), result.at(limit));
+  for (const Cap& cap : caps_) {
+    double most = std::max(cap.lowest, result.at(cap.limit));
+    if (cap.step > 0) most -= std::fmod(most - cap.lowest, cap.step);
+    result.at(cap.dimension) = std::min(result.at(cap.dimension), most);
   }
   return result;
 }

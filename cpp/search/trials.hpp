@@ -30,11 +30,18 @@ class TrialScorer {
   virtual void score(std::span<Trial> trials) = 0;
 };
 
+// Lowers a dimension to at most the value of another, but keeps it among its own values.
+struct Cap {
+  Index dimension, limit;
+  // A step of 0 is a real dimension.
+  double lowest, step;
+};
+
 // A model search as an Objective: it scores each distinct point once and keeps the record.
 class Trials : public Objective {
  public:
-  // Each of `caps` is a dimension and another whose value it may not exceed, applied in order.
-  Trials(std::shared_ptr<TrialScorer> scorer, std::vector<std::pair<Index, Index>> caps)
+  // The caps are applied in order.
+  Trials(std::shared_ptr<TrialScorer> scorer, std::vector<Cap> caps)
       : scorer_(std::move(scorer)), caps_(std::move(caps)) {}
 
   void evaluate(ConstView points, std::span<double> values) override;
@@ -44,7 +51,7 @@ class Trials : public Objective {
   std::vector<double> capped(const double* point, Index size) const;
 
   std::shared_ptr<TrialScorer> scorer_;
-  std::vector<std::pair<Index, Index>> caps_;
+  std::vector<Cap> caps_;
   std::vector<Trial> finished_;
   std::map<std::vector<double>, double> values_;
 };

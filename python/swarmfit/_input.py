@@ -1,6 +1,7 @@
 """Turns what users pass as X and y into arrays for the core."""
 
 from dataclasses import dataclass, field, replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,8 @@ def as_table(X: Any) -> np.ndarray:
 def check_features(estimator: BaseEstimator, X: Any, *, reset: bool) -> np.ndarray:
     """`as_table`, and record (``reset``) or check the number and names of the columns."""
     fitted = vars(estimator)
+    if reset:
+        fitted.pop("_column_numbers", None)
     if _is_plain_table(X) and "feature_names_in_" not in fitted:
         if reset:
             estimator.n_features_in_ = X.shape[1]
@@ -32,7 +35,44 @@ def check_features(estimator: BaseEstimator, X: Any, *, reset: bool) -> np.ndarr
             return X
     table = as_table(X)
     validate_data(estimator, X, reset=reset, skip_check_array=True)
+    _check_numeric_headings(fitted, getattr(X, "columns", None), reset)
     return table
+
+
+def _check_numeric_headings(fitted: dict[str, Any], columns: Any, reset: bool) -> None:
+    """scikit-learn compares only text headings, but those of spectra are wavelengths."""
+    headings = np.asarray(columns)
+    if headings.dtype.kind not in "fiu" or np.array_equal(headings, np.arange(len(headings))):
+        return
+    if reset:
+        fitted["_column_numbers"] = headings.astype(float)
+    elif (expected := fitted.get("_column_numbers")) is not None:
+        # Exports round the axis differently; a tenth of its spacing is still the same column.
+        slack = np.abs(np.diff(expected)).min(initial=np.abs(expected).max()) / 10
+        if (wrong := np.flatnonzero(~(np.abs(headings - expected) <= slack))).size:
+            raise ValueError(
+                f"column {wrong[0]} of X is headed {headings[wrong[0]]:g}, but it was "
+                f"{expected[wrong[0]]:g} in fit: the columns must be in the same order"
+            )
+
+
+def plain_values(values: Any, name: str) -> Any:
+    """Labels or groups with none missing, and with numbers that were held as objects unboxed."""
+    array = np.asarray(values)
+    if array.dtype.kind not in "Of" or not array.ndim:
+        return values
+    if array.dtype.kind == "O":
+        from pandas import isna
+
+        missing = isna(array)
+    else:
+        missing = np.isnan(array)
+    if missing.any():
+        raise ValueError(
+            f"{name} contains NaN or a missing value at row {np.argwhere(missing)[0, 0]}"
+        )
+    boxed = array.dtype.kind == "O" and all(isinstance(value, Real) for value in array.flat)
+    return np.array(array.tolist()) if boxed else values
 
 
 @dataclass(frozen=True)
@@ -58,7 +98,7 @@ def _require_y(y: ArrayLike | None) -> None:
 def class_targets(y: Any) -> Targets:
     _require_y(y)
     if not (type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind in "iubU"):
-        y = column_or_1d(y, warn=True)
+        y = column_or_1d(plain_values(y, "y"), warn=True)
         assert_all_finite(y, input_name="y")
         try:
             check_classification_targets(y)
@@ -80,7 +120,7 @@ def numeric_targets(y: Any) -> Targets:
 def both_targets(y: Any, *, classes: bool = False, numbers: bool = False) -> Targets:
     """The readings that are asked for, and any other that ``y`` allows."""
     _require_y(y)
-    values = np.asarray(y)
+    values = np.asarray(plain_values(y, "y"))
     floats = values.dtype.kind == "f"
     targets = Targets(floats=floats)
     if numbers or values.dtype.kind in "fiub":

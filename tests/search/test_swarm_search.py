@@ -186,6 +186,21 @@ def test_one_parameter_capped_by_another():
     assert tried == [(1, 1), (2, 1), (2, 2), (3, 1), (3, 2), (3, 3)]
 
 
+def test_a_capped_value_stays_on_its_own_grid():
+    space = {"degree": sf.Integer(1, 5, step=2), "C": sf.Integer(2, 4)}
+    search = sf.SwarmSearchCV(sf.KELMClassifier(), space, method="grid", caps={"degree": "C"})
+    assert set(search.fit(X, y).cv_results_["param_degree"]) == {1, 3}
+
+
+def test_a_number_of_folds_keeps_groups_whole():
+    groups = np.tile(np.arange(61), 3)
+    labels = np.random.default_rng(0).integers(2, size=61)[groups]
+    search = sf.SwarmSearchCV(sf.KELMClassifier(), {"gamma": [3]}, method="grid")
+    assert search.fit(X[groups], labels, groups).best_score_ < 0.7
+    with pytest.raises(ValueError, match=r"groups contains NaN .* at row 4"):
+        search.fit(X[groups], labels, np.where(groups == 4, None, groups))
+
+
 def test_a_failed_factorisation_scores_worst():
     search = sf.SwarmSearchCV(sf.KELMClassifier(gamma=0.1), {"C": [1e30, 1]}, method="grid")
     search.fit(np.tile(X, (3, 1)), np.tile(y, 3))

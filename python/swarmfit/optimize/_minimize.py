@@ -129,6 +129,9 @@ def _define(name: str, *, maximize: bool) -> Callable[..., OptimizeResult]:
     ) -> OptimizeResult:
         if not (callback is None or callable(callback)):
             raise TypeError(f"callback must be callable, got {callback!r}")
+        # SciPy lets scalar Bounds take their size from x0.
+        if hasattr(bounds, "lb") and np.size(bounds.lb) == np.size(bounds.ub) == 1:
+            bounds = np.tile(np.r_[bounds.lb, bounds.ub], (1 if x0 is None else np.size(x0), 1))
         space = Space(bounds)
         threads = objective_threads(fun, n_jobs)
         settings = check_settings(

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import BaseEstimator, clone
 
+from .._core.search import Cap
 from ..optimize import Choice, Integer, Real, Space
 
 
@@ -54,14 +55,21 @@ class ParameterSpace:
                     del candidate[name]
         return candidates
 
-    def cap_positions(self, caps: Mapping[str, str] | None) -> list[tuple[int, int]]:
-        caps = caps or {}
-        for name in (*caps, *caps.values()):
-            if not isinstance(self.dimensions.get(name), Real | Integer):
-                raise ValueError(f"caps names {name!r}, which is no Real or Integer of the space")
-        pairs = [(self.names.index(name), self.names.index(cap)) for name, cap in caps.items()]
+    def native_caps(self, caps: Mapping[str, str] | None) -> list[Cap]:
+        found = []
+        for name, limit in (caps or {}).items():
+            capped, ceiling = self._numeric(name), self._numeric(limit)
+            if capped.lo > ceiling.hi:
+                raise ValueError(f"caps cannot hold: {name!r} is {capped}, and {limit!r} {ceiling}")
+            positions = self.names.index(name), self.names.index(limit)
+            found.append(Cap(*positions, capped.lo, getattr(capped, "step", 0)))
         # Repeated, so that a chain of caps settles whatever its order.
-        return pairs * len(pairs)
+        return found * len(found)
+
+    def _numeric(self, name: str) -> Real | Integer:
+        if not isinstance(dimension := self.dimensions.get(name), Real | Integer):
+            raise ValueError(f"caps names {name!r}, which is no Real or Integer of the space")
+        return dimension
 
     def _choosing_step(self, name: str) -> str | None:
         owners = [other for other in self.names if name.startswith(f"{other}__")]

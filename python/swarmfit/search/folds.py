@@ -1,11 +1,11 @@
 """Folds that work with small classes and with groups."""
 
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from .._arguments import seed_from
+from .._input import plain_values
 
 Split = tuple[np.ndarray, np.ndarray]
 
@@ -20,11 +20,9 @@ def holds_classes(y: Any, targets: str = "auto") -> bool:
         raise ValueError(f"targets must be 'auto', 'classes' or 'numbers', got {targets!r}")
     if targets != "auto":
         return targets == "classes"
-    values = np.asarray(y)
+    values = np.asarray(plain_values(y, "y"))
     if values.ndim > 1 and values.size != len(values):
         return False
-    if values.dtype.kind == "O" and all(isinstance(value, Real) for value in values.flat):
-        values = values.astype(float)
     if values.dtype.kind not in "fiu":
         return True
     distinct, counts = np.unique(values, return_counts=True)
@@ -40,11 +38,15 @@ def make_folds(y: Any, classes: bool, groups: Any, count: int, rng: Any) -> list
     if not isinstance(count, int | np.integer) or count < 2:
         raise ValueError(f"the number of folds must be an integer of at least 2, got {count!r}")
     rng = np.random.default_rng(seed_from(rng))
-    labels = _strata(np.asarray(y), classes, count)
+    labels = _strata(np.asarray(plain_values(y, "y")), classes, count)
+    groups = plain_values(groups, "groups")
     units = np.arange(len(labels)) if groups is None else np.unique(groups, return_inverse=True)[1]
     unit_count = units.max() + 1
     if unit_count < 2:
-        raise ValueError(f"cannot cross-validate 1 {'sample' if groups is None else 'group'}")
+        raise ValueError(
+            f"cannot cross-validate 1 {'sample' if groups is None else 'group'}: the rows that are "
+            "learned from must hold at least 2"
+        )
     count = min(count, unit_count)
     order = rng.permutation(unit_count)
     fold_of = np.empty(unit_count, int)

@@ -16,6 +16,7 @@ from sklearn.utils import Tags, assert_all_finite, get_tags, indexable
 from .._arguments import real_number
 from .._blas import single_threaded_blas
 from .._core import search as core
+from .._input import plain_values
 from .._threads import inherited_n_jobs
 from ..optimize import minimize
 from ._delegate import Delegator
@@ -23,6 +24,7 @@ from ._generic import generic_scorer
 from ._native import native_scorer
 from ._results import cv_results
 from ._space import ParameterSpace, configured
+from .folds import make_folds
 
 _DEFAULT_EVALUATIONS = 300
 
@@ -46,11 +48,12 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
     max_evals : int, optional
         Proposals, repeats included. The default is 300, or the whole grid.
     cv : int, splitter or iterable of splits
-        As in scikit-learn. Every candidate meets the same splits.
+        As in scikit-learn, but an int keeps ``groups`` whole. Every candidate meets the same splits.
     scoring : str or callable, optional
         One scikit-learn scorer; by default the estimator's ``score``.
     caps : dict, optional
-        ``{"a": "b"}`` lowers parameter ``a`` to the value of ``b`` wherever it is greater.
+        ``{"a": "b"}`` lowers parameter ``a`` to the largest of its values that is at most
+        ``b``, or to its lowest if there is none.
     loss_weight : float
         Compare classifiers by their score less this much of a smooth held-out loss that runs from
         0 to 1. A tiny weight only breaks ties. The generic route has no such loss and ignores it.
@@ -135,11 +138,7 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         self._check_parameters()
         space = ParameterSpace(self.estimator, self.space)
         X, y, groups = indexable(X, y, groups)
-        classifies = is_classifier(self.estimator)
-        if classifies and y is not None:
-            assert_all_finite(np.asarray(y), input_name="y")
-        splitter = check_cv(self.cv, y, classifier=classifies)
-        splits = [_as_rows(split) for split in splitter.split(X, y, groups)]
+        splits = self._splits(X, y, groups)
         self.n_splits_ = len(splits)
         self.scorer_ = check_scoring(self.estimator, self.scoring)
 
@@ -152,7 +151,7 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         scorer = scorer or generic_scorer(
             space, X, y, splits, self.scoring, fit_params, self.n_jobs, raises
         )
-        trials = core.Trials(scorer, space.cap_positions(self.caps))
+        trials = core.Trials(scorer, space.native_caps(self.caps))
         try:
             self._search(trials, space)
         finally:
@@ -183,6 +182,18 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
             raise ValueError(f"scoring must be one name or callable, got {self.scoring!r}")
         if str(self.error_score) not in ("raise", "nan"):
             raise ValueError(f"error_score must be nan or 'raise', got {self.error_score!r}")
+
+    def _splits(self, X: Any, y: Any, groups: Any) -> list[tuple[np.ndarray, np.ndarray]]:
+        classifies = is_classifier(self.estimator)
+        if classifies and y is not None:
+            y = plain_values(y, "y")
+            assert_all_finite(np.asarray(y), input_name="y")
+        # scikit-learn's default folds ignore groups, which would let replicates leak.
+        if groups is not None and (self.cv is None or isinstance(self.cv, int | np.integer)):
+            values = np.zeros(len(groups)) if y is None else y
+            return make_folds(values, classifies, groups, 5 if self.cv is None else int(self.cv), 0)
+        splitter = check_cv(self.cv, y, classifier=classifies)
+        return [_as_rows(split) for split in splitter.split(X, y, groups)]
 
     def _search(self, trials: core.Trials, space: ParameterSpace) -> None:
         unlimited = self.max_evals is None and self.method != "grid"

@@ -27,6 +27,7 @@ class CARS(SupervisedTransformer, SelectorMixin):
     targets : "auto", "classes" or "numbers"
         As in `PLS`.
     random_state : int, Generator, RandomState or None
+        Fixed by default, so that the selection which a search scored is the one it refits.
     n_jobs : int or None
 
     Attributes
@@ -55,7 +56,7 @@ class CARS(SupervisedTransformer, SelectorMixin):
         *,
         sample_fraction: float = 0.9,
         targets: str = "auto",
-        random_state: Any = None,
+        random_state: Any = 0,
         n_jobs: int | None = None,
     ) -> None:
         self.n_runs = n_runs
