@@ -1,6 +1,13 @@
 from . import functions as functions
 from ._config import show_config as show_config
+from .enose.curves import BlockAverage as BlockAverage
+from .enose.curves import RemoveBaseline as RemoveBaseline
+from .enose.curves import TimeWindow as TimeWindow
+from .enose.scaling import ScaleSensors as ScaleSensors
+from .enose.tables import Flatten as Flatten
+from .enose.tables import ResponseFeatures as ResponseFeatures
 from .io import Dataset as Dataset
+from .io import read_recordings as read_recordings
 from .io import read_table as read_table
 from .models.blend import BlendClassifier as BlendClassifier
 from .models.blend import BlendRegressor as BlendRegressor

@@ -8,6 +8,7 @@ import pytest
 
 from swarmfit.cli import main
 from swarmfit.evaluation import hold_out
+from tests.simulated import curves
 
 QUICK = ("--recipe", "ngo-kelm", "--max-evals", 60)
 
@@ -186,3 +187,32 @@ def test_coffee(run, data_folder):
     report = json.loads(run("fit", path, "--target", "Coffee Type", "--json")[1])
     assert report["n_features"] == 601
     assert report["accuracy"] > 0.8
+
+
+def test_a_folder_of_recordings(run, tmp_path):
+    for i, (x, kind) in enumerate(zip(*curves(36, 8, 3, classes=3), strict=True)):
+        path = tmp_path / ("test" if i >= 24 else "train") / f"tea {kind}" / f"{i}.csv"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        log = pd.DataFrame(x[: 8 - i % 2], columns=["MQ2", "MQ3", "MQ7"]).rename_axis("time")
+        log.iloc[:, :: -1 if i % 3 else 1].to_csv(path)
+    train, test = tmp_path / "train", tmp_path / "test"
+    status, out, err = run("fit", train, "--test", test, "--recipe", "abc-rnn")
+    assert (status, err) == (0, "")
+    text = " ".join(out.split())
+    assert "3 sensors: " in text
+    assert "Steps 7 to 8 Left out 'time'" in text
+    assert "On the 12 held-out rows Accuracy 1.000" in text
+    assert "holds recordings" in run("fit", train, *QUICK)[2]
+    assert "name of its folder" in run("fit", train, "--target", "tea")[2]
+
+
+def test_a_published_split_is_scored_on_request(run, simulated, tmp_path):
+    X, y = curves(36, 8, 3, classes=3)
+    split = np.arange(36) >= 26
+    # Only the marked rows have wrong labels, so no other split would score 0.
+    np.savez(tmp_path / "nose.npz", X=X, y=(y + split) % 3, split=split)
+    out = run("fit", tmp_path / "nose.npz", "--split", "--recipe", "abc-rnn", "--json")[1]
+    report = json.loads(out)
+    assert (report["split"], report["n_test"], report["accuracy"]) == ("published", 10, 0)
+    assert "no split" in run("fit", simulated, "--target", "tea", "--split")[2]
+    assert "cannot" in run("fit", tmp_path / "nose.npz", "--split", "--outer-folds", 2)[2]

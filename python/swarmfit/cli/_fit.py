@@ -1,6 +1,5 @@
 """The arguments of ``fit`` and ``demo``."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -15,7 +14,9 @@ AsJson = Annotated[bool, Option("--json", help="Print one JSON object, for scrip
 
 
 def fit(
-    file: Annotated[Path, Argument(help="Delimited text or .npz, one sample a row.")],
+    file: Annotated[
+        Path, Argument(help="Delimited text or .npz, one sample a row; or a folder of recordings.")
+    ],
     target: Annotated[
         list[str] | None,
         Option(metavar="COLUMN", help="What to predict; repeat for several numbers. In .npz: y."),
@@ -30,11 +31,14 @@ def fit(
     test: Annotated[
         Path | None, Option(metavar="FILE", help="Tune on all rows, and score on this file.")
     ] = None,
+    split: Annotated[
+        bool, Option("--split", help="Tune and score as the .npz's own array 'split' says.")
+    ] = False,
     outer_folds: Annotated[
         int | None, Option(min=2, metavar="K", help="Hold out each of K folds in turn.")
     ] = None,
     recipe: Annotated[
-        str, Option(help="auto, ngo-kelm, cars-ngo-kelm, pso-pls-olda-svm or grnn.")
+        str, Option(help="auto, ngo-kelm, cars-ngo-kelm, pso-pls-olda-svm, grnn or abc-rnn.")
     ] = "auto",
     method: Method = None,
     preprocess: Annotated[
@@ -61,23 +65,25 @@ def fit(
     \b
     Example:
       swarmfit fit coffee.csv --target "Coffee Type"
+      swarmfit fit recordings/ --recipe abc-rnn
     """
-    from ..io import read_table
-    from ..io._names import listing
+    from ._read import read_labelled
     from ._report import print_report
     from ._tune import configured, tune_and_score
 
     model = configured(
         recipe, seed, targets=targets, method=method, preprocess=preprocess, max_evals=max_evals
     )
-    read = partial(read_table, target=target, groups=groups, decimal=decimal, encoding=encoding)
-    data = read(file, ignore=ignore or (), keep=keep or ())
-    test_data = None if test is None else read(test, like=data)
-    for path, table in ((file, data), (test, test_data)):
-        if table is not None and table.y is None:
-            such_as = f", such as {listing(list(table.left_out))}" if table.left_out else ""
-            raise ValueError(f"{path}: give --target, the column to predict{such_as}")
+    if split and (test or outer_folds):
+        raise ValueError("--split says which rows to score, so --test and --outer-folds cannot")
+    text = {"decimal": decimal, "encoding": encoding}
+    data = read_labelled(file, target, groups, ignore=ignore or (), keep=keep or (), **text)
+    test_data = None if test is None else read_labelled(test, target, groups, like=data, **text)
+    if split:
+        data, test_data = data.by_split()
     report = tune_and_score(model, recipe, data, str(file), test_data, outer_folds)
+    if split:
+        report["split"] = "published"
     print_report(report | {"test_source": test and str(test)}, as_json)
 
 

@@ -34,7 +34,7 @@ def _finite(value: Any) -> Any:
 
 
 def _print_run(report: Report) -> None:
-    features = f"{report['n_features']} columns"
+    features = f"{report['n_features']} {'sensors' if report['steps'] else 'columns'}"
     if report["features"]:
         features += f": {listing(report['features'])}"
     left_out = ", ".join(f"{name!r} ({reason})" for name, reason in report["left_out"].items())
@@ -44,6 +44,7 @@ def _print_run(report: Report) -> None:
             "Data": report["source"],
             "Target": f"{report['target']!r}, taken as {report['targets']}{guess}",
             "Features": features,
+            "Steps": " to ".join(map(str, sorted(set(report["steps"] or ())))),
             "Left out": left_out,
             "Rows": _rows(report),
             "Recipe": f"{report['recipe']}, tuned by {report['method']}, seed {report['seed']}",
@@ -56,6 +57,8 @@ def _rows(report: Report) -> str:
     size, together = report["n_train"], ", groups kept together" if report["grouped"] else ""
     if report["split"] == "test-file":
         return f"{size} to tune on{together}; {report['n_test']} from {report['test_source']}"
+    if report["split"] == "published":
+        return f"{size} to tune on{together}, {report['n_test']} held out (the file's own split)"
     if report["split"] == "hold-out":
         return f"{size} to tune on, {report['n_test']} held out (stratified{together})"
     return (

@@ -45,7 +45,8 @@ def tune_and_score(
         "target": data.target,
         "targets": fitted.targets,
         "targets_guessed": model.targets == "auto",
-        "n_features": data.X.shape[-1],
+        "n_features": data.X[0].shape[-1],
+        "steps": _steps(data),
         "features": data.feature_names,
         "left_out": data.left_out,
         "recipe": name,
@@ -72,3 +73,8 @@ def tune_and_score(
         report[f"{score}_folds"] = [getattr(fold, score) for fold in result.fold_scores]
         report[f"{score}_std"] = result.spread(score)
     return report
+
+
+def _steps(data: Dataset) -> list[int] | None:
+    """The lengths of the shortest and the longest recording."""
+    return [min(map(len, data.X)), max(map(len, data.X))] if data.X[0].ndim == 2 else None

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import clone, is_classifier
-from sklearn.utils import check_consistent_length
+from sklearn.utils import _safe_indexing, check_consistent_length
 from sklearn.utils.validation import has_fit_parameter
 
 from .._arguments import whole_number
+from ..enose._base import as_recordings, is_series
 from ..search.folds import holds_classes
 from ._scores import (
     ClassificationScores,
@@ -73,6 +74,7 @@ def evaluate(
     model : estimator
         A recipe, whose ``targets`` says what ``y`` holds, or any classifier or regressor.
     X, y : array-like
+        ``X`` is a table or recordings.
     groups : array-like of shape (samples,), optional
         Rows with the same value stay on one side of a split. ``model.fit`` gets them too, if it
         takes ``groups``.
@@ -134,9 +136,9 @@ class _Rows:
     @classmethod
     def of(cls, X: Any, y: Any, groups: Any, classes: bool) -> "_Rows":
         check_consistent_length(X, y, groups)
-        table = X if hasattr(X, "iloc") else np.asarray(X)
+        data = as_recordings(X) if is_series(X) else X if hasattr(X, "iloc") else np.asarray(X)
         units = None if groups is None else np.asarray(groups)
-        return cls(table, target_values(y, classes), units, classes)
+        return cls(data, target_values(y, classes), units, classes)
 
     @property
     def group_count(self) -> int | None:
@@ -144,11 +146,15 @@ class _Rows:
 
     def take(self, rows: np.ndarray) -> "_Rows":
         groups = None if self.groups is None else self.groups[rows]
-        return _Rows(self.X.take(rows, axis=0), self.y[rows], groups, self.classes)
+        return _Rows(_safe_indexing(self.X, rows), self.y[rows], groups, self.classes)
 
     def with_text_labels(self) -> "_Rows":
         labels = as_text(self.y) if self.y.dtype.kind in "iub" else self.y
         return _Rows(self.X, labels, self.groups, self.classes)
+
+    def fingerprints(self) -> list[int]:
+        samples = self.X if isinstance(self.X, list) else np.asarray(self.X)
+        return [hash(sample.astype(float).tobytes()) for sample in samples]
 
     def fit(self, model: Any) -> Any:
         extra = {"groups": self.groups} if has_fit_parameter(model, "groups") else {}
@@ -187,8 +193,8 @@ def _apart(training: _Rows, test: _Rows) -> tuple[_Rows, _Rows]:
                 f"{len(shared)} group(s), such as {shared[0]!r}, are among both the training and "
                 "the test rows; keep each on one side, or rename those that are different samples"
             )
-    seen = {hash(row.tobytes()) for row in np.asarray(training.X, float)}
-    if copies := sum(hash(row.tobytes()) in seen for row in np.asarray(test.X, float)):
+    seen = set(training.fingerprints())
+    if copies := sum(row in seen for row in test.fingerprints()):
         message = f"{copies} of {len(test.y)} test rows repeat a training row, flattering the score"
         warnings.warn(message, stacklevel=3)
     if not training.classes:

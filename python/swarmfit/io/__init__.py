@@ -1,6 +1,7 @@
 """Reading measurements from files."""
 
 from ._dataset import Dataset
+from ._recordings import read_recordings
 from ._table import read_table
 
-__all__ = ["Dataset", "read_table"]
+__all__ = ["Dataset", "read_recordings", "read_table"]

@@ -13,27 +13,28 @@ _AXIS_TOLERANCE = 0.02
 
 
 def aligned(data: Dataset, like: Dataset) -> Dataset:
-    if data.X.ndim != like.X.ndim or data.X.shape[2:] != like.X.shape[2:]:
-        raise ValueError(f"X has shape {data.X.shape}, but the other table has {like.X.shape}")
-    if data.axis is not None and like.axis is not None:
+    shape, other = data.X.shape, (len(like.X), *like.X[0].shape)
+    if len(shape) != len(other):
+        raise ValueError(f"X has shape {shape}, but the other table has {other}")
+    if len(shape) == 2 and data.axis is not None and like.axis is not None:
         order = _by_axis(data.axis.astype(float), like.axis.astype(float))
     elif data.feature_names and like.feature_names:
         order = _by_name(data.feature_names, like.feature_names, "column")
     elif _is_labelled(data) or _is_labelled(like):
         raise ValueError("the tables share no headings or wavelength axis to match columns by")
-    elif data.X.shape[1] != like.X.shape[1]:
-        raise ValueError(f"it has {data.X.shape[1]} features, the other table {like.X.shape[1]}")
+    elif shape[-1] != other[-1]:
+        raise ValueError(f"it has {shape[-1]} features, the other table {other[-1]}")
     else:
-        order = list(range(data.X.shape[1]))
+        order = list(range(shape[-1]))
     if data.y is not None and data.target_names and like.target_names:
         columns = _by_name(data.target_names, like.target_names, "target")
         data = replace(data, y=data.y[:, columns], target_names=like.target_names)
-    return replace(data, X=data.X[:, order], axis=like.axis, feature_names=like.feature_names)
+    return replace(data, X=data.X[..., order], axis=like.axis, feature_names=like.feature_names)
 
 
 def _is_labelled(data: Dataset) -> bool:
     named = any(not name.startswith("column ") for name in data.feature_names)
-    return named or data.axis is not None
+    return named or (data.axis is not None and data.X[0].ndim == 1)
 
 
 def _by_name(names: Sequence[str], wanted: Sequence[str], kind: str) -> list[int]:

@@ -65,25 +65,37 @@ def _reason(column: pd.Series, heading: str | None) -> str | None:
         return "empty"
     is_numeric = pd.api.types.is_any_real_numeric_dtype(cells)
     if heading is not None:
-        words = folded(re.sub(r"(?<=[a-z])(?=I[dD]$)|[-.](?=\w)", " ", heading))
-        if _AXIS_COLUMN.fullmatch(words) and is_numeric and cells.is_unique:
+        if _AXIS_COLUMN.fullmatch(heading_words(heading)) and is_numeric and cells.is_unique:
             raise ValueError(
                 f"column {heading!r} suggests that each spectrum runs down a column; "
                 "transpose the table so that each row is one sample"
             )
-        # Nitric oxide is not a row number.
-        if _ID_HEADING.fullmatch(words) and heading != "NO":
-            return IDENTIFIER
-        if _BOOKKEEPING_HEADING.fullmatch(words):
-            return "describes the row"
+        if reason := reason_in_heading(heading):
+            return reason
     if is_numeric and _counts_rows(cells.to_numpy()):
         return IDENTIFIER
     if heading == "":
         return IDENTIFIER if column.name == 0 else "has no heading"
-    # Numbers with a few bad cells stay features, so that those cells are reported.
-    if not is_numeric and cells.astype(str).str.fullmatch(_FORMATTED_NUMBER).mean() < 0.5:
-        return "text"
-    return None
+    return "text" if is_text(cells) else None
+
+
+def heading_words(heading: str) -> str:
+    return folded(re.sub(r"(?<=[a-z])(?=I[dD]$)|[-.](?=\w)", " ", heading))
+
+
+def reason_in_heading(heading: str) -> str | None:
+    words = heading_words(heading)
+    # Nitric oxide is not a row number.
+    if _ID_HEADING.fullmatch(words) and heading != "NO":
+        return IDENTIFIER
+    return "describes the row" if _BOOKKEEPING_HEADING.fullmatch(words) else None
+
+
+def is_text(cells: pd.Series) -> bool:
+    """Numbers with a few bad cells are not, so that those cells are reported."""
+    if pd.api.types.is_any_real_numeric_dtype(cells):
+        return False
+    return cells.astype(str).str.fullmatch(_FORMATTED_NUMBER).mean() < 0.5
 
 
 def _counts_rows(values: np.ndarray) -> bool:

@@ -1,7 +1,9 @@
 """What every reader returns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +15,7 @@ class Dataset:
     Attributes
     ----------
     X : ndarray of shape (samples, features) or (recordings, time, sensors)
+        Recordings that differ in length are a list of (time, sensors) arrays.
     y : ndarray or None
         Class labels or measured values.
     axis : ndarray or None
@@ -20,7 +23,7 @@ class Dataset:
     ids : ndarray or None
         The name of each sample.
     feature_names : tuple of str
-        The heading of each feature; empty if the file is not a table.
+        The heading of each feature or sensor; empty if the file gives none.
     target : str or None
         The name of ``y``, as the file spells it; several names are joined by commas.
     left_out : dict
@@ -38,7 +41,7 @@ class Dataset:
     (2, 3)
     """
 
-    X: np.ndarray
+    X: Any
     y: np.ndarray | None = None
     axis: np.ndarray | None = None
     ids: np.ndarray | None = None
@@ -48,6 +51,22 @@ class Dataset:
     groups: np.ndarray | None = None
     split: np.ndarray | None = None
     target_names: tuple[str, ...] = ()
+
+    def by_split(self) -> tuple["Dataset", "Dataset"]:
+        """Return the training rows and the test rows of ``split``."""
+        if self.split is None:
+            raise ValueError("the data has no split of its own, such as an .npz's array 'split'")
+        if self.split.ndim != 1 or (values := np.unique(self.split).tolist()) != [0, 1]:
+            found = self.split.shape if self.split.ndim != 1 else values[:5]
+            raise ValueError(
+                f"split must hold 0 for training rows and 1 for test rows, got {found}"
+            )
+        return self._take(self.split == 0), self._take(self.split == 1)
+
+    def _take(self, chosen: np.ndarray) -> "Dataset":
+        X = list(compress(self.X, chosen)) if isinstance(self.X, list) else self.X[chosen]
+        per_row = {name: getattr(self, name) for name in ("y", "ids", "groups", "split")}
+        return replace(self, X=X, **{n: v[chosen] for n, v in per_row.items() if v is not None})
 
 
 def join_targets(names: Sequence[str], columns: Sequence[np.ndarray]) -> np.ndarray | None:

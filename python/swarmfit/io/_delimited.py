@@ -1,8 +1,11 @@
 """Tables saved as text."""
 
+import codecs
 import csv
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from io import StringIO
 from pathlib import Path
 
 import numpy as np
@@ -24,21 +27,13 @@ def read_delimited(
     encoding: str,
     like: Dataset | None,
 ) -> Dataset:
-    try:
+    with explained_text_errors(encoding):
         with path.open(encoding=encoding) as lines:
             layout = find_layout(lines, targets[0] if targets else None, decimal)
-        names = _column_names(layout)
+        names = column_names(layout)
         targets_at = [_find_column(name, names, layout) for name in targets]
         groups_at = [] if groups is None else [_find_column(groups, names, layout)]
-        table = _parse(path, layout, encoding, targets_at + groups_at)
-    except UnicodeError:
-        raise ValueError(
-            f"this is not {encoding.removesuffix('-sig')} text; save it as 'CSV UTF-8', "
-            "or set encoding (such as cp1252, gbk or utf-16)"
-        ) from None
-    except (csv.Error, pd.errors.ParserError) as error:
-        cause = str(error).rpartition("C error: ")[2].strip()
-        raise ValueError(f"the rows do not form a table: {cause}") from None
+        table = parse_rows(path, layout, encoding, targets_at + groups_at)
 
     target_names = [names[at] for at in targets_at]
     y = join_targets(
@@ -71,7 +66,7 @@ def read_delimited(
     feature_names = tuple(names[position] for position in features)
     axis = [axis_value(name) for name in feature_names]
     return Dataset(
-        X=_numbers(table[features], feature_names, layout.decimal),
+        X=as_numbers(table[features], feature_names, layout.decimal),
         y=y,
         axis=np.array(axis) if headings and None not in axis else None,
         ids=None if id_at is None else _ids(table[id_at]),
@@ -87,7 +82,30 @@ def read_delimited(
     )
 
 
-def _column_names(layout: Layout) -> list[str]:
+def check_text_options(decimal: str | None, encoding: str) -> None:
+    if decimal not in (None, ".", ","):
+        raise ValueError(f"decimal must be '.' or ',', got {decimal!r}")
+    try:
+        codecs.lookup(encoding)
+    except LookupError:
+        raise ValueError(f"encoding must name a text encoding, got {encoding!r}") from None
+
+
+@contextmanager
+def explained_text_errors(encoding: str) -> Iterator[None]:
+    try:
+        yield
+    except UnicodeError:
+        raise ValueError(
+            f"this is not {encoding.removesuffix('-sig')} text; save it as 'CSV UTF-8', "
+            "or set encoding (such as cp1252, gbk or utf-16)"
+        ) from None
+    except (csv.Error, pd.errors.ParserError) as error:
+        cause = str(error).rpartition("C error: ")[2].strip()
+        raise ValueError(f"the rows do not form a table: {cause}") from None
+
+
+def column_names(layout: Layout) -> list[str]:
     given = dict(enumerate(layout.headings or ()))
     return [given.get(i) or f"column {i + 1}" for i in range(layout.width)]
 
@@ -103,13 +121,15 @@ def _find_column(name: str, names: list[str], layout: Layout) -> int:
     )
 
 
-def _parse(path: Path, layout: Layout, encoding: str, text_at: list[int]) -> pd.DataFrame:
+def parse_rows(
+    source: Path | StringIO, layout: Layout, encoding: str, text_at: list[int]
+) -> pd.DataFrame:
     """The filled rows, indexed by their number in the file."""
     with warnings.catch_warnings():
         # A column of mixed types holds a bad cell, which is reported later with its place.
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
         table = pd.read_csv(
-            path,
+            source,
             sep=r"\s+" if layout.separator == " " else layout.separator,
             decimal=layout.decimal,
             encoding=encoding,
@@ -130,7 +150,7 @@ def _parse(path: Path, layout: Layout, encoding: str, text_at: list[int]) -> pd.
     return table
 
 
-def _to_numbers(cells: pd.Series, decimal: str) -> pd.Series:
+def to_numbers(cells: pd.Series, decimal: str) -> pd.Series:
     """NaN where a cell is not a number."""
     if pd.api.types.is_any_real_numeric_dtype(cells):
         return cells
@@ -146,10 +166,10 @@ def _bad_cell(cells: pd.Series, row: int, name: str) -> ValueError:
     return ValueError(f"row {row}, column {name!r} {problem}")
 
 
-def _numbers(table: pd.DataFrame, names: Sequence[str], decimal: str) -> np.ndarray:
+def as_numbers(table: pd.DataFrame, names: Sequence[str], decimal: str) -> np.ndarray:
     X = np.empty(table.shape)
     for j, (_, cells) in enumerate(table.items()):
-        X[:, j] = _to_numbers(cells, decimal)
+        X[:, j] = to_numbers(cells, decimal)
     finite = np.isfinite(X)
     if not finite.all():
         i, j = divmod(int(finite.argmin()), X.shape[1])
@@ -167,7 +187,7 @@ def _labels(cells: pd.Series, name: str) -> pd.Series:
 
 def _target_values(cells: pd.Series, name: str, decimal: str) -> np.ndarray:
     cells = _labels(cells, name)
-    values = _to_numbers(cells, decimal)
+    values = to_numbers(cells, decimal)
     is_number = np.isfinite(values)
     if is_number.all():
         return values.to_numpy()

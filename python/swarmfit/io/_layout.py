@@ -35,13 +35,17 @@ def number(cell: str) -> float | None:
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
 
 
-def find_layout(lines: Iterable[str], target: str | None, decimal: str | None) -> Layout:
+def sampled_rows(lines: Iterable[str]) -> tuple[str, list[Row]]:
+    """The separator, and the first few rows that hold anything."""
     sample = _sample(lines)
     separator = max(_SEPARATORS, key=lambda mark: _count_numbers(sample, mark))
-    rows = [row for row in _split(sample, separator) if any(row[1])]
     if not _count_numbers(sample, separator):
         raise ValueError("found no table of numbers separated by , ; | tabs or spaces")
+    return separator, [row for row in split_rows(sample, separator) if any(row[1])]
 
+
+def find_layout(lines: Iterable[str], target: str | None, decimal: str | None) -> Layout:
+    separator, rows = sampled_rows(lines)
     rows = rows[_table_start(rows, target) :]
     headings = rows.pop(0)[1] if _is_heading(rows, target) else None
     if headings and len(rows) > 1 and _is_axis(rows[0][1], rows[1][1]):
@@ -54,7 +58,7 @@ def find_layout(lines: Iterable[str], target: str | None, decimal: str | None) -
             f"row {first_row} has {len(cells)} cells but the heading has {len(headings)}"
         )
     width = max(len(cells), len(headings or ()))
-    return Layout(separator, decimal or _decimal_mark(rows), headings, width, first_row)
+    return Layout(separator, decimal or decimal_mark(rows), headings, width, first_row)
 
 
 def _sample(lines: Iterable[str]) -> list[str]:
@@ -69,7 +73,7 @@ def _sample(lines: Iterable[str]) -> list[str]:
     return sample
 
 
-def _split(lines: list[str], separator: str) -> list[Row]:
+def split_rows(lines: list[str], separator: str) -> list[Row]:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     return [(i, [cell.strip() for cell in cells]) for i, cells in enumerate(reader, 1)]
 
@@ -133,7 +137,7 @@ def _is_axis(cells: list[str], below: list[str]) -> bool:
     return bool(even or (np.abs(axis) > 100 * np.abs(values)).all())
 
 
-def _decimal_mark(rows: list[Row]) -> str:
+def decimal_mark(rows: list[Row]) -> str:
     numbers = [
         (row, cell)
         for row, cells in rows

@@ -25,6 +25,8 @@ def read_npz(path: Path, targets: Sequence[str], groups: str | None) -> Dataset:
         place = np.argwhere(~np.isfinite(X))[0].tolist()
         raise ValueError(f"X{place} is {X[tuple(place)]}")
     lengths = dict.fromkeys(("y", "ids", "groups", "split"), len(X)) | {"axis": X.shape[1]}
+    sensors = arrays.get("sensors", ()) if X.ndim == 3 else ()
+    lengths |= {"sensors": X.shape[2]} if X.ndim == 3 else {}
     for name, length in lengths.items():
         if name in arrays and arrays[name].shape[:1] != (length,):
             raise ValueError(f"{name} has shape {arrays[name].shape}, but X has {X.shape}")
@@ -40,6 +42,7 @@ def read_npz(path: Path, targets: Sequence[str], groups: str | None) -> Dataset:
         y,
         axis=arrays.get("axis"),
         ids=arrays.get("ids"),
+        feature_names=tuple(map(str, sensors)),
         target=", ".join(chosen) or None,
         target_names=tuple(names),
         groups=columns[_find(groups, columns, "array")] if groups else arrays.get("groups"),

@@ -1,6 +1,5 @@
 """One reader for every kind of table."""
 
-import codecs
 import os
 from collections.abc import Sequence
 from numbers import Integral
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from ._align import aligned
 from ._dataset import Dataset
-from ._delimited import read_delimited
+from ._delimited import check_text_options, read_delimited
 from ._npz import read_npz
 
 _OTHER_FORMATS = {".xlsx", ".xls", ".ods", ".mat", ".npy", ".gz", ".zip"}
@@ -35,8 +34,8 @@ def read_table(
     ----------
     path : path-like
         An ``.npz`` archive holds ``X`` and optionally ``y``, ``classes`` (names for the codes in
-        ``y``), ``targets`` (names for the columns of ``y``), ``axis``, ``ids``, ``groups`` and
-        ``split``.
+        ``y``), ``targets`` (names for the columns of ``y``), ``axis``, ``ids``, ``groups``,
+        ``split`` and, for a three-dimensional ``X``, ``sensors``.
     target : str or sequence of str, optional
         The column or array that becomes ``y``, in any letter case. Without a heading row, the
         column's number, from 1. Several numeric ones become the columns of ``y``.
@@ -74,12 +73,7 @@ def read_table(
     >>> data.y.tolist(), data.axis.tolist(), data.left_out
     (['olive', 'corn'], [900.0, 902.0, 904.0], {'Id': 'identifies the row'})
     """
-    if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.' or ',', got {decimal!r}")
-    try:
-        codecs.lookup(encoding)
-    except LookupError:
-        raise ValueError(f"encoding must name a text encoding, got {encoding!r}") from None
+    check_text_options(decimal, encoding)
     path = Path(path)
     named = [] if target is None else [target] if isinstance(target, str | Integral) else target
     targets = list(map(str, named))

@@ -68,8 +68,9 @@ class BlendClassifier(ClassifierMixin, _Blend):
     members : list of (str, classifier)
         A KELM gives its outputs, scaled to aim at 0 and 1, and any other its probabilities.
     weights : array of shape (members,), optional
-    temperature : float
-        Of the softmax that turns the mean into probabilities. The recipe "auto" fits it.
+    temperature : float or None
+        Of the softmax that turns the mean into probabilities. The recipe "auto" fits it. None
+        returns the mean itself, which suits members that all give probabilities.
 
     Examples
     --------
@@ -79,7 +80,10 @@ class BlendClassifier(ClassifierMixin, _Blend):
     """
 
     def __init__(
-        self, members: Sequence[tuple[str, Any]], weights: Any = None, temperature: float = 0.2
+        self,
+        members: Sequence[tuple[str, Any]],
+        weights: Any = None,
+        temperature: float | None = 0.2,
     ) -> None:
         self.members = members
         self.weights = weights
@@ -87,7 +91,7 @@ class BlendClassifier(ClassifierMixin, _Blend):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Fit each member on all the rows."""
-        if not self.temperature > 0:
+        if self.temperature is not None and not self.temperature > 0:
             raise ValueError(f"temperature must be positive, got {self.temperature!r}")
         self._fit_members(X, y)
         self.classes_ = class_targets(y).classes
@@ -100,7 +104,8 @@ class BlendClassifier(ClassifierMixin, _Blend):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Return class probabilities."""
-        return steps.softmax(self._mean(X), self.temperature)
+        mean = self._mean(X)
+        return mean if self.temperature is None else steps.softmax(mean, self.temperature)
 
 
 class BlendRegressor(MultiOutputMixin, RegressorMixin, _Blend):

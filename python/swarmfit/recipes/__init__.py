@@ -9,6 +9,7 @@ from .auto import Auto
 from .grnn import TunedGRNN
 from .kelm import TunedKELM
 from .pls_olda_svm import TunedPLSOLDASVM
+from .rnn import TunedRNN
 
 RECIPES: dict[str, Callable[..., Recipe]] = {
     "auto": Auto,
@@ -16,6 +17,7 @@ RECIPES: dict[str, Callable[..., Recipe]] = {
     "cars-ngo-kelm": partial(TunedKELM, cars=True),
     "pso-pls-olda-svm": TunedPLSOLDASVM,
     "grnn": TunedGRNN,
+    "abc-rnn": TunedRNN,
 }
 
 
@@ -24,7 +26,7 @@ def recipe(name: str = "auto", **settings: Any) -> Recipe:
 
     Parameters
     ----------
-    name : "auto", "ngo-kelm", "cars-ngo-kelm", "pso-pls-olda-svm" or "grnn"
+    name : "auto", "ngo-kelm", "cars-ngo-kelm", "pso-pls-olda-svm", "grnn" or "abc-rnn"
     **settings
         The parameters of the recipe's class, such as ``method`` and ``random_state``.
 

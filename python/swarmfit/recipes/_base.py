@@ -1,12 +1,15 @@
 """What the recipes share."""
 
-from typing import Any, Self
+import sys
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, is_classifier
 from sklearn.utils import ClassifierTags, RegressorTags, Tags
 
 from .._threads import inherited_n_jobs
+from ..enose._base import is_series
 from ..models.kelm import KELMClassifier, KELMRegressor
 from ..search._delegate import Delegator
 from ..search.swarm_search import SwarmSearchCV
@@ -36,6 +39,7 @@ class Recipe(Delegator):
         For numbers only, and optimistic too.
     """
 
+    _takes: ClassVar[tuple[str, ...]] = ("table",)
     method: str
     population: int | None
     max_evals: int | None
@@ -45,6 +49,7 @@ class Recipe(Delegator):
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Tune and fit. Rows that share a value of ``groups`` stay on one side of every split."""
         self._forget()
+        self._require_kind("series" if is_series(X) else "table")
         problem = Problem.of(X, y, groups, self.targets)
         with inherited_n_jobs(self.n_jobs):
             self.best_estimator_ = self._choose(problem).fit(X, y)
@@ -53,6 +58,18 @@ class Recipe(Delegator):
     def score(self, X: Any, y: Any) -> float:
         """Return the accuracy for classes, or the R² for numbers."""
         return self._ask("score", X, y)
+
+    def _require_kind(self, kind: str) -> None:
+        if kind == "series" and kind not in self._takes:
+            raise ValueError(
+                "this recipe takes a table, but X holds recordings; use the recipe 'auto' or "
+                "'abc-rnn', or make a table with Flatten or ResponseFeatures"
+            )
+        if kind not in self._takes:
+            raise ValueError(
+                "this recipe takes recordings of shape (recordings, time, sensors), which X does "
+                "not have; for a table, use the recipe 'auto'"
+            )
 
     def _choose(self, problem: Problem) -> BaseEstimator:
         """Set the attributes that describe the choice, and return the model, unfitted."""
@@ -76,6 +93,8 @@ class Recipe(Delegator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.target_tags.required = True
+        tags.input_tags.two_d_array = "table" in self._takes
+        tags.input_tags.three_d_array = "series" in self._takes
         if is_classifier(self._methods_from()):
             tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
         else:
@@ -113,3 +132,12 @@ class SingleSearch(Recipe):
     @property
     def cv_results_(self) -> dict[str, Any]:
         return self.search_.cv_results_
+
+
+def shown(work: Sequence, progress: bool) -> Any:
+    if not (progress and sys.stderr is not None and sys.stderr.isatty()):
+        return work
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(work, "Tuning pipelines", console=Console(stderr=True), transient=True)

@@ -1,10 +1,14 @@
 """The pipelines that the recipe "auto" tunes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
+from .._arguments import seed_from
 from ..models.svm import SVMClassifier
 from ..optimize import Integer, Real
 from ..spectra.filters import SavitzkyGolay
@@ -14,16 +18,38 @@ from ..spectra.scaling import Standardize
 from ..spectra.scatter import SNV
 from ._parts import KELM_SPACE, Steps, kelm, target_kind
 from ._problem import Problem
+from ._series_candidates import rnn_pipelines, table_fronts
 
-Candidate = tuple[str, Pipeline, dict]
+
+class Candidate(NamedTuple):
+    name: str
+    # The steps that turn recordings into the table on which the model is tuned.
+    front: Steps
+    model: Pipeline
+    space: dict
 
 
-def candidates(problem: Problem) -> Iterator[Candidate]:
+def candidates(problem: Problem, rng: np.random.Generator) -> Iterator[Candidate]:
+    if problem.is_series:
+        yield from _on_series(problem, rng)
+        return
     spectral = _looks_like_spectra(problem.X)
     fronts = _spectral_fronts(problem.width) if spectral else {"": []}
     for front, steps in fronts.items():
         for family, (model, space) in _families(problem, spectral).items():
-            yield ", ".join(filter(None, (front, family))), Pipeline(steps + model), space
+            name = ", ".join(filter(None, (front, family)))
+            yield Candidate(name, [], Pipeline(steps + model), space)
+
+
+def _on_series(problem: Problem, rng: np.random.Generator) -> Iterator[Candidate]:
+    for name, front in table_fronts(problem).items():
+        table = replace(problem, X=clone(Pipeline(front)).fit_transform(problem.X))
+        for family, (model, space) in _families(table, spectral=False).items():
+            if "SVM" not in family:
+                yield Candidate(f"{name}, {family}", front, Pipeline(model), space)
+    if problem.classifies:
+        for name, network in rnn_pipelines(problem, seed_from(rng)).items():
+            yield Candidate(name, [], network, {})
 
 
 def _looks_like_spectra(X: np.ndarray) -> bool:

@@ -5,35 +5,39 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.utils import assert_all_finite, check_consistent_length
+from sklearn.utils import _safe_indexing, assert_all_finite, check_consistent_length
 
 from .._core import steps
 from .._input import as_table, class_targets, numeric_targets
+from ..enose._base import as_recordings, is_series
 from ..models.blend import member_outputs
 from ..search.folds import Split, holds_classes, make_folds
 
 
 @dataclass(frozen=True)
 class Problem:
-    X: np.ndarray
+    # A table, or recordings as a 3-D array or a list.
+    X: Any
     # Class numbers, or a column a numeric target.
     y: np.ndarray
     groups: np.ndarray | None
 
     @classmethod
     def of(cls, X: Any, y: Any, groups: Any, targets: str) -> Self:
-        table = as_table(X)
+        series = is_series(X)
+        data = as_recordings(X) if series else as_table(X)
         if y is None or holds_classes(y, targets):
             values = class_targets(y).labels
         else:
             values = numeric_targets(y).numbers.astype(float)
             assert_all_finite(values, input_name="y")
-        check_consistent_length(table, values, groups)
-        # Checked whole, so that an error names the user's row and not a fold's.
-        steps.require_finite(table, "X")
+        check_consistent_length(data, values, groups)
+        if not series:
+            # Checked whole, so that an error names the user's row and not a fold's.
+            steps.require_finite(np.asarray(data), "X")
         if values.ndim == 1 and not values.any():
             raise ValueError("y has only one class; at least 2 are needed")
-        return cls(table, values, None if groups is None else np.asarray(groups))
+        return cls(data, values, None if groups is None else np.asarray(groups))
 
     @property
     def classifies(self) -> bool:
@@ -41,7 +45,14 @@ class Problem:
 
     @property
     def width(self) -> int:
-        return self.X.shape[-1]
+        return self.X[0].shape[-1]
+
+    @property
+    def is_series(self) -> bool:
+        return self.X[0].ndim == 2
+
+    def rows(self, which: np.ndarray) -> Any:
+        return _safe_indexing(self.X, which)
 
     @property
     def scoring(self) -> str:
@@ -69,15 +80,15 @@ class Problem:
             taken.append(np.unique(self.y, return_index=True)[1])
         rows = np.unique(np.concatenate(taken))
         groups = None if self.groups is None else self.groups[rows]
-        return replace(self, X=self.X[rows], y=self.y[rows], groups=groups)
+        return replace(self, X=self.rows(rows), y=self.y[rows], groups=groups)
 
     def held_out_outputs(self, model: Any, folds: list[Split]) -> np.ndarray:
         """Each fold's outputs for its test rows, fold after fold."""
         classes = np.unique(self.y) if self.classifies else None
-        fits = (clone(model).fit(self.X[train], self.y[train]) for train, _ in folds)
+        fits = (clone(model).fit(self.rows(train), self.y[train]) for train, _ in folds)
         pairs = zip(fits, folds, strict=True)
         return np.concatenate(
-            [member_outputs(fit, self.X[test], classes) for fit, (_, test) in pairs]
+            [member_outputs(fit, self.rows(test), classes) for fit, (_, test) in pairs]
         )
 
     def held_out_targets(self, folds: list[Split]) -> np.ndarray:

@@ -1,21 +1,21 @@
 """Tune many pipelines, and blend the best."""
 
-import sys
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
+from sklearn.pipeline import Pipeline
 
 from .._arguments import seed_from, whole_number
 from .._core import steps
 from ..models.blend import BlendClassifier, BlendRegressor
 from ..optimize import Integer
 from ..search.folds import Split
-from ._base import Recipe
+from ._base import Recipe, shown
 from ._candidates import Candidate, candidates
 from ._problem import Problem
-
-_BLEND_PICKS = 10
+from ._weights import BLEND_PICKS, greedy_picks, inverse_error_weights
 
 
 class Auto(Recipe):
@@ -23,6 +23,8 @@ class Auto(Recipe):
 
     The single best of many candidates is partly the luckiest, most of all on few rows. So small
     sets get repeated folds, classifiers are steered by a smooth loss, and the result is a blend.
+
+    On recordings, the table models follow the curves or their features, and RNNs compete too.
 
     Parameters
     ----------
@@ -44,6 +46,8 @@ class Auto(Recipe):
         Each pipeline's own cross-validated score.
     rmsecv_ : ndarray of shape (n_targets,)
     """
+
+    _takes = ("table", "series")
 
     def __init__(
         self,
@@ -79,18 +83,17 @@ class Auto(Recipe):
         repeats = min(4, max(1, 400 // len(problem.y)))
         folds = [fold for _ in range(repeats) for fold in problem.folds(self.cv, rng)]
         tuned = [
-            (each[0], *self._tune(problem, each, folds, rng))
-            for each in _shown(list(candidates(problem)), self.progress)
+            self._try(problem, each, folds, rng)
+            for each in shown(list(candidates(problem, rng)), self.progress)
         ]
-        names, models, parameters, scores = zip(*tuned, strict=True)
+        names, models, parameters, scores, held_out = zip(*tuned, strict=True)
         self.leaderboard_ = dict(sorted(zip(names, scores, strict=True), key=lambda row: -row[1]))
 
-        outputs = np.array([problem.held_out_outputs(model, folds) for model in models])
-        truth = problem.held_out_targets(folds)
+        outputs, truth = np.array(held_out), problem.held_out_targets(folds)
         if problem.classifies:
-            weights = _greedy_weights(outputs, np.eye(outputs.shape[2])[truth])
+            weights = greedy_picks(outputs, truth, BLEND_PICKS) / BLEND_PICKS
         else:
-            weights = _inverse_error_weights(((outputs - truth) ** 2).mean(axis=1))
+            weights = inverse_error_weights(((outputs - truth) ** 2).mean(axis=1))
         by_column = weights.reshape(len(models), 1, -1)
         blended = (by_column * outputs).sum(axis=0)
         used = np.flatnonzero(by_column.any(axis=(1, 2)))
@@ -106,10 +109,22 @@ class Auto(Recipe):
         self.best_score_ = -float(np.mean(self.rmsecv_**2))
         return BlendRegressor(members, weights[used])
 
+    def _try(self, problem: Problem, candidate: Candidate, folds: list[Split], rng: Any) -> tuple:
+        """The candidate's name, tuned model, parameters, score and held-out outputs."""
+        name, front, model, space = candidate
+        if not space:
+            outputs = problem.held_out_outputs(model, folds)
+            accuracy = np.mean(outputs.argmax(axis=1) == problem.held_out_targets(folds))
+            return name, model, {}, float(accuracy), outputs
+        # The core searches tables. A front sees no labels, and each fold refits it for the blend.
+        table = clone(Pipeline(front)).fit_transform(problem.X) if front else problem.X
+        model, parameters, score = self._tune(replace(problem, X=table), model, space, folds, rng)
+        model = Pipeline(front + model.steps)
+        return name, model, parameters, score, problem.held_out_outputs(model, folds)
+
     def _tune(
-        self, problem: Problem, candidate: Candidate, folds: list[Split], rng: Any
+        self, problem: Problem, model: Pipeline, space: dict, folds: list[Split], rng: Any
     ) -> tuple[Any, dict, float]:
-        _, model, space = candidate
         enumerable = all(isinstance(dimension, Integer) for dimension in space.values())
         budget = 48 if self.max_evals is None else self.max_evals
         effort = {"method": "grid", "max_evals": None} if enumerable else {"max_evals": budget}
@@ -117,30 +132,3 @@ class Auto(Recipe):
             problem, model, space, cv=folds, loss_weight=1, random_state=seed_from(rng), **effort
         ).fit(problem.X, problem.y)
         return search.best_candidate(), search.best_params_, search.best_score_
-
-
-def _greedy_weights(outputs: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """Ensemble selection (Caruana and others, 2004): keep adding the model that helps most."""
-    errors = (outputs - truth).reshape(len(outputs), -1)
-    overlaps = np.einsum("ik,jk->ij", errors, errors)
-    picks = np.zeros(len(outputs))
-    for _ in range(_BLEND_PICKS):
-        picks[np.argmin(2 * overlaps @ picks + overlaps.diagonal())] += 1
-    return picks / _BLEND_PICKS
-
-
-def _inverse_error_weights(errors: np.ndarray) -> np.ndarray:
-    """For each target, the best few models. Greedy picks would chase the few largest residuals."""
-    errors = np.maximum(errors, np.finfo(float).tiny)
-    weights = (errors.min(axis=0) / errors) ** 4
-    weights[(errors.argsort(axis=0).argsort(axis=0) >= _BLEND_PICKS) | (weights < 0.02)] = 0
-    return weights / weights.sum(axis=0)
-
-
-def _shown(work: list[Candidate], progress: bool) -> Any:
-    if not (progress and sys.stderr is not None and sys.stderr.isatty()):
-        return work
-    from rich.console import Console
-    from rich.progress import track
-
-    return track(work, "Tuning pipelines", console=Console(stderr=True), transient=True)

@@ -1,0 +1,1 @@
+"""Transformers for recordings of gas sensors."""

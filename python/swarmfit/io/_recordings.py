@@ -1,0 +1,197 @@
+"""A folder of sensor logs."""
+
+import os
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from ._dataset import Dataset
+from ._delimited import as_numbers, check_text_options, to_numbers
+from ._log import Log, read_log
+from ._names import find_name, folded, listing
+from ._sensors import CLOCK, why_no_sensor
+
+_LOG_SUFFIXES = (".csv", ".tsv", ".txt", ".log")
+
+
+def read_recordings(
+    folder: str | os.PathLike[str],
+    *,
+    ignore: Sequence[str] = (),
+    keep: Sequence[str] = (),
+    decimal: str | None = None,
+    encoding: str = "utf-8-sig",
+    like: Dataset | None = None,
+) -> Dataset:
+    """Read a folder of sensor logs, each one recording with a row for each reading.
+
+    Sensors are matched by heading, in any order. Clocks, counters and text are not sensors:
+    ``left_out`` lists them. An incomplete first or last line is dropped with a warning.
+
+    Parameters
+    ----------
+    folder : path-like
+        Holds a folder for each class with ``.csv``, ``.tsv``, ``.txt`` or ``.log`` files. Or it
+        holds the files themselves; names such as ``coffee.17.csv`` then give the class.
+    ignore, keep, decimal, encoding
+        As in `read_table`.
+    like : Dataset, optional
+        Return this data set's sensors, in its order. A log that lacks one is refused.
+
+    Returns
+    -------
+    Dataset
+        ``X`` is a (recordings, time, sensors) array, or a list if the lengths differ. ``ids`` are
+        the paths within ``folder``, sorted, and ``feature_names`` the sensors.
+
+    Raises
+    ------
+    ValueError
+        With the file and the cause; for an empty or non-numeric cell, its row and column.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     for name in ("mint", "tea"):
+    ...         Path(folder, name).mkdir()
+    ...         _ = Path(folder, name, "1.csv").write_text("ms,MQ2,MQ3\\n0,41,7\\n100,45,9\\n")
+    ...     data = read_recordings(folder)
+    >>> data.X.shape, data.y.tolist(), data.feature_names
+    ((2, 2, 2), ['mint', 'tea'], ('MQ2', 'MQ3'))
+    """
+    check_text_options(decimal, encoding)
+    folder = Path(folder)
+    paths, labels = _find_logs(folder)
+    ids = [path.relative_to(folder).as_posix() for path in paths]
+    logs = []
+    for path in paths:
+        with _blaming(path):
+            logs.append(read_log(path, decimal, encoding))
+    with _blaming(folder):
+        sensors, left_out = _choose_sensors(logs, _names(ignore), _names(keep), like)
+    X = []
+    for path, log in zip(paths, logs, strict=True):
+        with _blaming(path):
+            _require_forward_time(log, left_out)
+            _require_sensors(log, sensors, zip(ids, logs, strict=True))
+            X.append(_readings(log, sensors))
+    cut = [f"{name}:{row}" for name, log in zip(ids, logs, strict=True) for row in log.dropped]
+    if cut:
+        message = f"{folder}: dropped {len(cut)} incomplete first or last line(s): {listing(cut)}"
+        warnings.warn(message, stacklevel=2)
+    return Dataset(
+        np.stack(X) if len(set(map(len, X))) == 1 else X,
+        None if labels is None else np.array(labels),
+        ids=np.array(ids),
+        feature_names=tuple(sensors),
+        target=None if labels is None else "class",
+        left_out=left_out,
+    )
+
+
+def _names(names: Sequence[str]) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def _entries(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__")))
+
+
+def _is_log(path: Path) -> bool:
+    return path.suffix.lower() in _LOG_SUFFIXES and not path.is_dir()
+
+
+def _find_logs(folder: Path) -> tuple[list[Path], list[str] | None]:
+    """The logs and their classes."""
+    entries = _entries(folder)
+    inner = [path for entry in entries if entry.is_dir() for path in _entries(entry)]
+    if nested := [path for path in inner if path.is_dir() and any(map(_is_log, _entries(path)))]:
+        raise ValueError(
+            f"{nested[0]} holds logs two folders deep; give the folder that has one folder a class"
+        )
+    labels: list[str] | None
+    if paths := list(filter(_is_log, inner)):
+        labels = [path.parent.name for path in paths]
+    elif paths := list(filter(_is_log, entries)):
+        named = all("." in path.stem for path in paths)
+        labels = [path.name.partition(".")[0] for path in paths] if named else None
+    else:
+        raise ValueError(f"{folder} holds no {', '.join(_LOG_SUFFIXES)} files")
+    read = {*paths, *(path.parent for path in paths)}
+    if skipped := [str(path.relative_to(folder)) for path in entries + inner if path not in read]:
+        message = f"{folder}: skipped what is no log of a class: {listing(skipped)}"
+        warnings.warn(message, stacklevel=3)
+    return paths, labels
+
+
+def _choose_sensors(
+    logs: list[Log], ignore: Sequence[str], keep: Sequence[str], like: Dataset | None
+) -> tuple[list[str], dict[str, str]]:
+    """The sensors, and the reason for each other column."""
+    spellings: dict[str, str] = {}
+    columns = defaultdict(list)
+    for log in logs:
+        for at, name in enumerate(log.names):
+            # Names that differ only in letter case are two columns if one log has both.
+            twins = sum(folded(name) == folded(other) for other in log.names) > 1
+            spelling = name if twins else spellings.setdefault(folded(name), name)
+            columns[spelling].append((log.table[at], log.decimal))
+    names = list(columns)
+    reasons = {name: why_no_sensor(name, columns[name]) for name in names}
+    reasons |= {names[find_name(name, names, "column")]: None for name in keep}
+    reasons |= {names[find_name(name, names, "column")]: "ignored on request" for name in ignore}
+    sensors = [name for name in names if not reasons[name]]
+    if like is not None:
+        if like.X[0].ndim != 2 or not like.feature_names:
+            raise ValueError("the other data names no sensors to match these by")
+        wanted = set(map(folded, like.feature_names))
+        extra = [name for name in sensors if folded(name) not in wanted]
+        if any(name.startswith("column ") for name in extra):
+            raise ValueError("its logs have no heading row, and other columns than the other data")
+        reasons = {name: reasons[name] for name in names if folded(name) not in wanted}
+        reasons |= dict.fromkeys(extra, "not in the other data")
+        sensors = list(like.feature_names)
+    if not sensors:
+        raise ValueError("no column holds sensor readings")
+    return sensors, {
+        name: reason
+        for name, reason in reasons.items()
+        if reason and not (reason == "empty" and name.startswith("column "))
+    }
+
+
+def _require_forward_time(log: Log, left_out: dict[str, str]) -> None:
+    for at, name in enumerate(log.names):
+        if left_out.get(name) == CLOCK:
+            steps = np.diff(to_numbers(log.table[at], log.decimal).to_numpy(float))
+            # A clock may wrap round or be reset, but seldom.
+            if (steps < 0).sum() > max(1, len(steps) / 4):
+                raise ValueError(f"its rows are not in the order of {name!r}; sort them by it")
+
+
+def _require_sensors(log: Log, sensors: list[str], others: Iterable[tuple[str, Log]]) -> None:
+    present = set(map(folded, log.names))
+    if lacking := [name for name in sensors if folded(name) not in present]:
+        owners = (name for name, other in others if folded(lacking[0]) in map(folded, other.names))
+        raise ValueError(
+            f"it lacks the sensor {lacking[0]!r} of {next(owners, 'the other data')}; its columns "
+            f"are {listing(log.names)}. Rename the column, or ignore that sensor"
+        )
+
+
+def _readings(log: Log, sensors: list[str]) -> np.ndarray:
+    order = [find_name(name, log.names, "column") for name in sensors]
+    return as_numbers(log.table[order], sensors, log.decimal)

@@ -1,0 +1,137 @@
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.integrate import trapezoid
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.preprocessing import StandardScaler
+
+import swarmfit as sf
+
+LENGTHS = st.lists(st.integers(3, 40), min_size=1, max_size=5)
+STEPS = [sf.BlockAverage(3), sf.RemoveBaseline(), sf.TimeWindow(1, 5), sf.ScaleSensors()]
+STEPS += [sf.ScaleSensors("standard"), sf.ResponseFeatures(), sf.Flatten(4)]
+each_step = pytest.mark.parametrize("step", STEPS, ids=repr)
+
+
+def logs(lengths):
+    rng = np.random.default_rng(0)
+    return [rng.uniform(1, 9, (length, 3)) for length in lengths]
+
+
+def assert_same(result, expected):
+    assert isinstance(result, np.ndarray) == (len(set(map(len, expected))) == 1)
+    for ours, theirs in zip(result, expected, strict=True):
+        assert_allclose(ours, theirs, atol=1e-12)
+
+
+@given(LENGTHS, st.integers(1, 50))
+def test_blocks_of_one_size(lengths, size):
+    X = logs(lengths)
+    expected = [[x[i : i + size].mean(axis=0) for i in range(0, len(x), size)] for x in X]
+    assert_same(sf.BlockAverage(size).transform(X), expected)
+
+
+@given(LENGTHS, st.integers(1, 50))
+def test_a_number_of_steps(lengths, steps):
+    def block(x, k):
+        start = k * len(x) // steps
+        return x[start : max(start + 1, (k + 1) * len(x) // steps)].mean(axis=0)
+
+    X = logs(lengths)
+    expected = np.array([[block(x, k) for k in range(steps)] for x in X])
+    assert_same(sf.BlockAverage(steps=steps).transform(X), expected)
+    assert_same(sf.Flatten(steps).fit_transform(X), expected.reshape(len(X), -1))
+
+
+@given(LENGTHS, st.integers(1, 3))
+def test_baselines_and_windows(lengths, n):
+    X = logs(lengths)
+    assert_same(sf.RemoveBaseline(steps=n).transform(X), [x - x[:n].mean(axis=0) for x in X])
+    assert_same(sf.RemoveBaseline("ratio", n).transform(X), [x / x[:n].mean(axis=0) for x in X])
+    assert_same(sf.TimeWindow(n - 1, 9).transform(X), [x[n - 1 : 9] for x in X])
+
+
+def test_the_five_features():
+    X = logs([60, 30])
+    expected = [
+        np.r_[x[:n].mean(0), x[-n:].mean(0), x[-1], trapezoid(x.T), np.diff(x.T).mean(axis=1)]
+        for x, n in zip(X, (20, 10), strict=True)
+    ]
+    assert_same(sf.ResponseFeatures().transform(X), expected)
+    assert sf.ResponseFeatures().transform([[[3]]]).tolist() == [[3, 3, 3, 0, 0]]
+
+
+def test_standard_scaling_matches_scikit_learn():
+    X = logs([9, 20, 5])
+    oracle = StandardScaler().fit(np.vstack(X[:2]))
+    assert_same(sf.ScaleSensors("standard").fit(X[:2]).transform(X), list(map(oracle.transform, X)))
+
+
+@pytest.mark.parametrize("kind", ["robust", "standard"])
+def test_a_sensor_constant_to_rounding_stays_silent(kind):
+    X = sf.BlockAverage(7).transform([np.full((17, 1), 0.7), np.full((38, 1), 0.7)])
+    assert not sf.ScaleSensors(kind).fit(X).transform(np.full((1, 4, 1), 99)).any()
+
+
+@pytest.mark.parametrize("every", [3, 500])
+def test_overflow_codes_leave_real_readings_apart(every):
+    X = np.array(logs([100] * 10))
+    clean = sf.ScaleSensors().fit(X)
+    is_code = np.arange(1000).reshape(10, 100) % every == 0
+    X[is_code, 0] = 2**32 - 1
+    assert sf.ScaleSensors().fit_transform(X)[~is_code, 0].std() > 0.01
+    assert sf.ScaleSensors("standard").fit_transform(X)[~is_code, 0].std() < 1e-7
+    assert np.abs(clean.transform(X)).max() == 10
+
+
+@each_step
+def test_any_form_of_input_and_a_recording_alone(step):
+    X = np.array(logs([8] * 4)).round()
+    kept = X.copy()
+    fitted = pickle.loads(pickle.dumps(clone(step).fit(X)))
+    expected = fitted.transform(X)
+    for form in (list(X), X.tolist(), X.astype(np.float32), X.astype(int), np.asfortranarray(X)):
+        assert_allclose(clone(step).fit_transform(form), expected, atol=1e-12)
+    assert_allclose(fitted.transform(X[2:3])[0], expected[2])
+    assert_array_equal(X, kept)
+    assert not np.shares_memory(X, expected)
+    with pytest.raises(ValueError, match=r"2 sensors, but .* fitted on 3"):
+        fitted.transform(X[..., :2])
+
+
+def test_tensors():
+    torch = pytest.importorskip("torch")
+    X = logs([4, 7])
+    tensors = [torch.tensor(x, requires_grad=True) for x in X]
+    assert_same(sf.Flatten().fit_transform(tensors), sf.Flatten().fit_transform(X))
+
+
+@pytest.mark.parametrize(
+    ("step", "message"),
+    [
+        (sf.BlockAverage(), "either size or steps"),
+        (sf.BlockAverage(0), "size must be at least 1"),
+        (sf.RemoveBaseline("ratio"), "sensor 2 of recording 1 has a baseline of 0"),
+        (sf.RemoveBaseline("log"), "kind must be"),
+        (sf.RemoveBaseline(steps=5), "recording 1 has 4 steps"),
+        (sf.TimeWindow(4), "recording 1 has 4 steps"),
+        (sf.TimeWindow(2, 2), "stop must be at least 3"),
+        (sf.ScaleSensors("minmax"), "kind must be"),
+    ],
+)
+def test_what_cannot_be_done_is_named(step, message):
+    X = logs([9, 4])
+    X[1][0, 2] = 0
+    with pytest.raises(ValueError, match=message):
+        step.fit_transform(X)
+
+
+@pytest.mark.parametrize("step", [sf.ScaleSensors(), sf.Flatten()], ids=repr)
+def test_steps_that_learn_need_a_fit(step):
+    with pytest.raises(NotFittedError):
+        step.transform(logs([4]))
