@@ -61,7 +61,7 @@ def resampled(values: np.ndarray, lengths: np.ndarray, steps: int) -> np.ndarray
     return means.reshape(len(lengths), steps, -1)
 
 
-class SeriesTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):
+class SeriesTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Takes a (recordings, time, sensors) array, or a list of (time, sensors) arrays."""
 
     # The fitted attribute without which `transform` cannot work, if there is one.
