@@ -1,5 +1,9 @@
 from . import functions as functions
 from ._config import show_config as show_config
+from .deploy import Deployed as Deployed
+from .deploy import load as load
+from .deploy import load_deployed as load_deployed
+from .deploy import save as save
 from .enose.curves import BlockAverage as BlockAverage
 from .enose.curves import RemoveBaseline as RemoveBaseline
 from .enose.curves import TimeWindow as TimeWindow

@@ -12,32 +12,36 @@ from ._names import folded
 _AXIS_TOLERANCE = 0.02
 
 
-def aligned(data: Dataset, like: Dataset) -> Dataset:
-    shape, other = data.X.shape, (len(like.X), *like.X[0].shape)
+def aligned(data: Dataset, like: Dataset, owner: str = "the other table") -> Dataset:
+    """``owner`` is what errors call ``like``."""
+    shape, other = (len(data.X), *data.X[0].shape), (len(like.X), *like.X[0].shape)
     if len(shape) != len(other):
-        raise ValueError(f"X has shape {shape}, but the other table has {other}")
+        raise ValueError(f"X has shape {shape}, but {owner} has {other}")
     if len(shape) == 2 and data.axis is not None and like.axis is not None:
-        order = _by_axis(data.axis.astype(float), like.axis.astype(float))
+        order = _by_axis(data.axis.astype(float), like.axis.astype(float), owner)
     elif data.feature_names and like.feature_names:
-        order = _by_name(data.feature_names, like.feature_names, "column")
-    elif _is_labelled(data) or _is_labelled(like):
-        raise ValueError("the tables share no headings or wavelength axis to match columns by")
+        order = _by_name(
+            data.feature_names, like.feature_names, "column" if len(shape) == 2 else "sensor", owner
+        )
+    elif is_labelled(data) or is_labelled(like):
+        raise ValueError(f"it and {owner} share no headings or wavelength axis to match columns by")
     elif shape[-1] != other[-1]:
-        raise ValueError(f"it has {shape[-1]} features, the other table {other[-1]}")
+        raise ValueError(f"it has {shape[-1]} features, {owner} {other[-1]}")
     else:
         order = list(range(shape[-1]))
     if data.y is not None and data.target_names and like.target_names:
-        columns = _by_name(data.target_names, like.target_names, "target")
+        columns = _by_name(data.target_names, like.target_names, "target", owner)
         data = replace(data, y=data.y[:, columns], target_names=like.target_names)
-    return replace(data, X=data.X[..., order], axis=like.axis, feature_names=like.feature_names)
+    X = [each[:, order] for each in data.X] if isinstance(data.X, list) else data.X[..., order]
+    return replace(data, X=X, axis=like.axis, feature_names=like.feature_names)
 
 
-def _is_labelled(data: Dataset) -> bool:
+def is_labelled(data: Dataset) -> bool:
     named = any(not name.startswith("column ") for name in data.feature_names)
-    return named or (data.axis is not None and data.X[0].ndim == 1)
+    return named or (data.axis is not None and np.ndim(data.X[0]) == 1)
 
 
-def _by_name(names: Sequence[str], wanted: Sequence[str], kind: str) -> list[int]:
+def _by_name(names: Sequence[str], wanted: Sequence[str], kind: str, owner: str) -> list[int]:
     if names == wanted:
         return list(range(len(names)))
     exact = set(wanted) <= set(names)
@@ -47,11 +51,11 @@ def _by_name(names: Sequence[str], wanted: Sequence[str], kind: str) -> list[int
         raise ValueError(f"{kind}s cannot be matched, as some have the same name")
     for name, key in zip(wanted, wanted_keys, strict=True):
         if key not in places:
-            raise ValueError(f"it lacks the other table's {kind} {name!r}")
+            raise ValueError(f"it lacks {owner}'s {kind} {name!r}")
     return [places[key] for key in wanted_keys]
 
 
-def _by_axis(axis: np.ndarray, wanted: np.ndarray) -> list[int]:
+def _by_axis(axis: np.ndarray, wanted: np.ndarray, owner: str) -> list[int]:
     if np.array_equal(axis, wanted):
         return list(range(len(axis)))
     spacing = min(np.diff(np.sort(each)).min(initial=np.abs(each).max()) for each in (axis, wanted))
@@ -61,7 +65,7 @@ def _by_axis(axis: np.ndarray, wanted: np.ndarray) -> list[int]:
     nearest = rising[np.searchsorted((axis[rising][1:] + axis[rising][:-1]) / 2, wanted)]
     if (absent := ~(np.abs(axis[nearest] - wanted) <= _AXIS_TOLERANCE * spacing)).any():
         raise ValueError(
-            f"it lacks {absent.sum()} of the other table's {len(wanted)} wavelengths, such as "
+            f"it lacks {absent.sum()} of {owner}'s {len(wanted)} wavelengths, such as "
             f"{wanted[absent][0]:g}; its nearest is {axis[nearest][absent][0]:g}"
         )
     return nearest.tolist()

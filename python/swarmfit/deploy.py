@@ -1,0 +1,261 @@
+"""Saving models, and using them on new data."""
+
+import math
+import os
+import warnings
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from . import _novelty
+from ._core import steps as core
+from ._input import as_table
+from .enose._base import as_recordings, is_series
+from .io import Dataset
+from .io._align import aligned, is_labelled
+from .saving import read_model_file, write_model_file
+
+# A board's clock, and a capture's first and last rows, vary a little.
+_RATE_TOLERANCE = 0.05
+_LENGTH_TOLERANCE = 0.1
+
+
+class Identification(NamedTuple):
+    """What a model says of one sample.
+
+    Attributes
+    ----------
+    label : object
+        The nearest class, even of an unknown sample; for a regressor, a number or a list of them.
+    probability : float or None
+        Of ``label``, if the model gives probabilities.
+    unknown : bool
+        Whether the sample is too far from all training data for ``label`` to mean anything.
+    distance : float
+        From the training data, where 1 is the limit; NaN if the model was saved without its data.
+    """
+
+    label: Any
+    probability: float | None
+    unknown: bool
+    distance: float
+
+
+@dataclass(eq=False)
+class Deployed:
+    """A fitted model with a description of the data that it learned from.
+
+    Make one with `Deployed.of` or `load_deployed`.
+
+    Attributes
+    ----------
+    model : estimator
+    feature_names : tuple of str
+        The columns or sensors, in the model's order; empty if they have no names.
+    axis : ndarray or None
+        The wavelength of each column.
+    width : int or None
+        The number of columns or sensors.
+    rate : float or None
+        Readings a second.
+    steps : int or None
+        The readings in a typical training recording; None for a table.
+    step_range : (int, int) or None
+        Those in the shortest and the longest.
+    target_names : tuple of str
+        What the model predicts.
+
+    Examples
+    --------
+    >>> import swarmfit as sf
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> deployed = Deployed.of(sf.KELMClassifier().fit(X, y), Dataset(X, y))
+    >>> new = Dataset(np.array([[5.0, 3.3, 1.5, 0.3], [1.0, 9.0, 1.0, 9.0]]))
+    >>> [found.unknown for found in deployed.identify(new)]
+    [False, True]
+    """
+
+    model: Any
+    feature_names: tuple[str, ...] = ()
+    axis: np.ndarray | None = None
+    width: int | None = None
+    rate: float | None = None
+    steps: int | None = None
+    step_range: tuple[int, int] | None = None
+    target_names: tuple[str, ...] = ()
+    known: dict[str, _novelty.Known] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of(cls, model: Any, data: Dataset | None = None) -> Self:
+        """Describe ``data``, which ``model`` was fitted on. Without it no sample is unknown."""
+        names = tuple(map(str, getattr(model, "feature_names_in_", ())))
+        width = getattr(model, "n_features_in_", None)
+        if data is None:
+            return cls(model, names, width=width)
+        X = _checked(data)
+        if width not in (None, X[0].shape[-1]):
+            raise ValueError(f"the data has {X[0].shape[-1]} features, but the model takes {width}")
+        lengths = sorted(map(len, X)) if is_series(X) else None
+        return cls(
+            model,
+            feature_names=tuple(data.feature_names) or names,
+            axis=None if data.axis is None else np.asarray(data.axis),
+            width=X[0].shape[-1],
+            rate=getattr(data, "rate", None),
+            steps=lengths[len(lengths) // 2] if lengths else None,
+            step_range=(lengths[0], lengths[-1]) if lengths else None,
+            target_names=data.target_names or ((data.target,) if data.target else ()),
+            known=_novelty.learn_known(X, data.y, data.groups),
+        )
+
+    @property
+    def like(self) -> Dataset | None:
+        """What to give a reader as ``like``, if the model's columns have names or an axis."""
+        shape = (1, 1, self.width or 0) if self.steps else (1, self.width or 0)
+        like = Dataset(
+            np.broadcast_to(0.0, shape), axis=self.axis, feature_names=self.feature_names
+        )
+        return like if self.feature_names or is_labelled(like) else None
+
+    def prepared(self, data: Dataset) -> Any:
+        """Return ``data.X`` with the model's columns or sensors, in its order.
+
+        Raises
+        ------
+        ValueError
+            If one is missing, or if recordings have another rate or duration.
+        """
+        X = _checked(data)
+        if self.known and is_series(X) != bool(self.steps):
+            kinds = "a table", "recordings"
+            raise ValueError(
+                f"the model takes {kinds[bool(self.steps)]}, not {kinds[not self.steps]}"
+            )
+        self._require_timing(data, X)
+        if (like := self.like) is not None:
+            named = Dataset(X, axis=data.axis, feature_names=data.feature_names)
+            return aligned(named, like, "the model").X
+        if self.width not in (None, X[0].shape[-1]):
+            raise ValueError(f"it has {X[0].shape[-1]} features, the model {self.width}")
+        if is_labelled(data):
+            message = "the model records no names of columns, so these are taken in their order"
+            warnings.warn(message, stacklevel=2)
+        return X
+
+    def identify(self, data: Dataset) -> list[Identification]:
+        """Return an `Identification` for each row or recording of ``data``."""
+        if not hasattr(self.model, "predict"):
+            raise ValueError(f"this {type(self.model).__name__} makes no predictions")
+        X = self.prepared(data)
+        far = _novelty.distances(self.known, X).tolist() if self.known else [math.nan] * len(X)
+        if hasattr(self.model, "feature_names_in_"):
+            X = pd.DataFrame(X, columns=self.model.feature_names_in_)
+        labels = self.model.predict(X).tolist()
+        chances = [None] * len(labels)
+        if hasattr(self.model, "predict_proba"):
+            chances = self.model.predict_proba(X).max(axis=1).tolist()
+        return [
+            Identification(label, chance, distance > 1, distance)
+            for label, chance, distance in zip(labels, chances, far, strict=True)
+        ]
+
+    def learned(self, data: Dataset) -> Self:
+        """Count the samples of ``data`` as known from now on, and return this object.
+
+        The model itself is not changed. Beyond 2,000 known samples, the oldest are forgotten.
+        """
+        self.known = _novelty.extended(self.known, self.prepared(data))
+        return self
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model and the description to one file, as `save` does."""
+        data = {each.name: getattr(self, each.name) for each in fields(self)[1:]}
+        data["known"] = {name: vars(view) for name, view in self.known.items()}
+        write_model_file(path, model=self.model, data=data)
+
+    def _require_timing(self, data: Dataset, X: Any) -> None:
+        rate = getattr(data, "rate", None)
+        if rate and self.rate and abs(rate - self.rate) > _RATE_TOLERANCE * self.rate:
+            raise ValueError(
+                f"it was recorded at {rate:g} Hz, but the model learned from {self.rate:g} Hz"
+            )
+        if self.step_range is None:
+            return
+        low, high = self.step_range
+        for i, length in enumerate(map(len, X)):
+            if not (1 - _LENGTH_TOLERANCE) * low <= length <= (1 + _LENGTH_TOLERANCE) * high:
+                name = i + 1 if data.ids is None else repr(str(data.ids[i]))
+                seconds = (
+                    f" (about {self.steps / self.rate:g} s)" if self.steps and self.rate else ""
+                )
+                raise ValueError(
+                    f"recording {name} has {length} readings, but the model learned from "
+                    f"{low if low == high else f'{low} to {high}'}{seconds}; "
+                    "record at the same rate and for as long"
+                )
+
+
+def _checked(data: Dataset) -> Any:
+    if not isinstance(data, Dataset):
+        raise ValueError(f"data must be a Dataset, such as Dataset(X), got {type(data).__name__}")
+    if is_series(data.X):
+        return as_recordings(data.X)
+    core.require_finite(X := as_table(data.X), "X")
+    return X
+
+
+def save(model: Any, path: str | os.PathLike[str], data: Dataset | None = None) -> None:
+    """Write a model to one file, which replaces ``path`` only when it is complete.
+
+    Parameters
+    ----------
+    model : estimator
+        Any estimator, recipe or search of swarmfit, or a Pipeline of them.
+    path : path-like
+    data : Dataset, optional
+        What the model was fitted on. With it, `load_deployed` and ``swarmfit predict`` can match
+        columns by name or wavelength, check the rate and duration, and tell unknown samples.
+
+    Raises
+    ------
+    ValueError
+        If the model holds another library's estimator or a function.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> import swarmfit as sf
+    >>> model = sf.KELMClassifier().fit([[0.0], [1.0]], ["tea", "coffee"])
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     sf.save(model, f"{folder}/drinks.swarmfit")
+    ...     sf.load(f"{folder}/drinks.swarmfit").predict([[0.9]]).tolist()
+    ['coffee']
+    """
+    if not hasattr(model, "get_params"):
+        raise ValueError(f"model must be an estimator, got {type(model).__name__}")
+    Deployed.of(model, data).save(path)
+
+
+def load(path: str | os.PathLike[str]) -> Any:
+    """Return the model in a file that `save` or ``swarmfit fit --out`` wrote. No code in it runs.
+
+    Raises
+    ------
+    ValueError
+        If the file is no model, is damaged, or needs a newer swarmfit.
+    """
+    return read_model_file(path)["model"]
+
+
+def load_deployed(path: str | os.PathLike[str]) -> Deployed:
+    """Return the model in a file as a `Deployed`, with what the file says of its data."""
+    sections = read_model_file(path)
+    try:
+        data = dict(sections["data"])
+        data["known"] = {name: _novelty.Known(**view) for name, view in data["known"].items()}
+        return Deployed(sections["model"], **data)
+    except (TypeError, LookupError, AttributeError) as error:
+        raise ValueError(f"{path} is damaged, or from a newer swarmfit: {error}") from None

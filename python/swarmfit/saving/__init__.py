@@ -1,0 +1,5 @@
+"""The model file, whose format docs/saving.md describes."""
+
+from ._file import read_model_file, write_model_file
+
+__all__ = ["read_model_file", "write_model_file"]

@@ -1,0 +1,56 @@
+"""A small fitted model of every kind that can be saved."""
+
+import numpy as np
+from sklearn.base import BaseEstimator, is_regressor
+from sklearn.model_selection import RepeatedStratifiedKFold
+from sklearn.pipeline import make_pipeline
+from sklearn.utils import get_tags
+
+import swarmfit as sf
+from swarmfit.recipes import RECIPES
+from tests.simulated import curves, spectra
+
+NAMES = np.array(["café", "mint", "tea"])
+QUICK = {"max_evals": 8, "population": 4, "cv": 2, "networks": 1, "hidden_size": 3, "epochs": 3}
+ARGUMENTS = {
+    "Absorbance": {"floor": 1e-6},
+    "BlendClassifier": {"members": [("kelm", sf.KELMClassifier()), ("grnn", sf.GRNNClassifier())]},
+    "BlendRegressor": {"members": [("kelm", sf.KELMRegressor()), ("pls", sf.PLSRegressor())]},
+    "BlockAverage": {"size": 3},
+    "SVMClassifier": {"probability": True},
+    "SwarmSearchCV": {
+        "estimator": make_pipeline(sf.SNV(), sf.SVMClassifier()),
+        "space": {
+            "snv": sf.Choice([sf.SNV(), sf.MSC(), "passthrough"]),
+            "svmclassifier__C": sf.Real(1, 10, log=True),
+        },
+        "scoring": "f1_macro",
+    },
+}
+ESTIMATORS = [
+    name
+    for name in sf.__all__
+    if isinstance(cls := getattr(sf, name), type) and issubclass(cls, BaseEstimator)
+]
+KINDS = [*ESTIMATORS, *(f"recipe-{name}" for name in RECIPES)]
+
+
+def fitted(kind):
+    """The model, and new samples for it."""
+    if kind in ESTIMATORS:
+        model = getattr(sf, kind)(**ARGUMENTS.get(kind, {}))
+    else:
+        model = sf.recipe(kind.removeprefix("recipe-"))
+    known = model.get_params(deep=False)
+    model.set_params(**{k: v for k, v in (QUICK | {"random_state": 0}).items() if k in known})
+    if kind == "SwarmSearchCV":
+        model.set_params(cv=RepeatedStratifiedKFold(n_splits=2, n_repeats=2, random_state=0))
+    takes_table = get_tags(model).input_tags.two_d_array
+    X, y = spectra(21, 16, contrast=0.5) if takes_table else curves(21, 12, 2, classes=3)
+    target = y + X[:, 0] if is_regressor(model) else NAMES[y]
+    return model.fit(X[:18], target[:18]), X[18:]
+
+
+def answers(model, X):
+    methods = ("predict", "predict_proba", "decision_function", "transform")
+    return {name: np.asarray(getattr(model, name)(X)) for name in methods if hasattr(model, name)}
