@@ -34,6 +34,8 @@ class Dataset:
         The file's own split: 0 for training rows, 1 for test rows.
     target_names : tuple of str
         The name of each column of a two-dimensional ``y``, if the file gives them.
+    rate : float or None
+        The readings a second of recordings, if their files state it.
 
     Examples
     --------
@@ -51,6 +53,7 @@ class Dataset:
     groups: np.ndarray | None = None
     split: np.ndarray | None = None
     target_names: tuple[str, ...] = ()
+    rate: float | None = None
 
     def by_split(self) -> tuple["Dataset", "Dataset"]:
         """Return the training rows and the test rows of ``split``."""
