@@ -9,6 +9,7 @@ from sklearn.model_selection import cross_val_score
 
 import swarmfit as sf
 from swarmfit.recipes import RECIPES
+from swarmfit.spectra._detect import looks_like_spectra
 from tests.search.checks import assert_native_matches_plain_fits
 from tests.simulated import spectra
 
@@ -100,8 +101,42 @@ def test_groups_keep_replicates_from_flattering_the_score(name):
     X, _ = spectra(40, 30)
     groups = np.tile(np.arange(40), 3)
     y = np.random.default_rng(0).integers(2, size=40)[groups]
-    assert sf.recipe(name).fit(X[groups], y).best_score_ > 0.9
-    assert sf.recipe(name).fit(X[groups], y, groups).best_score_ < 0.75
+    replicates = X[groups] + np.random.default_rng(1).normal(0, 1e-4, (120, 30))
+    assert sf.recipe(name).fit(replicates, y).best_score_ > 0.9
+    assert sf.recipe(name).fit(replicates, y, groups).best_score_ < 0.75
+    assert sf.recipe(name).fit(X[groups], y).best_score_ < 0.75
+    assert sf.recipe(name, group_copies=False).fit(X[groups], y).best_score_ > 0.9
+
+
+def test_auto_tells_a_sensor_table_from_spectra_unless_told():
+    def filtered(X, **settings):
+        return any("SNV" in name for name in quick("auto", cv=2, **settings).fit(X, y).leaderboard_)
+
+    X, y = spectra(30, 24)
+    features = X * np.tile([1e4, 1, 30], 8)
+    assert (filtered(X), filtered(features)) == (True, False)
+    assert (filtered(X, spectra=False), filtered(features, spectra=True)) == (False, True)
+
+
+def test_the_public_drift_table_is_not_spectra(data_folder):
+    assert not looks_like_spectra(np.load(data_folder / "gas_drift/gas_drift.npz")["X"])
+    for name in ("chickpea", "corn", "tablets", "coffee_origin", "milk_powder", "wheat_kernels"):
+        assert looks_like_spectra(np.load(data_folder / name / f"{name}.npz")["X"])
+
+
+def test_auto_predicts_each_of_a_few_targets_as_if_it_were_alone():
+    X, _ = spectra(50, 8)
+    Y = np.c_[X[:, 2] - X[:, 5], np.sin(3 * X[:, 1])]
+    together = quick("auto").fit(X[:40], Y[:40]).predict(X[40:])
+    for k in range(2):
+        assert_allclose(together[:, k], quick("auto").fit(X[:40], Y[:40, k]).predict(X[40:]))
+
+
+@pytest.mark.parametrize("width", [1, 2])
+def test_snv_is_refused_where_it_would_erase_the_table(width):
+    X, y = spectra(30, 30)
+    with pytest.raises(ValueError, match=f"erase a table of {width} feature.*'standardize'"):
+        quick("ngo-kelm").fit(X[:, :width], y)
 
 
 @pytest.mark.parametrize("name", ON_TABLES)

@@ -1,4 +1,4 @@
-"""How far a sample lies from the training data."""
+"""How far a sample lies from the training data. docs/saving.md gives the method and figures."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -8,67 +8,116 @@ from scipy.spatial.distance import cdist
 
 from ._series import as_series
 from .enose._base import is_series, resampled
+from .spectra._detect import looks_like_spectra
+from .spectra.scatter import SNV
 
 MOST_KNOWN = 2000
 _CURVE_STEPS = 8
-_QUANTILE = 0.95
-_MARGIN = 2.0
+# A limit is this many times the distance within which 95% of training samples have a neighbour.
+# Scatter moves a spectrum's level far more than its shape.
+_MARGINS = {"values": 3, "logs": 2, "shape": 2, "level": 4, "curves": 2.5, "response": 1.5}
+# With fewer, a group is more likely a place or a class than a set of replicates.
+_FEWEST_GROUPS = 10
 
 
 @dataclass(frozen=True)
 class Known:
-    """Training samples in one view, scaled so that a distance of 1 is the limit."""
+    """The training samples in one view, scaled so that a distance of 1 is the limit."""
 
+    view: str
+    # The typical size of each value, for the views that take logarithms.
+    unit: np.ndarray
     center: np.ndarray
     scale: np.ndarray
     rows: np.ndarray
 
+    def __post_init__(self) -> None:
+        if self.view not in _MARGINS:
+            raise ValueError(f"there is no view {self.view!r}")
+        if not self.unit.shape == self.center.shape == self.scale.shape == self.rows.shape[1:]:
+            raise ValueError(f"the arrays of the view {self.view!r} differ in width")
+
     @classmethod
-    def of(cls, values: np.ndarray, scale: np.ndarray, related: np.ndarray) -> Self:
+    def of(cls, view: str, measured: np.ndarray, related: np.ndarray) -> Self:
+        sizes = np.abs(measured)
+        unit = _positive(np.median(sizes, axis=0), _positive(sizes.mean(axis=0), 1))
+        values = _compressed(view, measured, unit)
         center = values.mean(axis=0)
+        scale = _spread(view, values)
         rows = (values - center) / scale
         apart = cdist(rows, rows)
         apart[related | (apart == 0)] = np.inf
         nearest = apart.min(axis=1)
         nearest = nearest[np.isfinite(nearest)]
-        limit = _MARGIN * np.quantile(nearest, _QUANTILE) if nearest.size else 1.0
-        return cls(center, scale * limit, (rows / limit).astype(np.float32))
+        limit = _MARGINS[view] * np.quantile(nearest, 0.95) if nearest.size else 1.0
+        # However tightly a few samples lie, one sensor's response may double, or one value move by
+        # half its standard deviation.
+        limit = max(limit, np.log(2) if view == "response" else 0.5)
+        return cls(view, unit, center, scale * limit, (rows / limit).astype(np.float32))
 
-    def _scaled(self, values: np.ndarray) -> np.ndarray:
-        return (values - self.center) / self.scale
-
-    def distances(self, values: np.ndarray) -> np.ndarray:
-        batches = np.array_split(self._scaled(values), len(values) // 1000 + 1)
+    def distances(self, X: Any) -> np.ndarray:
+        batches = np.array_split(self._scaled(X), len(X) // 1000 + 1)
         return np.concatenate([cdist(batch, self.rows).min(axis=1) for batch in batches])
 
-    def extended(self, values: np.ndarray) -> Self:
-        rows = np.concatenate([self.rows, self._scaled(values).astype(np.float32)])
+    def extended(self, X: Any) -> Self:
+        rows = np.concatenate([self.rows, self._scaled(X).astype(np.float32)])
         return replace(self, rows=rows[-MOST_KNOWN:])
 
+    def _scaled(self, X: Any) -> np.ndarray:
+        values = _compressed(self.view, _measured(self.view, X), self.unit)
+        return (values - self.center) / self.scale
 
-def views(X: Any) -> dict[str, np.ndarray]:
-    if not is_series(X):
-        return {"values": np.asarray(X, float)}
+
+def learn_known(X: Any, y: Any, groups: Any) -> tuple[Known, ...]:
+    chosen = _sample(len(X), y)
+    units = chosen
+    if groups is not None and len(np.unique(groups)) >= _FEWEST_GROUPS:
+        units = np.asarray(groups)[chosen]
+    if is_series(X):
+        views = "curves", "response"
+    else:
+        views = ("shape", "level") if looks_like_spectra(X) else ("values", "logs")
+    related = units[:, None] == units
+    return tuple(Known.of(view, _measured(view, X)[chosen], related) for view in views)
+
+
+def _sample(count: int, y: Any) -> np.ndarray:
+    """At most MOST_KNOWN rows. Classes take turns, and the first of each is forgotten last."""
+    order = np.random.default_rng(0).permutation(count)
+    if y is not None and np.ndim(y) == 1:
+        _, labels, sizes = np.unique(np.asarray(y)[order], return_inverse=True, return_counts=True)
+        turns = np.arange(count) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+        by_class = np.argsort(labels, kind="stable")
+        order = order[by_class[np.lexsort((by_class, turns))]]
+    return order[:MOST_KNOWN][::-1]
+
+
+def _measured(view: str, X: Any) -> np.ndarray:
+    if view == "shape":
+        return SNV().transform(X)
+    if view not in ("curves", "response"):
+        return np.asarray(X, float)
     series = as_series(X)
     curves = resampled(series.values.astype(float), series.lengths, _CURVE_STEPS)
-    return {"values": curves.reshape(len(curves), -1)}
+    return np.ptp(curves, axis=1) if view == "response" else curves.reshape(len(curves), -1)
 
 
-def learn_known(X: Any, y: Any, groups: Any) -> dict[str, Known]:
-    chosen = np.random.default_rng(0).permutation(len(X))[:MOST_KNOWN]
-    related = np.eye(len(chosen), dtype=bool)
-    known = {}
-    for name, values in views(X).items():
-        spread = values.std(axis=0)
-        known[name] = Known.of(values[chosen], np.where(spread > 0, spread, 1), related)
-    return known
+def _compressed(view: str, values: np.ndarray, unit: np.ndarray) -> np.ndarray:
+    """Logarithms set no response far from a weak one, however strong the strongest is."""
+    if view not in ("logs", "response"):
+        return values
+    return np.sign(values) * np.log1p(20 * np.abs(values) / unit)
 
 
-def distances(known: dict[str, Known], X: Any) -> np.ndarray:
-    seen = views(X)
-    return np.max([view.distances(seen[name]) for name, view in known.items()], axis=0)
+def _spread(view: str, values: np.ndarray) -> np.ndarray:
+    if view == "response":
+        return np.ones(values.shape[1])
+    # One scale a sensor, or the least drift of a steady baseline would count as far.
+    steps = _CURVE_STEPS if view == "curves" else 1
+    pooled = values.reshape(len(values) * steps, -1)
+    spread = np.where(np.ptp(pooled, axis=0) > 0, pooled.std(axis=0), 0)
+    return np.tile(_positive(spread, _positive(np.abs(pooled[0]), 1)), steps)
 
 
-def extended(known: dict[str, Known], X: Any) -> dict[str, Known]:
-    seen = views(X)
-    return {name: view.extended(seen[name]) for name, view in known.items()}
+def _positive(values: np.ndarray, otherwise: Any) -> np.ndarray:
+    return np.where(values > 0, values, otherwise)

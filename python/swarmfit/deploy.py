@@ -86,7 +86,7 @@ class Deployed:
     steps: int | None = None
     step_range: tuple[int, int] | None = None
     target_names: tuple[str, ...] = ()
-    known: dict[str, _novelty.Known] = field(default_factory=dict, repr=False)
+    known: tuple[_novelty.Known, ...] = field(default=(), repr=False)
 
     @classmethod
     def of(cls, model: Any, data: Dataset | None = None) -> Self:
@@ -104,7 +104,7 @@ class Deployed:
             feature_names=tuple(data.feature_names) or names,
             axis=None if data.axis is None else np.asarray(data.axis),
             width=X[0].shape[-1],
-            rate=getattr(data, "rate", None),
+            rate=data.rate,
             steps=lengths[len(lengths) // 2] if lengths else None,
             step_range=(lengths[0], lengths[-1]) if lengths else None,
             target_names=data.target_names or ((data.target,) if data.target else ()),
@@ -150,7 +150,8 @@ class Deployed:
         if not hasattr(self.model, "predict"):
             raise ValueError(f"this {type(self.model).__name__} makes no predictions")
         X = self.prepared(data)
-        far = _novelty.distances(self.known, X).tolist() if self.known else [math.nan] * len(X)
+        views = [view.distances(X) for view in self.known]
+        far = np.max(views, axis=0).tolist() if views else [math.nan] * len(X)
         if hasattr(self.model, "feature_names_in_"):
             X = pd.DataFrame(X, columns=self.model.feature_names_in_)
         labels = self.model.predict(X).tolist()
@@ -167,17 +168,18 @@ class Deployed:
 
         The model itself is not changed. Beyond 2,000 known samples, the oldest are forgotten.
         """
-        self.known = _novelty.extended(self.known, self.prepared(data))
+        X = self.prepared(data)
+        self.known = tuple(view.extended(X) for view in self.known)
         return self
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model and the description to one file, as `save` does."""
         data = {each.name: getattr(self, each.name) for each in fields(self)[1:]}
-        data["known"] = {name: vars(view) for name, view in self.known.items()}
+        data["known"] = [vars(view) for view in self.known]
         write_model_file(path, model=self.model, data=data)
 
     def _require_timing(self, data: Dataset, X: Any) -> None:
-        rate = getattr(data, "rate", None)
+        rate = data.rate
         if rate and self.rate and abs(rate - self.rate) > _RATE_TOLERANCE * self.rate:
             raise ValueError(
                 f"it was recorded at {rate:g} Hz, but the model learned from {self.rate:g} Hz"
@@ -255,7 +257,7 @@ def load_deployed(path: str | os.PathLike[str]) -> Deployed:
     sections = read_model_file(path)
     try:
         data = dict(sections["data"])
-        data["known"] = {name: _novelty.Known(**view) for name, view in data["known"].items()}
+        data["known"] = tuple(_novelty.Known(**view) for view in data["known"])
         return Deployed(sections["model"], **data)
-    except (TypeError, LookupError, AttributeError) as error:
+    except (ValueError, TypeError, LookupError, AttributeError) as error:
         raise ValueError(f"{path} is damaged, or from a newer swarmfit: {error}") from None

@@ -3,6 +3,7 @@
 Each command imports what it needs when it runs, so that ``--help`` answers at once.
 """
 
+import io
 import sys
 import warnings
 from typing import Annotated
@@ -11,6 +12,7 @@ import typer
 
 from .. import __version__
 from ._fit import demo, fit
+from ._predict import predict
 
 app = typer.Typer(
     add_completion=False,
@@ -20,6 +22,7 @@ app = typer.Typer(
 )
 app.command()(demo)
 app.command()(fit)
+app.command()(predict)
 
 
 def _print_version(wanted: bool) -> None:
@@ -43,6 +46,9 @@ def _tell(kind: str, message: object) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Exit with 0, 1 for bad input, 2 for bad usage or 130 after Ctrl-C."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A label that the locale cannot spell must not cost the user the report.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: _tell("warning", message)

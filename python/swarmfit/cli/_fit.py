@@ -11,6 +11,11 @@ Method = Annotated[
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="Fixes the split and the search.")]
 MaxEvals = Annotated[int | None, Option(min=1, help="How many settings the swarm may try.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object, for scripts.")]
+Ignore = Annotated[
+    list[str] | None, Option(metavar="COLUMN", help="Leave a column out. Repeatable.")
+]
+Decimal = Annotated[str | None, Option(help="The decimal mark, if it is ambiguous.")]
+Encoding = Annotated[str, Option(help="The text encoding.")]
 
 
 def fit(
@@ -50,14 +55,21 @@ def fit(
     ] = None,
     seed: Seed = 0,
     max_evals: MaxEvals = None,
-    ignore: Annotated[
-        list[str] | None, Option(metavar="COLUMN", help="Leave a column out. Repeatable.")
+    spectra: Annotated[
+        bool | None, Option(help="For the recipe auto: whether rows are spectra. Default: guess.")
     ] = None,
+    group_copies: Annotated[
+        bool, Option(help="Keep exact copies of a row on one side of every split.")
+    ] = True,
+    out: Annotated[
+        Path | None, Option(metavar="MODEL", help="Save the model, for predict and capture.")
+    ] = None,
+    ignore: Ignore = None,
     keep: Annotated[
         list[str] | None, Option(metavar="COLUMN", help="Use a left-out column. Repeatable.")
     ] = None,
-    decimal: Annotated[str | None, Option(help="The decimal mark, if it is ambiguous.")] = None,
-    encoding: Annotated[str, Option(help="The text encoding.")] = "utf-8-sig",
+    decimal: Decimal = None,
+    encoding: Encoding = "utf-8-sig",
     as_json: AsJson = False,
 ) -> None:
     """Hold rows out, tune a model on the rest, and score it on the held-out rows.
@@ -65,15 +77,24 @@ def fit(
     \b
     Example:
       swarmfit fit coffee.csv --target "Coffee Type"
-      swarmfit fit recordings/ --recipe abc-rnn
+      swarmfit fit recordings/ --recipe abc-rnn --out nose.swarmfit
     """
     from ._read import read_labelled
     from ._report import print_report
-    from ._tune import configured, tune_and_score
+    from ._tune import configured, require_place_for_model, tune_and_score
 
     model = configured(
-        recipe, seed, targets=targets, method=method, preprocess=preprocess, max_evals=max_evals
+        recipe,
+        seed,
+        targets=targets,
+        method=method,
+        preprocess=preprocess,
+        max_evals=max_evals,
+        spectra=spectra,
+        group_copies=None if group_copies else False,
     )
+    if out:
+        require_place_for_model(out)
     if split and (test or outer_folds):
         raise ValueError("--split says which rows to score, so --test and --outer-folds cannot")
     text = {"decimal": decimal, "encoding": encoding}
@@ -81,7 +102,7 @@ def fit(
     test_data = None if test is None else read_labelled(test, target, groups, like=data, **text)
     if split:
         data, test_data = data.by_split()
-    report = tune_and_score(model, recipe, data, str(file), test_data, outer_folds)
+    report = tune_and_score(model, recipe, data, str(file), test_data, outer_folds, out)
     if split:
         report["split"] = "published"
     print_report(report | {"test_source": test and str(test)}, as_json)

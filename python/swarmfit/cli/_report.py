@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ Report = dict[str, Any]
 
 def print_report(report: Report, as_json: bool) -> None:
     if as_json:
-        print(json.dumps(_finite(report), allow_nan=False))
+        print_json(report)
         return
     _print_run(report)
     groups = f" in {report['n_test_groups']} groups" if report["n_test_groups"] else ""
@@ -22,6 +23,19 @@ def print_report(report: Report, as_json: bool) -> None:
         _print_classes(report)
     else:
         _print_numbers(report)
+    if saved := report.get("saved"):
+        print(f"\nSaved {saved['path']}: {_saved_model(report)}.")
+
+
+def print_json(report: Report) -> None:
+    print(json.dumps(_finite(report), allow_nan=False))
+
+
+def _saved_model(report: Report) -> str:
+    rows = report["saved"]["n_rows"]
+    if report["split"] in ("hold-out", "outer-folds"):
+        return f"tuned and refitted on all {rows} rows, so it is not the very model that was scored"
+    return f"the model that was scored, fitted on the {rows} training rows and not refitted"
 
 
 def _finite(value: Any) -> Any:
@@ -47,6 +61,9 @@ def _print_run(report: Report) -> None:
             "Steps": " to ".join(map(str, sorted(set(report["steps"] or ())))),
             "Left out": left_out,
             "Rows": _rows(report),
+            "Copies": f"{copies} rows repeat another exactly, and stay on its side of every split"
+            if (copies := report["n_copies"])
+            else "",
             "Recipe": f"{report['recipe']}, tuned by {report['method']}, seed {report['seed']}",
             "Chosen": _chosen(report["best_params"]),
         }
@@ -97,7 +114,7 @@ def _print_numbers(report: Report) -> None:
 
     intervals = np.reshape(report["rmsep_interval"], (-1, 2))
     columns = {
-        "": list(map(_printable, report["target_names"])),
+        "": list(map(printable, report["target_names"])),
         "RMSECV": cells("rmsecv", ".4g"),
         "RMSEP": cells("rmsep", ".4g"),
         "95% interval": [f"{low:.4g} to {high:.4g}" for low, high in intervals],
@@ -106,10 +123,14 @@ def _print_numbers(report: Report) -> None:
         "Bias": cells("bias", "+.3g"),
         "RPD": cells("rpd", ".2f"),
     }
-    widths = [max(map(len, [heading, *column])) for heading, column in columns.items()]
-    for row in [tuple(columns), *zip(*columns.values(), strict=True)]:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    print_columns([tuple(columns), *zip(*columns.values(), strict=True)])
     print("\nRMSECV is from the folds that chose the model, so it is optimistic.")
+
+
+def print_columns(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
 def _print_fields(fields: dict[str, str]) -> None:
@@ -118,14 +139,14 @@ def _print_fields(fields: dict[str, str]) -> None:
             print(f"{'' if i else name:<11}{line}")
 
 
-def _printable(label: object) -> str:
+def printable(label: object) -> str:
     """A label from a file must not reach the terminal as a control sequence."""
     return str(label) if str(label).isprintable() else repr(label)
 
 
 def _print_confusion(classes: list, matrix: list[list[int]]) -> None:
     numbers = list(range(1, len(classes) + 1))
-    names = map(_printable, classes)
+    names = map(printable, classes)
     labels = [f"{f'[{i}]':>4} {name}" for i, name in zip(numbers, names, strict=True)]
     label_width = max(map(len, labels))
     width = len(str(max(len(classes), *map(max, matrix)))) + 2

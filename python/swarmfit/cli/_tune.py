@@ -1,14 +1,20 @@
 """From the command's options to a report."""
 
+import os
 import sys
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn.base import clone
 
+from ..deploy import save
 from ..evaluation import evaluate
+from ..evaluation._splits import target_values
 from ..io import Dataset
 from ..recipes import RECIPES, recipe
+from ..saving import is_model_file
 
 
 def configured(name: str, seed: int, **options: Any) -> Any:
@@ -21,6 +27,14 @@ def configured(name: str, seed: int, **options: Any) -> Any:
     return model.set_params(**given)
 
 
+def require_place_for_model(path: Path) -> None:
+    """Checked before the tuning, which may take minutes."""
+    if path.exists() and not (path.is_file() and (not path.stat().st_size or is_model_file(path))):
+        raise ValueError(f"--out would replace {path}, which is not a model; give another name")
+    if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
+        raise ValueError(f"--out: {path.parent} is not a folder that can be written to")
+
+
 def tune_and_score(
     model: Any,
     name: str,
@@ -28,6 +42,7 @@ def tune_and_score(
     source: str,
     test: Dataset | None = None,
     outer_folds: int | None = None,
+    out: Path | None = None,
 ) -> dict[str, Any]:
     assert data.y is not None
     result = evaluate(
@@ -37,6 +52,7 @@ def tune_and_score(
         data.groups,
         test=(test.X, test.y, test.groups) if test else None,
         outer_folds=outer_folds,
+        group_copies=getattr(model, "group_copies", True),
         random_state=model.random_state,
     )
     fitted = result.model
@@ -57,6 +73,7 @@ def tune_and_score(
         "n_test": result.n_test,
         "n_test_groups": result.n_test_groups,
         "grouped": data.groups is not None,
+        "n_copies": result.n_copies,
         "best_params": fitted.best_params_,
         "tuning_score": float(fitted.best_score_),
         **asdict(result.scores),
@@ -72,6 +89,12 @@ def tune_and_score(
         report["outer_folds"] = outer_folds
         report[f"{score}_folds"] = [getattr(fold, score) for fold in result.fold_scores]
         report[f"{score}_std"] = result.spread(score)
+    if out:
+        if result.n_train < len(data.y):
+            y = target_values(data.y, fitted.targets == "classes")
+            fitted = clone(fitted).fit(data.X, y, data.groups)
+        save(fitted, out, data)
+        report["saved"] = {"path": str(out), "n_rows": len(data.y), "refitted": test is None}
     return report
 
 

@@ -1,17 +1,23 @@
 """Fit on some rows, score on others."""
 
 import warnings
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn import config_context
 from sklearn.base import clone, is_classifier
+from sklearn.model_selection._search import BaseSearchCV
+from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing, check_consistent_length
 from sklearn.utils.validation import has_fit_parameter
 
 from .._arguments import whole_number
 from ..enose._base import as_recordings, is_series
+from ..search.copies import with_copies_grouped
 from ..search.folds import holds_classes
 from ._scores import (
     ClassificationScores,
@@ -39,6 +45,8 @@ class Evaluation:
     n_train, n_test : int
         The rows that ``model`` learned from, and the rows that were scored.
     n_test_groups : int or None
+    n_copies : int
+        The rows that repeat an earlier one, if groups were made or merged to keep them together.
     """
 
     model: Any
@@ -47,6 +55,7 @@ class Evaluation:
     n_train: int
     n_test: int
     n_test_groups: int | None
+    n_copies: int
 
     def spread(self, score: str) -> Any:
         """The sample standard deviation of a score, such as "accuracy", over the outer folds."""
@@ -63,6 +72,7 @@ def evaluate(
     *,
     test: tuple | None = None,
     outer_folds: int | None = None,
+    group_copies: bool = True,
     random_state: int = 0,
 ) -> Evaluation:
     """Fit a copy of ``model``, with any tuning it does, and score it on rows that it has not seen.
@@ -76,12 +86,14 @@ def evaluate(
     X, y : array-like
         ``X`` is a table or recordings.
     groups : array-like of shape (samples,), optional
-        Rows with the same value stay on one side of a split. ``model.fit`` gets them too, if it
-        takes ``groups``.
+        Rows with the same value stay on one side of a split. Recipes and searches get them too,
+        also inside a Pipeline.
     test : (X, y) or (X, y, groups), optional
         Fit on all of ``X`` and score on these. They may share no group with ``groups``.
     outer_folds : int, optional
         Hold out each of this many folds in turn, and tune anew on the rest.
+    group_copies : bool
+        Keep rows that are exact copies of each other on one side, as if they shared a group.
     random_state : int
         Fixes the split.
 
@@ -100,26 +112,46 @@ def evaluate(
     """
     if test is not None and outer_folds is not None:
         raise ValueError("give a test set or outer folds, not both")
-    model = clone(model)
-    if "targets" in model.get_params(deep=False):
+    model = last = clone(model)
+    while isinstance(last, Pipeline):
+        last = last[-1]
+    if "targets" in last.get_params(deep=False):
         # Decided once, as a fold's values could look like the other kind.
-        classes = holds_classes(y, model.targets)
-        model.set_params(targets=_kind(classes))
+        classes = holds_classes(y, last.targets)
+        last.set_params(targets=_kind(classes))
     else:
         classes = is_classifier(model)
     rows = _Rows.of(X, y, groups, classes)
 
+    if test is not None:
+        test_X, test_y, test_groups = (*test, None)[:3]
+        rows, tested = _apart(rows, _Rows.of(test_X, test_y, test_groups, classes))
+    training = rows = rows.with_copies_grouped() if group_copies else rows
     if outer_folds is not None:
         return _nested(model, rows, whole_number("outer_folds", outer_folds, least=2), random_state)
     if test is None:
-        split = hold_out(rows.y, groups, targets=_kind(classes), random_state=random_state)
+        with rows.mentioning_copies():
+            split = hold_out(rows.y, rows.groups, targets=_kind(classes), random_state=random_state)
         training, tested = map(rows.take, split)
-    else:
-        test_X, test_y, test_groups = (*test, None)[:3]
-        training, tested = _apart(rows, _Rows.of(test_X, test_y, test_groups, classes))
     fitted = training.fit(model)
     scores = tested.score(fitted.predict(tested.X))
-    return Evaluation(fitted, scores, [], len(training.y), len(tested.y), tested.group_count)
+    sizes = len(training.y), len(tested.y), tested.group_count
+    return Evaluation(fitted, scores, [], *sizes, rows.copies)
+
+
+def _group_arguments(model: Any, given: bool) -> list[str]:
+    """The names by which ``model.fit`` passes groups to the recipes and searches in it.
+
+    Groups that were not ``given`` only go where no splitter of the user's would ignore them.
+    """
+    if isinstance(model, Pipeline):
+        steps = (step for step in model.steps if hasattr(step[1], "fit"))
+        return [f"{name}__{own}" for name, step in steps for own in _group_arguments(step, given)]
+    if has_fit_parameter(model, "groups"):
+        return ["groups"] if given or isinstance(getattr(model, "cv", None), int | None) else []
+    if given and isinstance(model, BaseSearchCV):
+        return sorted({"groups", *_group_arguments(model.estimator, given)})
+    return []
 
 
 def _kind(classes: bool) -> str:
@@ -132,13 +164,15 @@ class _Rows:
     y: np.ndarray
     groups: np.ndarray | None
     classes: bool
+    groups_given: bool
+    copies: int = 0
 
     @classmethod
     def of(cls, X: Any, y: Any, groups: Any, classes: bool) -> "_Rows":
         check_consistent_length(X, y, groups)
         data = as_recordings(X) if is_series(X) else X if hasattr(X, "iloc") else np.asarray(X)
         units = None if groups is None else np.asarray(groups)
-        return cls(data, target_values(y, classes), units, classes)
+        return cls(data, target_values(y, classes), units, classes, groups is not None)
 
     @property
     def group_count(self) -> int | None:
@@ -146,19 +180,37 @@ class _Rows:
 
     def take(self, rows: np.ndarray) -> "_Rows":
         groups = None if self.groups is None else self.groups[rows]
-        return _Rows(_safe_indexing(self.X, rows), self.y[rows], groups, self.classes)
+        return replace(self, X=_safe_indexing(self.X, rows), y=self.y[rows], groups=groups)
+
+    def with_copies_grouped(self) -> "_Rows":
+        groups, copies = with_copies_grouped(self.X, self.groups)
+        return replace(self, groups=groups, copies=copies)
+
+    @contextmanager
+    def mentioning_copies(self) -> Iterator[None]:
+        try:
+            yield
+        except ValueError as error:
+            if not self.copies:
+                raise
+            raise ValueError(
+                f"{error} ({self.copies} rows are exact copies of others, and share their group)"
+            ) from None
 
     def with_text_labels(self) -> "_Rows":
         labels = as_text(self.y) if self.y.dtype.kind in "iub" else self.y
-        return _Rows(self.X, labels, self.groups, self.classes)
+        return replace(self, y=labels)
 
     def fingerprints(self) -> list[int]:
         samples = self.X if isinstance(self.X, list) else np.asarray(self.X)
         return [hash(sample.astype(float).tobytes()) for sample in samples]
 
     def fit(self, model: Any) -> Any:
-        extra = {"groups": self.groups} if has_fit_parameter(model, "groups") else {}
-        return clone(model).fit(self.X, self.y, **extra)
+        if self.groups is None:
+            return clone(model).fit(self.X, self.y)
+        extra = dict.fromkeys(_group_arguments(model, self.groups_given), self.groups)
+        with config_context(enable_metadata_routing=False):
+            return clone(model).fit(self.X, self.y, **extra)
 
     def score(self, predicted: np.ndarray) -> Scores:
         if self.classes:
@@ -167,18 +219,26 @@ class _Rows:
 
 
 def _nested(model: Any, rows: _Rows, count: int, random_state: int) -> Evaluation:
-    if count > (units := rows.group_count or len(rows.y)):
-        unit = "rows" if rows.groups is None else "groups"
-        raise ValueError(f"cannot make {count} outer folds from {units} {unit}")
+    with rows.mentioning_copies():
+        if count > (units := rows.group_count or len(rows.y)):
+            unit = "rows" if rows.groups is None else "groups"
+            raise ValueError(f"cannot make {count} outer folds from {units} {unit}")
+        splits = outer_splits(rows.y, rows.classes, rows.groups, count, random_state)
     predicted = np.empty_like(rows.y)
     fold_scores = []
-    for train, test in outer_splits(rows.y, rows.classes, rows.groups, count, random_state):
+    for train, test in splits:
         tested = rows.take(test)
         predicted[test] = rows.take(train).fit(model).predict(tested.X).reshape(tested.y.shape)
         fold_scores.append(tested.score(predicted[test]))
     size = len(rows.y)
     return Evaluation(
-        rows.fit(model), rows.score(predicted), fold_scores, size, size, rows.group_count
+        rows.fit(model),
+        rows.score(predicted),
+        fold_scores,
+        size,
+        size,
+        rows.group_count,
+        rows.copies,
     )
 
 
@@ -187,7 +247,8 @@ def _apart(training: _Rows, test: _Rows) -> tuple[_Rows, _Rows]:
     if training.y.shape[1:] != test.y.shape[1:]:
         raise ValueError(f"the test target has shape {test.y.shape}, unlike {training.y.shape}")
     if training.groups is not None and test.groups is not None:
-        shared = np.intersect1d(as_text(training.groups), as_text(test.groups)).tolist()
+        names = {name.casefold() for name in as_text(training.groups).tolist()}
+        shared = [n for n in np.unique(as_text(test.groups)).tolist() if n.casefold() in names]
         if shared:
             raise ValueError(
                 f"{len(shared)} group(s), such as {shared[0]!r}, are among both the training and "

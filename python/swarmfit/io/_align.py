@@ -19,16 +19,16 @@ def aligned(data: Dataset, like: Dataset, owner: str = "the other table") -> Dat
         raise ValueError(f"X has shape {shape}, but {owner} has {other}")
     if len(shape) == 2 and data.axis is not None and like.axis is not None:
         order = _by_axis(data.axis.astype(float), like.axis.astype(float), owner)
+    elif shape[-1] == other[-1] and not (is_labelled(data) or is_labelled(like)):
+        order = list(range(shape[-1]))
     elif data.feature_names and like.feature_names:
         order = _by_name(
             data.feature_names, like.feature_names, "column" if len(shape) == 2 else "sensor", owner
         )
     elif is_labelled(data) or is_labelled(like):
         raise ValueError(f"it and {owner} share no headings or wavelength axis to match columns by")
-    elif shape[-1] != other[-1]:
-        raise ValueError(f"it has {shape[-1]} features, {owner} {other[-1]}")
     else:
-        order = list(range(shape[-1]))
+        raise ValueError(f"it has {shape[-1]} features, {owner} {other[-1]}")
     if data.y is not None and data.target_names and like.target_names:
         columns = _by_name(data.target_names, like.target_names, "target", owner)
         data = replace(data, y=data.y[:, columns], target_names=like.target_names)

@@ -14,7 +14,7 @@ import pandas as pd
 from ._columns import IDENTIFIER, axis_value, non_features
 from ._dataset import Dataset, join_targets
 from ._layout import Layout, find_layout
-from ._names import find_name, folded
+from ._names import find_name, folded, require_one_spelling
 
 
 def read_delimited(
@@ -39,7 +39,7 @@ def read_delimited(
     y = join_targets(
         target_names, [_target_values(table[at], names[at], layout.decimal) for at in targets_at]
     )
-    group_names = [_labels(table[at], names[at]).to_numpy(dtype=str) for at in groups_at]
+    group_names = [_as_names(_labels(table[at], names[at]), names[at]) for at in groups_at]
     table = table.drop(columns=targets_at + groups_at)
     headings = None
     if layout.headings and len(table.columns):
@@ -195,7 +195,12 @@ def _target_values(cells: pd.Series, name: str, decimal: str) -> np.ndarray:
     is_measured = is_number.mean() > 0.5 and (values[is_number] % 1 != 0).any()
     if is_measured:
         raise _bad_cell(cells, is_number.idxmin(), name)
-    return cells.to_numpy(dtype=str)
+    return _as_names(cells, name)
+
+
+def _as_names(labels: pd.Series, name: str) -> np.ndarray:
+    require_one_spelling(labels.drop_duplicates().items(), f"column {name!r}")
+    return labels.to_numpy(dtype=str)
 
 
 def _ids(cells: pd.Series) -> np.ndarray:

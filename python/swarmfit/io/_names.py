@@ -1,7 +1,8 @@
 """Finding a name as people type it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from typing import Any
 
 
 def folded(name: str) -> str:
@@ -30,3 +31,15 @@ def listing(names: Sequence[str], most: int = 16) -> str:
     if len(names) <= most:
         return ", ".join(map(repr, names))
     return f"{listing(names[:3])} ... {listing(names[-2:])}"
+
+
+def require_one_spelling(labels: Iterable[tuple[Any, str]], owner: str) -> None:
+    """Refuse (row, label) pairs that a slip of the shift key would part into two classes."""
+    first: dict[str, tuple[Any, str]] = {}
+    for row, label in labels:
+        other_row, other = first.setdefault(label.casefold(), (row, label))
+        if other != label:
+            raise ValueError(
+                f"{owner} has {other!r} in row {other_row} and {label!r} in row {row}, which "
+                "differ only in letter case; spell them alike, or rename one if they are different"
+            )

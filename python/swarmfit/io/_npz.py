@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ._dataset import Dataset, join_targets
-from ._names import find_name
+from ._names import find_name, require_one_spelling
 
 
 def read_npz(path: Path, targets: Sequence[str], groups: str | None) -> Dataset:
@@ -37,6 +37,10 @@ def read_npz(path: Path, targets: Sequence[str], groups: str | None) -> Dataset:
     names = chosen if len(chosen) > 1 else []
     if chosen == ["y"] and columns["y"].ndim == 2:
         names = list(map(str, arrays.get("targets", ())))
+    units = columns[_find(groups, columns, "array")] if groups else arrays.get("groups")
+    for owner, labels in (("the target", y), ("the array of groups", units)):
+        if labels is not None and labels.dtype.kind == "U" and labels.ndim == 1:
+            require_one_spelling(enumerate(labels.tolist()), owner)
     return Dataset(
         X,
         y,
@@ -45,7 +49,7 @@ def read_npz(path: Path, targets: Sequence[str], groups: str | None) -> Dataset:
         feature_names=tuple(map(str, sensors)),
         target=", ".join(chosen) or None,
         target_names=tuple(names),
-        groups=columns[_find(groups, columns, "array")] if groups else arrays.get("groups"),
+        groups=units,
         split=arrays.get("split"),
     )
 

@@ -9,7 +9,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from .._core import steps
-from .._input import class_targets
+from .._input import class_targets, numeric_targets
 from .kelm import KELMClassifier
 
 
@@ -33,15 +33,18 @@ class _Blend(BaseEstimator):
     members: Sequence[tuple[str, Any]]
     weights: Any
 
-    def _fit_members(self, X: Any, y: Any) -> None:
-        weights = np.ones(len(self.members)) if self.weights is None else np.array(self.weights)
+    def _fit_members(self, X: Any, ys: Sequence, given: Any) -> None:
+        weights = np.ones(len(self.members)) if given is None else np.array(given)
         if not (len(weights) == len(self.members) > 0 and (weights.sum(axis=0) > 0).all()):
             raise ValueError(
                 f"weights must have a positive sum and an entry for each of the "
                 f"{len(self.members)} members, got {self.weights!r}"
             )
         self.weights_ = weights / weights.sum(axis=0)
-        self.members_ = [(name, clone(model).fit(X, y)) for name, model in self.members]
+        self.members_ = [
+            (name, clone(model).fit(X, y))
+            for (name, model), y in zip(self.members, ys, strict=True)
+        ]
 
     def _mean(self, X: Any) -> np.ndarray:
         check_is_fitted(self, "members_")
@@ -93,7 +96,7 @@ class BlendClassifier(ClassifierMixin, _Blend):
         """Fit each member on all the rows."""
         if self.temperature is not None and not self.temperature > 0:
             raise ValueError(f"temperature must be positive, got {self.temperature!r}")
-        self._fit_members(X, y)
+        self._fit_members(X, [y] * len(self.members), self.weights)
         self.classes_ = class_targets(y).classes
         return self
 
@@ -115,6 +118,8 @@ class BlendRegressor(MultiOutputMixin, RegressorMixin, _Blend):
     ----------
     members : list of (str, regressor)
     weights : array of shape (members,) or (members, targets), optional
+    columns : list of int, optional
+        For each member, the one column of ``y`` that it learns and predicts.
 
     Examples
     --------
@@ -124,13 +129,31 @@ class BlendRegressor(MultiOutputMixin, RegressorMixin, _Blend):
     [6.0]
     """
 
-    def __init__(self, members: Sequence[tuple[str, Any]], weights: Any = None) -> None:
+    def __init__(
+        self,
+        members: Sequence[tuple[str, Any]],
+        weights: Any = None,
+        columns: Sequence[int] | None = None,
+    ) -> None:
         self.members = members
         self.weights = weights
+        self.columns = columns
 
     def fit(self, X: Any, y: Any) -> Self:
         """Fit each member on all the rows."""
-        self._fit_members(X, y)
+        count = len(self.members)
+        if self.columns is None:
+            self._fit_members(X, [y] * count, self.weights)
+        else:
+            Y = numeric_targets(y).numbers
+            if len(self.columns) != count or set(self.columns) != set(range(Y.shape[1])):
+                raise ValueError(
+                    f"columns must give each of the {count} members one of y's {Y.shape[1]} "
+                    f"columns, and use them all, got {self.columns!r}"
+                )
+            own = np.eye(Y.shape[1])[list(self.columns)]
+            weights = own if self.weights is None else own * np.reshape(self.weights, (count, -1))
+            self._fit_members(X, [Y[:, k] for k in self.columns], weights)
         self._flat_target = np.asarray(y).ndim == 1
         return self
 

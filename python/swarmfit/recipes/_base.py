@@ -1,13 +1,13 @@
 """What the recipes share."""
 
-import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, is_classifier
 from sklearn.utils import ClassifierTags, RegressorTags, Tags
 
+from .._progress import progress_bar
 from .._threads import inherited_n_jobs
 from ..enose._base import is_series
 from ..models.kelm import KELMClassifier, KELMRegressor
@@ -27,6 +27,8 @@ class Recipe(Delegator):
         How many shuffled, stratified folds.
     targets : "auto", "classes" or "numbers"
         "auto" takes text, and whole numbers that repeat, as classes.
+    group_copies : bool
+        Keep rows that are exact copies of each other in one fold.
 
     Attributes
     ----------
@@ -44,6 +46,7 @@ class Recipe(Delegator):
     population: int | None
     max_evals: int | None
     targets: str
+    group_copies: bool = True
     random_state: Any
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
@@ -51,6 +54,8 @@ class Recipe(Delegator):
         self._forget()
         self._require_kind("series" if is_series(X) else "table")
         problem = Problem.of(X, y, groups, self.targets)
+        if self.group_copies:
+            problem = problem.with_copies_grouped()
         with inherited_n_jobs(self.n_jobs):
             self.best_estimator_ = self._choose(problem).fit(X, y)
         return self
@@ -134,10 +139,9 @@ class SingleSearch(Recipe):
         return self.search_.cv_results_
 
 
-def shown(work: Sequence, progress: bool) -> Any:
-    if not (progress and sys.stderr is not None and sys.stderr.isatty()):
-        return work
-    from rich.console import Console
-    from rich.progress import track
-
-    return track(work, "Tuning pipelines", console=Console(stderr=True), transient=True)
+def shown(work: Sequence, progress: bool, title: str = "Tuning pipelines") -> Iterator:
+    with progress_bar(title, progress) as update:
+        for done, item in enumerate(work):
+            if update:
+                update(done / len(work), "")
+            yield item

@@ -29,11 +29,10 @@ class Candidate(NamedTuple):
     space: dict
 
 
-def candidates(problem: Problem, rng: np.random.Generator) -> Iterator[Candidate]:
+def candidates(problem: Problem, spectral: bool, rng: np.random.Generator) -> Iterator[Candidate]:
     if problem.is_series:
         yield from _on_series(problem, rng)
         return
-    spectral = _looks_like_spectra(problem.X)
     fronts = _spectral_fronts(problem.width) if spectral else {"": []}
     for front, steps in fronts.items():
         for family, (model, space) in _families(problem, spectral).items():
@@ -50,16 +49,6 @@ def _on_series(problem: Problem, rng: np.random.Generator) -> Iterator[Candidate
     if problem.classifies:
         for name, network in rnn_pipelines(problem, seed_from(rng)).items():
             yield Candidate(name, [], network, {})
-
-
-def _looks_like_spectra(X: np.ndarray) -> bool:
-    """Whether neighbouring columns move together, so that filters along a row make sense."""
-    if X.shape[1] < 20:
-        return False
-    centered = X - X.mean(axis=0)
-    sizes = np.linalg.norm(centered, axis=0)
-    together = (centered[:, 1:] * centered[:, :-1]).sum(axis=0) > 0.7 * sizes[1:] * sizes[:-1]
-    return together.mean() > 0.5
 
 
 def _spectral_fronts(width: int) -> dict[str, Steps]:

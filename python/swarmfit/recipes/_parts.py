@@ -18,14 +18,21 @@ _PREPROCESSING = {
     "normalize": Normalize,
     "standardize": Standardize,
 }
+# These take a level or a size out of each row, which leaves at most a sign of a narrower one.
+_FEWEST_COLUMNS = {"snv": 3, "msc": 3, "normalize": 2}
 
 # On spectra the best C and width lie on a ridge that runs out to nearly polynomial kernels.
 KELM_SPACE = {"kelm__C": Real(1, 1e12, log=True), "kelm__gamma_factor": Real(1e-5, 10, log=True)}
 
 
-def preprocessing(name: str) -> Steps:
+def preprocessing(name: str, width: int) -> Steps:
     if name not in (names := [*_PREPROCESSING, "none"]):
         raise ValueError(f"preprocess must be one of {', '.join(names)}; got {name!r}")
+    if width < _FEWEST_COLUMNS.get(name, 1):
+        raise ValueError(
+            f"preprocess {name!r} is for spectra, and would erase a table of {width} feature(s); "
+            "set preprocess to 'standardize', or use the recipe 'auto'"
+        )
     return [] if name == "none" else [("preprocess", _PREPROCESSING[name]())]
 
 

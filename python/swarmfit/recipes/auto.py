@@ -12,10 +12,14 @@ from .._core import steps
 from ..models.blend import BlendClassifier, BlendRegressor
 from ..optimize import Integer
 from ..search.folds import Split
+from ..spectra._detect import looks_like_spectra
 from ._base import Recipe, shown
 from ._candidates import Candidate, candidates
 from ._problem import Problem
 from ._weights import BLEND_PICKS, greedy_picks, inverse_error_weights
+
+# Each target that is tuned alone costs a whole search.
+_MOST_SEPARATE_TARGETS = 8
 
 
 class Auto(Recipe):
@@ -25,11 +29,14 @@ class Auto(Recipe):
     sets get repeated folds, classifiers are steered by a smooth loss, and the result is a blend.
 
     On recordings, the table models follow the curves or their features, and RNNs compete too.
+    Up to eight numeric targets are each tuned alone.
 
     Parameters
     ----------
     max_evals : int, optional
         For each pipeline; the default is 48.
+    spectra : bool or "auto"
+        Whether a table's rows are spectra, which get scatter correction and derivatives.
     max_tuning_rows : int
         Larger sets are tuned on a sample of this size. The chosen models then learn from all rows.
 
@@ -48,26 +55,33 @@ class Auto(Recipe):
     """
 
     _takes = ("table", "series")
+    best_params_: dict[str, dict]
+    leaderboard_: dict[str, float]
+    rmsecv_: np.ndarray
 
     def __init__(
         self,
         *,
+        spectra: bool | str = "auto",
         max_tuning_rows: int = 1500,
         method: str = "pso",
         population: int | None = None,
         max_evals: int | None = None,
         cv: int = 5,
         targets: str = "auto",
+        group_copies: bool = True,
         random_state: Any = 0,
         n_jobs: int | None = None,
         progress: bool = False,
     ) -> None:
+        self.spectra = spectra
         self.max_tuning_rows = max_tuning_rows
         self.method = method
         self.population = population
         self.max_evals = max_evals
         self.cv = cv
         self.targets = targets
+        self.group_copies = group_copies
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.progress = progress
@@ -76,7 +90,38 @@ class Auto(Recipe):
         return BlendRegressor([]) if self.targets == "numbers" else BlendClassifier([])
 
     def _choose(self, problem: Problem) -> BaseEstimator:
-        rng = np.random.default_rng(seed_from(self.random_state))
+        seed, spectral = seed_from(self.random_state), self._is_spectral(problem)
+        if problem.classifies or not 1 < problem.y.shape[1] <= _MOST_SEPARATE_TARGETS:
+            return self._blend(problem, spectral, seed, "Tuning pipelines")
+        members, weights, columns, errors = [], [], [], []
+        parameters: dict[str, dict] = {}
+        scores: dict[str, float] = {}
+        for k, values in enumerate(problem.y.T):
+            target = f"target {k + 1}"
+            alone = replace(problem, y=values[:, None])
+            blend = self._blend(alone, spectral, seed, f"Tuning {target}")
+            members += [(f"{target}, {name}", model) for name, model in blend.members]
+            weights += blend.weights.ravel().tolist()
+            columns += [k] * len(blend.members)
+            errors.append(self.rmsecv_[0])
+            parameters |= {f"{target}, {name}": own for name, own in self.best_params_.items()}
+            scores |= {f"{target}, {name}": own for name, own in self.leaderboard_.items()}
+        self.best_params_, self.leaderboard_, self.rmsecv_ = parameters, scores, np.array(errors)
+        self.best_score_ = -float(np.mean(self.rmsecv_**2))
+        return BlendRegressor(members, weights, columns)
+
+    def _is_spectral(self, problem: Problem) -> bool:
+        if self.spectra not in ("auto", True, False):
+            raise ValueError(f"spectra must be 'auto', True or False, got {self.spectra!r}")
+        if self.spectra == "auto":
+            return not problem.is_series and looks_like_spectra(problem.X)
+        if self.spectra and (problem.is_series or problem.width < 7):
+            raise ValueError("spectra=True needs a table of at least 7 columns")
+        return bool(self.spectra)
+
+    def _blend(self, problem: Problem, spectral: bool, seed: int, title: str) -> Any:
+        """Set the attributes that describe the blend, and return it."""
+        rng = np.random.default_rng(seed)
         problem = problem.sample(
             whole_number("max_tuning_rows", self.max_tuning_rows, least=50), rng
         )
@@ -84,7 +129,7 @@ class Auto(Recipe):
         folds = [fold for _ in range(repeats) for fold in problem.folds(self.cv, rng)]
         tuned = [
             self._try(problem, each, folds, rng)
-            for each in shown(list(candidates(problem, rng)), self.progress)
+            for each in shown(list(candidates(problem, spectral, rng)), self.progress, title)
         ]
         names, models, parameters, scores, held_out = zip(*tuned, strict=True)
         self.leaderboard_ = dict(sorted(zip(names, scores, strict=True), key=lambda row: -row[1]))

@@ -37,6 +37,7 @@ class TunedGRNN(SingleSearch):
         max_evals: int | None = None,
         cv: int = 5,
         targets: str = "auto",
+        group_copies: bool = True,
         random_state: Any = 0,
         n_jobs: int | None = None,
         progress: bool = False,
@@ -47,6 +48,7 @@ class TunedGRNN(SingleSearch):
         self.max_evals = max_evals
         self.cv = cv
         self.targets = targets
+        self.group_copies = group_copies
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.progress = progress
@@ -55,7 +57,7 @@ class TunedGRNN(SingleSearch):
         return GRNNRegressor() if self.targets == "numbers" else GRNNClassifier()
 
     def _plan(self, problem: Problem) -> SwarmSearchCV:
-        steps = preprocessing(self.preprocess)
+        steps = preprocessing(self.preprocess, problem.width)
         rows = Pipeline([*steps, ("end", "passthrough")]).fit_transform(problem.X)
         radius = float(np.sqrt(rows.var(axis=0, dtype=float).sum())) or 1.0
         return self._search(

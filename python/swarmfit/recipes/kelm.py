@@ -34,6 +34,7 @@ class TunedKELM(SingleSearch):
         max_evals: int | None = None,
         cv: int = 5,
         targets: str = "auto",
+        group_copies: bool = True,
         random_state: Any = 0,
         n_jobs: int | None = None,
         progress: bool = False,
@@ -45,12 +46,13 @@ class TunedKELM(SingleSearch):
         self.max_evals = max_evals
         self.cv = cv
         self.targets = targets
+        self.group_copies = group_copies
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.progress = progress
 
     def _plan(self, problem: Problem) -> SwarmSearchCV:
-        steps = preprocessing(self.preprocess)
+        steps = preprocessing(self.preprocess, problem.width)
         if self.cars:
             seed = seed_from(self.random_state)
             # Each further class is one more direction for the components to find.

@@ -57,6 +57,7 @@ class TunedPLSOLDASVM(SingleSearch):
         max_evals: int | None = None,
         cv: int = 20,
         targets: str = "auto",
+        group_copies: bool = True,
         random_state: Any = 0,
         n_jobs: int | None = None,
         progress: bool = False,
@@ -68,6 +69,7 @@ class TunedPLSOLDASVM(SingleSearch):
         self.max_evals = max_evals
         self.cv = cv
         self.targets = targets
+        self.group_copies = group_copies
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.progress = progress

@@ -49,6 +49,7 @@ class TunedRNN(Recipe):
         population: int = 100,
         cv: int = 3,
         targets: str = "auto",
+        group_copies: bool = True,
         random_state: Any = 0,
         n_jobs: int | None = None,
         progress: bool = False,
@@ -62,6 +63,7 @@ class TunedRNN(Recipe):
         self.population = population
         self.cv = cv
         self.targets = targets
+        self.group_copies = group_copies
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.progress = progress

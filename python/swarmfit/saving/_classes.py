@@ -32,7 +32,7 @@ class UnknownName(Exception):
 @cache
 def classes() -> dict[str, type]:
     """By the name that files use. A class that is renamed must keep its old name here too."""
-    public = {name: getattr(swarmfit, name) for name in swarmfit.__all__}
+    public = {name: getattr(swarmfit, name) for name in vars(swarmfit)["__all__"]}
     return {
         **{n: c for n, c in public.items() if isinstance(c, type) and issubclass(c, BaseEstimator)},
         **{c.__name__: c for c in (Real, Integer, Choice)},
@@ -46,7 +46,6 @@ def name_of(cls: type) -> str | None:
     return next((name for name, known in classes().items() if known is cls), None)
 
 
-@cache
 def _parameter_names(cls: type) -> list[str]:
     # A Pipeline's cache folder holds pickles, so a file must not point to one.
     return ["steps"] if cls is Pipeline else list(inspect.signature(cls).parameters)

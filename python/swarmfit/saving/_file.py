@@ -35,8 +35,9 @@ def write_model_file(path: str | os.PathLike[str], **sections: Any) -> None:
         )
     preamble = _MAGIC + _SIZES.pack(FORMAT, len(document), encoder.size)
     checksum = hashlib.sha256()
+    parts: list[bytes | memoryview] = [preamble, document, *encoder.buffers]
     with replacing(path) as file:
-        for part in (preamble, document, *encoder.buffers):
+        for part in parts:
             checksum.update(part)
             file.write(part)
         file.write(checksum.digest())
@@ -58,6 +59,11 @@ def read_model_file(path: str | os.PathLike[str]) -> dict[str, Any]:
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError) as e:
         raise ValueError(f"{path} is damaged: {type(e).__name__}: {e}") from None
     return sections
+
+
+def is_model_file(path: str | os.PathLike[str]) -> bool:
+    with open(path, "rb") as file:
+        return file.read(len(_MAGIC)) == _MAGIC
 
 
 def _verified_parts(path: str | os.PathLike[str]) -> tuple[bytes, bytes]:

@@ -1,0 +1,86 @@
+"""How often a saved model calls a sample unknown: ordinary new ones, and ones it never met."""
+
+from functools import partial
+
+import numpy as np
+from sklearn import datasets
+from sklearn.dummy import DummyClassifier
+
+import swarmfit as sf
+from swarmfit.evaluation import hold_out
+
+from .accuracy import LABELLED_SPECTRA
+from .harness import Quality, load_data
+
+SPECTRA = [*LABELLED_SPECTRA, "corn", "gasoline", "wheat_kernels"]
+
+
+def shares(data, split, **strangers):
+    """The share that is unknown, of the held-out rows and of each function of them."""
+    X, (train, test) = data["X"].astype(float), split
+    groups = data["groups"][train] if "groups" in data else None
+    known = sf.Dataset(X[train], data["y"][train], groups=groups)
+    # Distances do not depend on the model.
+    deployed = sf.Deployed.of(DummyClassifier().fit(np.zeros((1, X.shape[-1])), [0]), known)
+
+    def share(samples):
+        return np.mean([found.unknown for found in deployed.identify(sf.Dataset(samples))])
+
+    return [Quality(share(X[test]), at_most=0.05, label="new")] + [
+        Quality(share(make(X[test])), at_least=0.95, label=name) for name, make in strangers.items()
+    ]
+
+
+def foreign_spectra(name, own):
+    """Ten of each other set, stretched to this one's width, level and spread."""
+    grid = np.linspace(0, 1, own.shape[1])
+    others = [row for other in SPECTRA if other != name for row in load_data(other)["X"][:10]]
+    stretched = [np.interp(grid, np.linspace(0, 1, len(row)), row) for row in others]
+    return sf.SNV().transform(stretched) * own.std(axis=1).mean() + own.mean()
+
+
+def clean_air(X):
+    """Simulated: each recording's first reading, held, with noise like its own."""
+    noise = np.median(np.abs(np.diff(X, axis=1)), axis=1, keepdims=True)
+    return X[:, :1] + noise * np.random.default_rng(0).normal(size=X.shape)
+
+
+def spectra_rows(name):
+    data = load_data(name)
+    split = hold_out(data["y"], data.get("groups"))
+    return shares(data, split, foreign=partial(foreign_spectra, name))
+
+
+def nose_rows(name, per_class=None):
+    data = load_data(name)
+    train, test = hold_out(data["y"])
+    if per_class:
+        labels = data["y"][train]
+        shuffle = np.random.default_rng(0).permutation
+        train = np.concatenate([shuffle(train[labels == c])[:per_class] for c in np.unique(labels)])
+    air = np.zeros_like if data["X"].ndim == 2 else clean_air
+    return shares(data, (train, test), air=air)
+
+
+def background_rows():
+    data = load_data("ai_nose")
+    is_air = data["classes"][data["y"]] == "background"
+    smells = np.flatnonzero(~is_air)
+    split = [smells[part] for part in hold_out(data["y"][smells])]
+    return shares(data, split, background=lambda _: data["X"][is_air])
+
+
+def table_rows(name):
+    X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
+    return shares({"X": X, "y": y}, hold_out(y))
+
+
+def rows():
+    for name in SPECTRA:
+        yield f"spectra: {name}", partial(spectra_rows, name)
+    for name in ("gas_mixtures", "smellnet", "ai_nose", "gas_drift"):
+        yield f"noses: {name}", partial(nose_rows, name)
+    yield "noses: gas_mixtures, 3 recordings a class", partial(nose_rows, "gas_mixtures", 3)
+    yield "noses: ai_nose without its background class", background_rows
+    for name in ("iris", "wine", "breast_cancer", "digits"):
+        yield f"others: {name}", partial(table_rows, name)

@@ -1,0 +1,101 @@
+import contextlib
+import hashlib
+import json
+import os
+import struct
+
+import numpy as np
+import pytest
+from numpy.testing import assert_equal
+
+import swarmfit as sf
+from tests.saving.models import ESTIMATORS, answers, fitted
+
+
+@pytest.fixture
+def path(tmp_path):
+    sf.save(fitted("KELMClassifier")[0], tmp_path / "model")
+    return tmp_path / "model"
+
+
+def rewrite(path, edit):
+    """Apply ``edit`` to the model's name, parameters and state, by the documented layout."""
+    raw = path.read_bytes()
+    version, length, array_bytes = struct.unpack_from("<IQQ", raw, 12)
+    document = json.loads(raw[32 : 32 + length])
+    edit(document["sections"]["model"]["object"])
+    text = json.dumps(document).encode()
+    body = raw[:12] + struct.pack("<IQQ", version, len(text), array_bytes) + text
+    body += raw[32 + length : -32]
+    path.write_bytes(body + hashlib.sha256(body).digest())
+
+
+def test_any_changed_byte_or_lost_end_is_noticed(path):
+    raw = path.read_bytes()
+    for at in [*range(40), *range(40, len(raw), 97), len(raw) - 1]:
+        for damaged in (raw[:at], raw[:at] + bytes([raw[at] ^ 1]) + raw[at + 1 :]):
+            path.write_bytes(damaged)
+            with pytest.raises(ValueError, match=r"damaged|not a swarmfit model|upgrade"):
+                sf.load(path)
+
+
+def test_a_newer_format_asks_for_an_upgrade(path):
+    raw = path.read_bytes()
+    path.write_bytes(raw[:12] + b"\2" + raw[13:])
+    with pytest.raises(ValueError, match=r"has format 2.*upgrade"):
+        sf.load(path)
+
+
+@pytest.mark.parametrize(
+    ("part", "value", "message"),
+    [
+        (0, "fractions.Fraction", "class 'fractions.Fraction'.*does not know"),
+        (0, "minimize", "class 'minimize'"),
+        (1, {"colour": 1}, "parameter 'colour' of KELMClassifier.*upgrade"),
+        (2, {"predict": 1}, "cannot have the attribute 'predict'"),
+        (2, {"a": {"array": ["<f8", [2**40], "C", 0]}}, "outside its place"),
+        (2, {"a": {"array": ["|O", [1], "C", 0]}}, "impossible type"),
+        (2, {"a": {"array": ["<f8", [-1], "C", 0]}}, "impossible type or shape"),
+        (2, {name: {"array": ["<f8", [9], "C", 0]} for name in "ab"}, "outside its place"),
+        (2, {"a": {"objects": [[2**40], []]}}, "damaged"),
+        (2, {"a": {"pickle": ""}}, "malformed"),
+    ],
+)
+def test_a_file_with_a_good_checksum_is_still_checked(path, part, value, message):
+    rewrite(path, lambda model: model.__setitem__(part, value))
+    with pytest.raises(ValueError, match=message):
+        sf.load(path)
+
+
+def test_a_parameter_added_later_takes_its_default(path):
+    def forget(model):
+        del model[1]["kernel"]
+        settings = model[2]["_fitted_settings"]
+        settings["dict"] = [pair for pair in settings["dict"] if pair[0] != "kernel"]
+
+    rewrite(path, forget)
+    model, X = fitted("KELMClassifier")
+    assert_equal(answers(sf.load(path), X), answers(model, X))
+
+
+@pytest.mark.parametrize("kind", [n for n in ESTIMATORS if hasattr(getattr(sf, n), "_step")])
+def test_the_core_checks_the_shapes_and_indices_of_fitted_arrays(kind):
+    model, X = fitted(kind)
+    rows = len(X)
+    for name, array in model.state_.items():
+        for wrong in (array[:, :1], array[:1], array.T, array[:0], array + 1e9, array * np.nan):
+            model.state_[name] = wrong
+            with contextlib.suppress(ValueError, IndexError):
+                assert all(len(answer) == rows for answer in answers(model, X).values())
+        model.state_[name] = array
+
+
+def test_a_failed_write_leaves_the_old_file(path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    before = path.read_bytes()
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OSError, match=r"No space.*model"):
+        sf.save(sf.SNV(), path)
+    assert [each.read_bytes() for each in path.parent.iterdir()] == [before]

@@ -1,0 +1,94 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+from sklearn.pipeline import make_pipeline
+
+import swarmfit as sf
+from tests.simulated import blobs, curves, spectra
+
+SENSORS = ("MQ2", "MQ3", "MQ4")
+X, Y = curves(80, 40, 3)
+NEW = sf.Dataset(X[40:], feature_names=SENSORS, rate=4)
+
+
+@pytest.fixture
+def nose(tmp_path):
+    data = sf.Dataset(X[:40], Y[:40], feature_names=SENSORS, rate=4)
+    model = make_pipeline(sf.Flatten(4), sf.Standardize(), sf.KELMClassifier())
+    sf.save(model.fit(data.X, data.y), tmp_path / "nose", data)
+    return sf.load_deployed(tmp_path / "nose")
+
+
+def unknown(deployed, data):
+    return np.mean([found.unknown for found in deployed.identify(data)])
+
+
+def test_new_recordings_are_identified_whatever_the_order_of_their_sensors(nose):
+    assert (nose.rate, nose.steps, nose.feature_names) == (4, 40, SENSORS)
+    found = nose.identify(NEW)
+    assert [each.label for each in found] == nose.model.predict(NEW.X).tolist()
+    assert [each.probability for each in found] == nose.model.predict_proba(NEW.X).max(1).tolist()
+    assert unknown(nose, NEW) <= 0.05
+    ragged = sf.Dataset([X[0, :, ::-1], X[1, 1:, ::-1]], feature_names=("mq4", "mq3", "mq2"))
+    assert_array_equal(nose.prepared(ragged)[1], X[1, 1:])
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"rate": 5}, "at 5 Hz, but the model learned from 4 Hz"),
+        ({"X": X[:, :20]}, r"has 20 readings, but the model learned from 40 \(about 10 s\)"),
+        ({"feature_names": ("MQ2", "MQ3", "MQ9")}, "lacks the model's sensor 'MQ4'"),
+        ({"feature_names": ()}, "share no headings"),
+        ({"X": X[:, 0]}, "takes recordings, not a table"),
+        ({"X": X * np.nan}, "NaN in recording 0"),
+    ],
+)
+def test_other_data_is_refused(nose, change, message):
+    with pytest.raises(ValueError, match=message):
+        nose.identify(replace(NEW, **change))
+
+
+def test_clean_air_is_unknown_until_it_is_learned(nose, tmp_path):
+    air = replace(NEW, X=X[40:, :1] + np.random.default_rng(0).normal(0, 5, NEW.X.shape))
+    assert unknown(nose, air) == 1
+    nose.learned(replace(air, X=air.X[:20])).save(tmp_path / "more")
+    assert unknown(sf.load_deployed(tmp_path / "more"), replace(air, X=air.X[20:])) <= 0.1
+
+
+def test_the_known_samples_have_a_cap(nose, tmp_path):
+    sizes = set()
+    for _ in range(2):
+        nose.learned(replace(NEW, X=np.repeat(X, 30, axis=0))).save(tmp_path / "more")
+        sizes.add((tmp_path / "more").stat().st_size)
+    assert len(sizes) == 1
+
+
+def test_foreign_spectra_and_other_units_are_unknown():
+    X, y = spectra(200, 60)
+    deployed = sf.Deployed.of(sf.PLSRegressor().fit(X[:100], y[:100]), sf.Dataset(X[:100]))
+    assert unknown(deployed, sf.Dataset(X[100:])) <= 0.05
+    assert unknown(deployed, sf.Dataset(spectra(50, 60, seed=1)[0])) == 1
+    assert unknown(deployed, sf.Dataset(100 * X)) == unknown(deployed, sf.Dataset(0 * X)) == 1
+
+
+def test_a_rare_class_of_a_large_set_is_known():
+    X, y = blobs(6000, 3)
+    X[:2], y[:2] = [[50, 50, 50], [50, 51, 50]], 9
+    deployed = sf.Deployed.of(sf.PLSClassifier().fit(X, y), sf.Dataset(X, y))
+    assert unknown(deployed, sf.Dataset(X[:2])) == 0
+
+
+def test_a_model_saved_without_data_keeps_the_names_it_was_fitted_with(tmp_path):
+    X, y = blobs(30, 3)
+    model = sf.SVMClassifier().fit(frame := pd.DataFrame(X, columns=SENSORS), y)
+    sf.save(model, tmp_path / "m")
+    turned = sf.Dataset(X[:, ::-1], feature_names=SENSORS[::-1])
+    found = sf.load_deployed(tmp_path / "m").identify(turned)
+    assert [each.label for each in found] == model.predict(frame).tolist()
+    assert (found[0].probability, found[0].unknown) == (None, False)
+    assert math.isnan(found[0].distance)
