@@ -62,6 +62,13 @@ def nose_rows(name, per_class=None):
     return shares(data, (train, test), air=air)
 
 
+def later_rows(name):
+    data = load_data(name)
+    if "split" in data:
+        return shares(data, [np.flatnonzero(data["split"] == side) for side in (0, 1)])
+    return shares(data, hold_out(data["y"], data["groups"]))
+
+
 def background_rows():
     data = load_data("ai_nose")
     is_air = data["classes"][data["y"]] == "background"
@@ -80,6 +87,12 @@ def rows():
         yield f"spectra: {name}", partial(spectra_rows, name)
     for name in ("gas_mixtures", "smellnet", "ai_nose", "gas_drift"):
         yield f"noses: {name}", partial(nose_rows, name)
+    for name, when in {
+        "gas_mixtures": "other days",
+        "smellnet": "published split",
+        "ai_nose": "another place",
+    }.items():
+        yield f"noses: {name}, {when}", partial(later_rows, name)
     yield "noses: gas_mixtures, 3 recordings a class", partial(nose_rows, "gas_mixtures", 3)
     yield "noses: ai_nose without its background class", background_rows
     for name in ("iris", "wine", "breast_cancer", "digits"):

@@ -13,7 +13,8 @@ from .spectra.scatter import SNV
 
 MOST_KNOWN = 2000
 _CURVE_STEPS = 8
-# A limit is this many times the distance within which 95% of training samples have a neighbour.
+_NEIGHBOURS = 5
+# A radius is this many times the distance within which 95% of training samples have a neighbour.
 # Scatter moves a spectrum's level far more than its shape.
 _MARGINS = {"values": 3, "logs": 2, "shape": 2, "level": 4, "curves": 2.5, "response": 1.5}
 # With fewer, a group is more likely a place or a class than a set of replicates.
@@ -22,7 +23,7 @@ _FEWEST_GROUPS = 10
 
 @dataclass(frozen=True)
 class Known:
-    """The training samples in one view, scaled so that a distance of 1 is the limit."""
+    """The training samples in one view, and the radius of what counts as known around each."""
 
     view: str
     # The typical size of each value, for the views that take logarithms.
@@ -30,9 +31,10 @@ class Known:
     center: np.ndarray
     scale: np.ndarray
     rows: np.ndarray
+    radii: np.ndarray
 
     def __post_init__(self) -> None:
-        if self.view not in _MARGINS:
+        if self.view not in (*_MARGINS, "nearby"):
             raise ValueError(f"there is no view {self.view!r}")
         if not self.unit.shape == self.center.shape == self.scale.shape == self.rows.shape[1:]:
             raise ValueError(f"the arrays of the view {self.view!r} differ in width")
@@ -47,21 +49,21 @@ class Known:
         rows = (values - center) / scale
         apart = cdist(rows, rows)
         apart[related | (apart == 0)] = np.inf
-        nearest = apart.min(axis=1)
-        nearest = nearest[np.isfinite(nearest)]
-        limit = _MARGINS[view] * np.quantile(nearest, 0.95) if nearest.size else 1.0
-        # However tightly a few samples lie, one sensor's response may double, or one value move by
+        radii = _local_radii(apart) if view == "nearby" else _common_radii(apart, _MARGINS[view])
+        # However tightly the samples lie, one sensor's response may double, or one value move by
         # half its standard deviation.
-        limit = max(limit, np.log(2) if view == "response" else 0.5)
-        return cls(view, unit, center, scale * limit, (rows / limit).astype(np.float32))
+        radii = np.maximum(radii, np.log(2) if view == "response" else 0.5)
+        return cls(view, unit, center, scale, rows.astype(np.float32), radii)
 
     def distances(self, X: Any) -> np.ndarray:
+        """To the nearest known sample, over its radius."""
         batches = np.array_split(self._scaled(X), len(X) // 1000 + 1)
-        return np.concatenate([cdist(batch, self.rows).min(axis=1) for batch in batches])
+        return np.concatenate([(cdist(b, self.rows) / self.radii).min(axis=1) for b in batches])
 
     def extended(self, X: Any) -> Self:
         rows = np.concatenate([self.rows, self._scaled(X).astype(np.float32)])
-        return replace(self, rows=rows[-MOST_KNOWN:])
+        radii = np.concatenate([self.radii, np.full(len(X), np.median(self.radii))])
+        return replace(self, rows=rows[-MOST_KNOWN:], radii=radii[-MOST_KNOWN:])
 
     def _scaled(self, X: Any) -> np.ndarray:
         values = _compressed(self.view, _measured(self.view, X), self.unit)
@@ -74,11 +76,27 @@ def learn_known(X: Any, y: Any, groups: Any) -> tuple[Known, ...]:
     if groups is not None and len(np.unique(groups)) >= _FEWEST_GROUPS:
         units = np.asarray(groups)[chosen]
     if is_series(X):
-        views = "curves", "response"
+        views: tuple[str, ...] = "curves", "nearby", "response"
     else:
         views = ("shape", "level") if looks_like_spectra(X) else ("values", "logs")
     related = units[:, None] == units
     return tuple(Known.of(view, _measured(view, X)[chosen], related) for view in views)
+
+
+def _common_radii(apart: np.ndarray, margin: float) -> np.ndarray:
+    nearest = apart.min(axis=1)
+    nearest = nearest[np.isfinite(nearest)]
+    return np.full(len(apart), margin * np.quantile(nearest, 0.95) if nearest.size else 1.0)
+
+
+def _local_radii(apart: np.ndarray) -> np.ndarray:
+    """Small within a tight class, as a faint smell lies close to air."""
+    spacing = np.sort(apart, axis=1)[:, :_NEIGHBOURS].mean(axis=1)
+    if len(apart) <= _NEIGHBOURS or not np.isfinite(spacing).all():
+        return _common_radii(apart, _MARGINS["curves"])
+    reach = max(4 / 3, np.quantile((apart / spacing).min(axis=1), 0.99))
+    # Few samples show little of the tails.
+    return spacing * reach * max(1, 150 / len(apart)) ** 0.25
 
 
 def _sample(count: int, y: Any) -> np.ndarray:
@@ -95,7 +113,7 @@ def _sample(count: int, y: Any) -> np.ndarray:
 def _measured(view: str, X: Any) -> np.ndarray:
     if view == "shape":
         return SNV().transform(X)
-    if view not in ("curves", "response"):
+    if view not in ("curves", "nearby", "response"):
         return np.asarray(X, float)
     series = as_series(X)
     curves = resampled(series.values.astype(float), series.lengths, _CURVE_STEPS)
@@ -113,7 +131,7 @@ def _spread(view: str, values: np.ndarray) -> np.ndarray:
     if view == "response":
         return np.ones(values.shape[1])
     # One scale a sensor, or the least drift of a steady baseline would count as far.
-    steps = _CURVE_STEPS if view == "curves" else 1
+    steps = _CURVE_STEPS if view in ("curves", "nearby") else 1
     pooled = values.reshape(len(values) * steps, -1)
     spread = np.where(np.ptp(pooled, axis=0) > 0, pooled.std(axis=0), 0)
     return np.tile(_positive(spread, _positive(np.abs(pooled[0]), 1)), steps)

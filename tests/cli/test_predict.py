@@ -94,7 +94,7 @@ def test_the_report_mentions_copies(run, simulated):
     lines = simulated.read_text().splitlines()
     simulated.write_text("\n".join(lines + lines[1:11]))
     fit = "fit", simulated, "--target", "tea", *QUICK
-    assert "10 rows repeat another exactly" in run(*fit)[1]
+    assert "10 row(s) repeat another exactly" in run(*fit)[1]
     assert "repeat" not in run(*fit, "--no-group-copies")[1]
 
 

@@ -61,7 +61,7 @@ def _print_run(report: Report) -> None:
             "Steps": " to ".join(map(str, sorted(set(report["steps"] or ())))),
             "Left out": left_out,
             "Rows": _rows(report),
-            "Copies": f"{copies} rows repeat another exactly, and stay on its side of every split"
+            "Copies": f"{copies} row(s) repeat another exactly, and stay on its side of every split"
             if (copies := report["n_copies"])
             else "",
             "Recipe": f"{report['recipe']}, tuned by {report['method']}, seed {report['seed']}",
