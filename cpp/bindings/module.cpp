@@ -7,5 +7,6 @@ PYBIND11_MODULE(_core, module) {
   register_steps(module.def_submodule("steps"));
   register_grnn(module.def_submodule("grnn"));
   register_rnn(module.def_submodule("rnn"));
+  register_drift(module.def_submodule("drift"));
   register_search(module.def_submodule("search"));
 }

@@ -6,43 +6,14 @@
 namespace swarmfit::bindings {
 namespace {
 
-// Views into the arrays of a dict, which stay alive here whatever other threads do to the dict.
-struct BorrowedState : State {
-  std::vector<py::object> owners;
-
-  explicit BorrowedState(const py::dict& arrays) {
-    for (const auto& [key, value] : arrays) {
-      const auto name = key.cast<std::string>();
-      py::isinstance<py::array_t<float>>(value) ? borrow<float>(name, value)
-                                                : borrow<double>(name, value);
-    }
-  }
-
-  template <class T>
-  void borrow(const std::string& name, py::handle value) {
-    const auto array = value.cast<Input<T>>();
-    owners.push_back(array);
-    set(name, view_of(array, name.c_str()));
-  }
-};
-
 py::dict fit(const Step& step, const Input<>& x, const TargetArrays& y, int threads) {
   const ConstView rows = view_of(x, "X");
   require(rows.rows > 0 && rows.cols > 0, "X is empty: its shape is ", rows.rows, " x ", rows.cols);
   const Targets targets = to_targets(y, rows.rows);
-  State state = run_native(threads, [&] {
+  return to_dict(run_native(threads, [&] {
     require_finite(rows, "X");
     return step.fit(rows, targets);
-  });
-  py::dict arrays;
-  for (auto& [name, entry] : state.entries) {
-    if (auto* matrix = std::get_if<Matrix>(&entry))
-      arrays[name.c_str()] = to_numpy(std::move(*matrix));
-    if (auto* matrix = std::get_if<Array<float>>(&entry)) {
-      arrays[name.c_str()] = to_numpy(std::move(*matrix));
-    }
-  }
-  return arrays;
+  }));
 }
 
 template <class Work>
@@ -78,6 +49,18 @@ void load_blas(const py::dict& capsules) {
 }
 
 }  // namespace
+
+py::dict to_dict(State state) {
+  py::dict arrays;
+  for (auto& [name, entry] : state.entries) {
+    if (auto* matrix = std::get_if<Matrix>(&entry))
+      arrays[name.c_str()] = to_numpy(std::move(*matrix));
+    if (auto* matrix = std::get_if<Array<float>>(&entry)) {
+      arrays[name.c_str()] = to_numpy(std::move(*matrix));
+    }
+  }
+  return arrays;
+}
 
 Setting to_setting(const std::string& name, py::handle value) {
   if (value.is_none()) return {};

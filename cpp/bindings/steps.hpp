@@ -5,6 +5,28 @@
 
 namespace swarmfit::bindings {
 
+// Views into the arrays of a dict, which stay alive here whatever other threads do to the dict.
+struct BorrowedState : State {
+  std::vector<py::object> owners;
+
+  explicit BorrowedState(const py::dict& arrays) {
+    for (const auto& [key, value] : arrays) {
+      const auto name = key.cast<std::string>();
+      py::isinstance<py::array_t<float>>(value) ? borrow<float>(name, value)
+                                                : borrow<double>(name, value);
+    }
+  }
+
+  template <class T>
+  void borrow(const std::string& name, py::handle value) {
+    const auto array = value.cast<Input<T>>();
+    owners.push_back(array);
+    set(name, view_of(array, name.c_str()));
+  }
+};
+
+py::dict to_dict(State state);
+
 Setting to_setting(const std::string& name, py::handle value);
 Settings to_settings(const py::dict& values);
 

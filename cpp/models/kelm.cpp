@@ -1,27 +1,16 @@
 // Kernel extreme learning machine (Huang, Zhou, Ding and Zhang, 2012): solve (K + I / C) B = T.
 // A fit takes n^2 memory and n^3 time, so it suits up to some tens of thousands of rows.
-#include <cmath>
-
 #include "base/pool.hpp"
 #include "linalg/cholesky.hpp"
 #include "linalg/statistics.hpp"
 #include "models/class_weights.hpp"
-#include "models/distances.hpp"
 #include "models/held_out.hpp"
 #include "models/kernel.hpp"
+#include "models/kernel_ridge.hpp"
 #include "models/softmax.hpp"
 
 namespace swarmfit {
 namespace {
-
-// Leave-one-out outputs are cheap for the last rows of a factorisation, so a sample goes last.
-std::vector<Index> sample_last(Index rows, Index sample_size) {
-  const std::vector<Index> sample = spread_sample(rows, sample_size);
-  std::vector<Index> order;
-  std::ranges::set_difference(index_range(rows), sample, std::back_inserter(order));
-  order.insert(order.end(), sample.begin(), sample.end());
-  return order;
-}
 
 class Kelm : public Step {
  public:
@@ -34,47 +23,25 @@ class Kelm : public Step {
 
   State fit(ConstView x, const Targets& given) const override {
     given.require_rows(x.rows, classifies_);
-    const Index n = x.rows, calibrated = classifies_ ? std::min(n, std::max<Index>(256, n / 4)) : 0;
+    const Index n = x.rows;
     Matrix system = make_system(n, classifies_ ? given.class_count() : given.numbers.cols);
-    const std::vector<Index> order = sample_last(n, calibrated);
+    const std::vector<Index> order = classifies_ ? calibration_order(n) : index_range(n);
     const Targets targets = given.take(order);
     const Coded coded = code(targets);
     const double gamma = kernel_.gamma(x);
     Matrix support = take_rows(x, order);
-
-    // A ridge below the kernel's rounding error cannot be honoured: use the least that works.
-    double c = c_;
-    for (int attempt = 0;; ++attempt) {
+    const auto write_kernel = [&] {
       kernel_.upper_base(support, system);
       evaluate_upper(gamma, system, system);
-      double trace = 0;
-      for (Index i = 0; i < n; ++i) trace += system[i][i];
-      if (!std::isfinite(trace)) throw NumericalFailure("the kernel overflows: scale X down");
-      try {
-        factor(system, coded.values, targets, c);
-        break;
-      } catch (const NumericalFailure&) {
-        if (attempt == 20) throw;
-        c = std::min(c / 10, 1e14 / trace);
-      }
-    }
-    Matrix coefficients = back_substitute(system);
+    };
+    RidgeSolution solution = solve_ridge(system, write_kernel, coded.values, weights_.of_rows(targets, n), c_,
+                                         std::span(targets.labels).first(classifies_ ? n : 0));
+    system = {};
 
     State state;
-    if (classifies_) {
-      Matrix left_out = Matrix::copy_of(coded.values.row_range(n - calibrated, calibrated));
-      const std::vector<double> inverse = inverse_diagonal_tail(system, calibrated);
-      for (Index i = 0; i < calibrated; ++i) {
-        for (Index k = 0; k < left_out.cols; ++k) {
-          left_out[i][k] -= coefficients[k][n - calibrated + i] / inverse[i];
-        }
-      }
-      state.set("temperature",
-                fit_temperature(left_out, std::span(targets.labels).last(calibrated)));
-    }
-    system = {};
-    state.set("C", c);
-    state.set("dual_coef", std::move(coefficients));
+    if (classifies_) state.set("temperature", solution.temperature);
+    state.set("C", solution.c);
+    state.set("dual_coef", std::move(solution.coefficients));
     state.set("intercept", Matrix::copy_of(coded.offsets));
     kernel_.store_support(std::move(support), gamma, state);
     return state;
@@ -108,7 +75,8 @@ class Kelm : public Step {
     const SharedMatrix base = kernel_.base(split.table);
     Matrix system = make_system(n, coded.values.cols);
     kernel_.gather_upper(gamma, *base, split.train, system);
-    factor(system, coded.values, split.train_targets, c_);
+    copy(coded.values, system.col_range(n, coded.values.cols));
+    eliminate(system, n, add_ridge(system, weights_.of_rows(split.train_targets, n), c_));
     const Matrix coefficients = back_substitute(system);
 
     Matrix out(std::ssize(split.test), coefficients.rows);
@@ -130,7 +98,7 @@ class Kelm : public Step {
     const Coded coded = code(targets);
     Matrix system = make_system(base->rows, coded.values.cols);
     evaluate_upper(kernel_.given_gamma(), *base, system);
-    const double least_pivot = add_ridge(system, targets, c_);
+    const double least_pivot = add_ridge(system, weights_.of_rows(targets, system.rows), c_);
     return held_out_predictions(system, coded.values, partition.starts, least_pivot);
   }
 
@@ -154,18 +122,6 @@ class Kelm : public Step {
         kernel_.evaluate(gamma, base[i] + i, n - i, system[i] + i);
       }
     });
-  }
-
-  // Returns a floor for the pivots: in exact arithmetic none is below the least ridge.
-  double add_ridge(MatrixView system, const Targets& targets, double c) const {
-    const std::vector<double> weights = weights_.of_rows(targets, system.rows);
-    for (Index i = 0; i < system.rows; ++i) system[i][i] += 1 / (c * weights[i]);
-    return 0.5 / (c * std::ranges::max(weights));
-  }
-
-  void factor(MatrixView system, ConstView coded, const Targets& targets, double c) const {
-    copy(coded, system.col_range(system.rows, coded.cols));
-    eliminate(system, system.rows, add_ridge(system, targets, c));
   }
 
   Kernel kernel_;

@@ -44,7 +44,7 @@ double pair_temperature(KernelRows& kernel, std::span<const double> signs,
 
 PairMachines train_pairs(const Targets& targets, std::span<const double> costs,
                          const KernelAmong& kernel_among, SmoLimits limits, bool calibrate,
-                         ConstView start) {
+                         const WarmStart* start) {
   const Index classes = targets.class_count(), pair_count = classes * (classes - 1) / 2;
   PairMachines machines{Matrix(classes - 1, std::ssize(costs)), Matrix(1, pair_count),
                         Matrix(1, pair_count), calibrate ? Matrix(1, pair_count) : Matrix()};
@@ -63,21 +63,43 @@ PairMachines train_pairs(const Targets& targets, std::span<const double> costs,
     for (Index k = 0; k < n; ++k) {
       signs[k] = k < first_class ? 1 : -1;
       pair_costs[k] = costs[rows[k]];
-      initial[k] = start.rows ? start[rival(k)][rows[k]] : 0;
+      initial[k] = start ? start->coefficients[rival(k)][rows[k]] : 0;
+    }
+    const auto keep = [&](const SvmSolution& solution, double temperature) {
+      for (Index k = 0; k < n; ++k) {
+        machines.coefficients[rival(k)][rows[k]] = solution.coefficients[k];
+      }
+      machines.biases.data[pair] = solution.bias;
+      machines.steps.data[pair] = solution.steps;
+      if (calibrate) machines.temperatures.data[pair] = temperature;
+    };
+    if (start && !start->changed[a] && !start->changed[b]) {
+      return keep({std::move(initial), start->biases[pair]}, start->temperatures[pair]);
     }
     KernelRows kernel = kernel_among(rows);
     const SvmSolution solution = solve_svm(kernel, signs, pair_costs, std::move(initial), limits);
-    for (Index k = 0; k < n; ++k)
-      machines.coefficients[rival(k)][rows[k]] = solution.coefficients[k];
-    machines.biases.data[pair] = solution.bias;
-    machines.steps.data[pair] = solution.steps;
-    if (calibrate) {
-      machines.temperatures.data[pair] =
-          pair_temperature(kernel, signs, pair_costs, solution, limits);
-    }
+    // Rows that leave the machine as it was lie beyond its margin, and say little about its scale.
+    if (start && solution.steps == 0) return keep(solution, start->temperatures[pair]);
+    keep(solution, calibrate ? pair_temperature(kernel, signs, pair_costs, solution, limits) : 1);
   });
   return machines;
 }
+
+SupportVectors::SupportVectors(ConstView all, const Targets& targets) {
+    std::vector<std::vector<Index>> members(targets.class_count());
+    for (Index i = 0; i < all.cols; ++i) {
+      // One row of each class always stays, so that no array is empty.
+      auto& own = members[targets.labels[i]];
+      bool used = own.empty();
+      for (Index r = 0; r < all.rows; ++r) used |= all[r][i] != 0;
+      if (used) own.push_back(i);
+    }
+    for (const auto& own : members) {
+      rows.insert(rows.end(), own.begin(), own.end());
+      starts.push_back(std::ssize(rows));
+    }
+    coefficients = take_columns(all, rows);
+  }
 
 Matrix pair_sums(ConstView class_sums, Index classes) {
   Matrix decisions(class_sums.rows, classes * (classes - 1) / 2);

@@ -17,10 +17,26 @@ struct PairMachines {
   Matrix biases, steps, temperatures;
 };
 
-// `start`, if it has rows, holds coefficients to begin from.
+// An earlier solution for the same classes.
+struct WarmStart {
+  Matrix coefficients;
+  const double* biases;
+  const double* temperatures;
+  // For each class, whether its rows are others than they were.
+  std::vector<char> changed;
+};
+
 PairMachines train_pairs(const Targets& targets, std::span<const double> costs,
                          const KernelAmong& kernel_among, SmoLimits limits, bool calibrate,
-                         ConstView start = {});
+                         const WarmStart* start = nullptr);
+
+// The support vectors, class after class, and where each class starts.
+struct SupportVectors {
+  std::vector<Index> rows, starts = {0};
+  Matrix coefficients;
+
+  SupportVectors(ConstView all, const Targets& targets);
+};
 
 // Each pair's sum, from each class's sums of coefficient times kernel: classes - 1 columns
 // for the first class, then as many for the second.

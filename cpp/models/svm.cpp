@@ -13,31 +13,9 @@ namespace {
 // Past this many rows (512 MB), kernel values are computed as they are needed.
 bool suits_whole_base(ConstView x) { return x.cols > kNarrowWidth && x.rows <= 8192; }
 
-// The support vectors, class after class, and where each class starts.
-struct Support {
-  std::vector<Index> rows, starts = {0};
-  Matrix coefficients;
-
-  Support(ConstView all, const Targets& targets) {
-    std::vector<std::vector<Index>> members(targets.class_count());
-    for (Index i = 0; i < all.cols; ++i) {
-      // One row of each class always stays, so that no array is empty.
-      auto& own = members[targets.labels[i]];
-      bool used = own.empty();
-      for (Index r = 0; r < all.rows; ++r) used |= all[r][i] != 0;
-      if (used) own.push_back(i);
-    }
-    for (const auto& own : members) {
-      rows.insert(rows.end(), own.begin(), own.end());
-      starts.push_back(std::ssize(rows));
-    }
-    coefficients = take_columns(all, rows);
-  }
-};
-
 // With minus half the squared distance as the kernel, a pair's sum is normal . (x - center) plus a
 // constant, which goes into its bias.
-void store_planes(ConstView rows, const Support& support, MatrixView biases, State& state) {
+void store_planes(ConstView rows, const SupportVectors& support, MatrixView biases, State& state) {
   const Index width = rows.cols, classes = support.coefficients.rows + 1;
   Matrix center = column_means(rows), terms(width + 1, rows.rows);
   const Matrix shifted = centered(rows, center.data);
@@ -68,7 +46,7 @@ class Svm : public Step {
       return base.rows ? KernelRows::from_base(kernel_, gamma, base, rows)
                        : KernelRows::from_data(kernel_, gamma, take_rows(x, rows));
     });
-    Support support(machines.coefficients, targets);
+    SupportVectors support(machines.coefficients, targets);
 
     State state;
     if (kernel_.is_linear()) {
@@ -136,7 +114,7 @@ class Svm : public Step {
     const PairMachines machines = train(targets, [&](const std::vector<Index>& rows) {
       return KernelRows::from_base(kernel_, gamma, *base, in_table(rows));
     });
-    const Support support(machines.coefficients, targets);
+    const SupportVectors support(machines.coefficients, targets);
     Matrix sums(std::ssize(split.test), 2 * machines.biases.cols);
     kernel_.expand(gamma, *base, in_table(support.rows), {support.coefficients, support.starts},
                    split.test, sums);

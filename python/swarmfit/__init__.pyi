@@ -50,5 +50,7 @@ from .spectra.scaling import Standardize as Standardize
 from .spectra.scatter import MSC as MSC
 from .spectra.scatter import SNV as SNV
 from .spectra.wavelengths import WavelengthRange as WavelengthRange
+from .drift import ODHSClassifier as ODHSClassifier
+from .drift import replay_drift as replay_drift
 
 __version__: str
