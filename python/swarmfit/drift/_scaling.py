@@ -39,5 +39,5 @@ def _compressed(kind: str, X: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         return X
     # Concentration and ageing mostly move a row's level; the gas sets the ratios within it.
     relative = X / sizes
-    level = np.median(np.abs(relative), axis=1, keepdims=True) + 1e-3
-    return np.c_[np.arcsinh(10 * relative / level), np.log(level)]
+    level = np.log(np.abs(relative) + 0.01).mean(axis=1, keepdims=True)
+    return np.c_[np.arcsinh(3 * relative / np.exp(level)), level]

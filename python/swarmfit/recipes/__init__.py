@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from ..drift import ODHSClassifier
 from ._base import Recipe
 from .auto import Auto
 from .grnn import TunedGRNN
@@ -11,22 +12,23 @@ from .kelm import TunedKELM
 from .pls_olda_svm import TunedPLSOLDASVM
 from .rnn import TunedRNN
 
-RECIPES: dict[str, Callable[..., Recipe]] = {
+RECIPES: dict[str, Callable[..., Any]] = {
     "auto": Auto,
     "ngo-kelm": TunedKELM,
     "cars-ngo-kelm": partial(TunedKELM, cars=True),
     "pso-pls-olda-svm": TunedPLSOLDASVM,
     "grnn": TunedGRNN,
     "abc-rnn": TunedRNN,
+    "odhs": partial(ODHSClassifier, "kelm", scaling="pattern", C=3000.0, gamma_factor=0.05),
 }
 
 
-def recipe(name: str = "auto", **settings: Any) -> Recipe:
+def recipe(name: str = "auto", **settings: Any) -> Any:
     """Return an unfitted estimator that tunes itself in ``fit(X, y, groups=None)``.
 
     Parameters
     ----------
-    name : "auto", "ngo-kelm", "cars-ngo-kelm", "pso-pls-olda-svm", "grnn" or "abc-rnn"
+    name : "auto", "ngo-kelm", "cars-ngo-kelm", "pso-pls-olda-svm", "grnn", "abc-rnn" or "odhs"
     **settings
         The parameters of the recipe's class, such as ``method`` and ``random_state``.
 

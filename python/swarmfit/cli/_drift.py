@@ -1,0 +1,98 @@
+"""The command ``drift``."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from ._fit import AsJson
+
+
+def drift(
+    files: Annotated[
+        list[Path], Argument(help="Files like batch1.dat, their folder, or one table or .npz.")
+    ],
+    target: Annotated[str | None, Option(help="A table's column of classes.")] = None,
+    batch: Annotated[str, Option(help="A table's column of periods.")] = "batch",
+    paper: Annotated[
+        bool, Option("--paper", help="SVM members on z-scores, in place of the recipe odhs.")
+    ] = False,
+    strategy: Annotated[str, Option(help="odhs, uncertainty, committee, eqbc or random.")] = "odhs",
+    queries: Annotated[int, Option(min=1, help="Labels asked for in each pool.")] = 1,
+    pool_size: Annotated[int, Option(min=1, help="Rows that arrive together.")] = 30,
+    start_per_class: Annotated[int, Option(min=1, help="Labels of each class to start from.")] = 10,
+    shuffle: Annotated[bool, Option("--shuffle", help="Shuffle the rows within each batch.")] = False,
+    seed: Annotated[int, Option(min=0, help="Fixes the shuffle and the random queries.")] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Replay a labelled stream, and score online drift compensation on each batch.
+
+    \b
+    Examples:
+      swarmfit drift batch*.dat
+      swarmfit drift log.csv --target Gas --batch Month --shuffle
+    """
+    from ..drift import ODHSClassifier, replay_drift
+    from ..io import read_stream
+    from ..recipes import recipe
+
+    data = read_stream(files, target, batch)
+    if data.y is None:
+        raise ValueError(f"{files[0]}: give --target, the column of classes")
+    model = ODHSClassifier() if paper else recipe("odhs")
+    model.set_params(strategy=strategy, n_queries=queries, random_state=seed)
+    result = replay_drift(
+        model,
+        data.X,
+        data.y,
+        data.groups,
+        pool_size=pool_size,
+        start_per_class=start_per_class,
+        shuffle=shuffle,
+        random_state=seed,
+        progress=True,
+    )
+    runs = {
+        name: {
+            "accuracy_per_batch": scores.tolist(),
+            "mean_accuracy": result.mean[name],
+            "pooled_accuracy": result.pooled[name],
+            "labels": result.labels[name],
+        }
+        for name, scores in result.accuracy.items()
+    }
+    report = {
+        "n_features": data.X.shape[-1],
+        "left_out": data.left_out,
+        "strategy": strategy,
+        "members": model.members,
+        "shuffled": shuffle,
+        "seed": seed,
+        "batches": result.batches,
+        "sizes": result.sizes,
+        **runs["model"],
+        "random_queries": runs["random queries"],
+        "no_adaptation": runs["no adaptation"],
+    }
+    if as_json:
+        print(json.dumps(report))
+    else:
+        _print_table(report, {strategy if n == "model" else n: run for n, run in runs.items()})
+
+
+def _print_table(report: dict[str, Any], runs: dict[str, dict[str, Any]]) -> None:
+    left_out = "".join(f"; left out {name!r} ({why})" for name, why in report["left_out"].items())
+    order = "shuffled within batches" if report["shuffled"] else "in file order"
+    print(f"{report['n_features']} features{left_out}. Rows {order}.")
+    print("Each pool is predicted before any of its labels is asked for.\n")
+    rows = [("batch", "rows", *runs)]
+    for k, (name, size) in enumerate(zip(report["batches"], report["sizes"], strict=True)):
+        scores = (f"{run['accuracy_per_batch'][k]:.3f}" for run in runs.values())
+        rows.append((str(name) if str(name).isprintable() else repr(name), str(size), *scores))
+    for kind in ("mean", "pooled"):
+        rows.append((kind, "", *(f"{run[f'{kind}_accuracy']:.3f}" for run in runs.values())))
+    rows.append(("labels", "", *(str(run["labels"]) for run in runs.values())))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)))

@@ -1,0 +1,94 @@
+"""A labelled stream in batches: files in LIBSVM's ``label index:value`` form, or one table."""
+
+import os
+import re
+from collections.abc import Sequence
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ._dataset import Dataset
+from ._table import read_table
+
+_Path = str | os.PathLike[str]
+
+
+def read_stream(
+    paths: _Path | Sequence[_Path], target: str | None = None, batch: str = "batch", **options: Any
+) -> Dataset:
+    """Read rows that were measured in periods. Each row's period is in ``groups``.
+
+    Parameters
+    ----------
+    paths : path or list of paths
+        Files such as ``batch1.dat``, or their folder: one a period, taken in the order of the
+        numbers in their names. A line is ``label 1:value 2:value ...``, and the label may be
+        followed by ``;concentration``. Otherwise, one file that `read_table` reads.
+    target, batch : str
+        For a table: the columns that hold the class and the period.
+    **options
+        Passed to `read_table`.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "batch10.dat").write_text("2;50.0 1:0.3 2:7")
+    ...     _ = Path(folder, "batch9.dat").write_text("1 1:0.1 2:5")
+    ...     data = read_stream(folder)
+    >>> data.X.tolist(), data.y.tolist(), data.groups.tolist()
+    ([[0.1, 5.0], [0.3, 7.0]], [1, 2], [9, 10])
+    """
+    given = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
+    if len(given) == 1 and not given[0].is_dir() and not _is_batch_file(given[0]):
+        return read_table(given[0], target, groups=batch, **options)
+    files: dict[int, Path] = {}
+    for path in given:
+        for file in filter(_is_batch_file, sorted(path.iterdir())) if path.is_dir() else [path]:
+            if not (_is_batch_file(file) and (number := re.search(r"\d+", file.stem))):
+                raise ValueError(f"{file}: give one table, or files named like batch1.dat")
+            if (other := files.setdefault(int(number[0]), file)) != file:
+                raise ValueError(f"{other} and {file} are both batch {int(number[0])}")
+    if not files:
+        raise ValueError(f"found no files named like batch1.dat in {', '.join(map(str, given))}")
+    numbers = sorted(files)
+    tables, labels = zip(*(_read_batch(files[number]) for number in numbers), strict=True)
+    for number, table in zip(numbers, tables, strict=True):
+        if table.shape[1] != tables[0].shape[1]:
+            raise ValueError(
+                f"{files[number]} has {table.shape[1]} features, "
+                f"but {files[numbers[0]]} has {tables[0].shape[1]}"
+            )
+    periods = np.repeat(numbers, list(map(len, labels)))
+    return Dataset(np.concatenate(tables), np.concatenate(labels), target="label", groups=periods)
+
+
+def _is_batch_file(path: Path) -> bool:
+    return path.suffix.lower() == ".dat" and not path.name.startswith(".")
+
+
+def _read_batch(path: Path) -> tuple[np.ndarray, np.ndarray]:
+    from sklearn.datasets import load_svmlight_file
+
+    try:
+        lines = path.read_text("utf-8-sig").splitlines()
+        numbered = [(k, line) for k, line in enumerate(lines, 1) if line.strip()]
+        if not numbered:
+            raise ValueError("it has no rows")
+        # The format reads a missing feature as 0, which would hide a line that was cut short.
+        width = max(line.count(":") for _, line in numbered)
+        for k, line in numbered:
+            if line.count(":") != width or not width:
+                raise ValueError(f"line {k} has {line.count(':')} index:value pairs, not {width or 'any'}")
+        text = "\n".join(re.sub(r"^\s*(\S+?);\S*", r"\1", line) for _, line in numbered)
+        X, y = load_svmlight_file(BytesIO(text.encode()))
+        if X.shape[1] != width:
+            raise ValueError(f"its lines have {width} values, but their indices span {X.shape[1]}")
+        table = X.toarray()
+        if (bad := np.flatnonzero(~np.isfinite(table).all(axis=1) | (y != y.round()))).size:
+            raise ValueError(f"line {numbered[bad[0]][0]} needs a whole label and finite values")
+    except (ValueError, OverflowError) as error:
+        raise ValueError(f"{path}: {error}") from None
+    return table, y.astype(np.int64)
