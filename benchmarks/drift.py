@@ -19,10 +19,14 @@ def stream():
 def accuracy_rows(model, shuffle, target=None):
     seeds = range(5 if shuffle else 1)
     runs = [
-        sf.replay_drift(model.set_params(random_state=s), *stream(), shuffle=shuffle, random_state=s)
+        sf.replay_drift(
+            model.set_params(random_state=s), *stream(), shuffle=shuffle, random_state=s
+        )
         for s in seeds
     ]
-    ours, blind, fixed = (np.mean([r.accuracy[name] for r in runs], axis=0) for name in runs[0].accuracy)
+    ours, blind, fixed = (
+        np.mean([r.accuracy[name] for r in runs], axis=0) for name in runs[0].accuracy
+    )
     versus = partial(Quality, peer="random queries")
     least = max(target, round(blind.mean(), 4)) if target and shuffle else target
     return [

@@ -201,7 +201,7 @@ def torch_training(X, y, untrained, epochs):
 
 
 def epoch_row(cell, hidden, steps, epochs, jax_target, torch_target):
-    """Ours is a whole fit over its epochs. Batches are drawn differently, so losses agree loosely."""
+    """Ours is a whole fit over its epochs. Batches are drawn apart, so losses agree loosely."""
     X, y, (start,) = problem(hidden, steps, cell, population=1)
     settings = {"learning_rate": 3e-4, "schedule": "constant", "scale": False, "random_state": 0}
     model = sf.RNNClassifier(hidden, cell, start, epochs, BATCH, **settings)

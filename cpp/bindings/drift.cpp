@@ -40,11 +40,13 @@ py::dict train(const MemberModel& model, const Input<>& distances, const Input<I
   const auto own = slots_of(slots, used.rows), replaced = slots_of(fresh, used.rows);
   require(!own.empty(), "a member needs rows");
   const BorrowedState before(previous);
-  return to_dict(run_native(threads, [&] { return model.train(used, classes, own, before, replaced); }));
+  return to_dict(
+      run_native(threads, [&] { return model.train(used, classes, own, before, replaced); }));
 }
 
 py::tuple consult(const MemberModel& model, const std::vector<py::dict>& members,
-                  const Input<>& rows, const Input<Index>& held, const Input<>& x, Index classes, Index cosines, int threads) {
+                  const Input<>& rows, const Input<Index>& held, const Input<>& x, Index classes,
+                  Index cosines, int threads) {
   const ConstView labelled = view_of(rows, "rows"), queries = view_of(x, "X");
   require(labelled.rows > 0 && labelled.cols == queries.cols && classes > 0 && cosines >= 0,
           "X does not match the labelled rows");
@@ -55,7 +57,8 @@ py::tuple consult(const MemberModel& model, const std::vector<py::dict>& members
   std::vector<double> similarity(queries.rows);
   run_native(threads, [&] {
     parallel_ranges(queries.rows, 192, [&](Index first, Index count) {
-      const Comparison comparison = compare(queries.row_range(first, count), labelled, in_set, cosines);
+      const Comparison comparison =
+          compare(queries.row_range(first, count), labelled, in_set, cosines);
       std::ranges::copy(comparison.similarity, similarity.begin() + first);
       for (Index m = 0; m < std::ssize(states); ++m) {
         model.probabilities(*states[m], comparison.distances,
@@ -84,18 +87,26 @@ std::vector<Index> choose(const HybridQuery& query, const Input<>& pool, const D
 }  // namespace
 
 void register_drift(py::module_ module) {
-  module.def("update_distances", refresh, "rows"_a, "fresh"_a, "distances"_a.noconvert(), "threads"_a);
+  module.def("update_distances", refresh, "rows"_a, "fresh"_a, "distances"_a.noconvert(),
+             "threads"_a);
   py::classh<MemberModel>(module, "MemberModel")
-      .def(py::init([](const py::dict& settings) { return MemberModel(to_settings(settings)); }), "settings"_a)
-      .def("gamma", [](const MemberModel& model, const Input<>& x) { return model.gamma(view_of(x, "X")); }, "X"_a)
-      .def("train", train, "distances"_a, "labels"_a, "slots"_a, "previous"_a, "fresh"_a, "threads"_a)
-      .def("consult", consult, "members"_a, "rows"_a, "held"_a, "X"_a, "classes"_a, "cosines"_a, "threads"_a);
+      .def(py::init([](const py::dict& settings) { return MemberModel(to_settings(settings)); }),
+           "settings"_a)
+      .def(
+          "gamma",
+          [](const MemberModel& model, const Input<>& x) { return model.gamma(view_of(x, "X")); },
+          "X"_a)
+      .def("train", train, "distances"_a, "labels"_a, "slots"_a, "previous"_a, "fresh"_a,
+           "threads"_a)
+      .def("consult", consult, "members"_a, "rows"_a, "held"_a, "X"_a, "classes"_a, "cosines"_a,
+           "threads"_a);
   py::classh<Doubt>(module, "Doubt")
       .def(py::init(&doubt_of), "members"_a, "ensemble"_a)
       .def_readonly("gap", &Doubt::gap)
       .def_readonly("disagreement", &Doubt::disagreement);
   py::classh<HybridQuery>(module, "HybridQuery")
-      .def(py::init([](const py::dict& settings) { return HybridQuery(to_settings(settings)); }), "settings"_a)
+      .def(py::init([](const py::dict& settings) { return HybridQuery(to_settings(settings)); }),
+           "settings"_a)
       .def("choose", choose, "pool"_a, "doubt"_a, "similarity"_a);
 }
 

@@ -26,7 +26,8 @@ Comparison compare(ConstView queries, ConstView rows, std::span<const Index> hel
   const Matrix query_norms = squared_norms(queries), norms = squared_norms(rows);
   const auto inverse_length = [](double square) { return square > 0 ? 1 / std::sqrt(square) : 0; };
   std::vector<double> inverse_lengths(cosines ? rows.rows : 0), largest;
-  std::transform(norms.data, norms.data + inverse_lengths.size(), inverse_lengths.begin(), inverse_length);
+  std::transform(norms.data, norms.data + inverse_lengths.size(), inverse_lengths.begin(),
+                 inverse_length);
   dot_rows(result.distances, queries, rows);
   for (Index i = 0; i < queries.rows; ++i) {
     double* dots = result.distances[i];

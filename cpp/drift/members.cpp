@@ -30,8 +30,10 @@ WarmStart carry_over(const State& previous, const Targets& targets, std::span<co
   for (Index k = 0; k < old.cols; ++k) old_column[old_slots[k]] = k;
   for (const Index slot : fresh) old_column[slot] = -1;
 
-  WarmStart start{Matrix::filled(old.rows, std::ssize(slots), 0), previous.get("biases", 1, pairs).data,
-                  previous.get("temperatures", 1, pairs).data, {}};
+  WarmStart start{Matrix::filled(old.rows, std::ssize(slots), 0),
+                  previous.get("biases", 1, pairs).data,
+                  previous.get("temperatures", 1, pairs).data,
+                  {}};
   for (Index c = 0; const Index size : targets.class_sizes()) {
     start.changed.push_back(size != old_sizes.data[c++]);
   }
@@ -102,7 +104,8 @@ void MemberModel::probabilities(const State& member, ConstView distances, Matrix
   const std::vector<Index> classes = member.indices("classes", out.cols);
   const Index count = std::ssize(classes), pairs = count * (count - 1) / 2;
   const Matrix known = Matrix::filled(out.rows, count, 1);
-  const auto expand = [&](std::span<const Index> slots, const Expansion& expansion, MatrixView sums) {
+  const auto expand = [&](std::span<const Index> slots, const Expansion& expansion,
+                          MatrixView sums) {
     kernel_.expand(kernel_.given_gamma(), distances, slots, expansion, index_range(out.rows), sums);
   };
   if (count > 1 && svm_) {

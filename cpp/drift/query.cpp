@@ -32,10 +32,12 @@ class OutlierFactors {
     Neighbors all;
     all.reserve(rows_.rows);
     for (Index j = 0; j < rows_.rows; ++j) {
-      if (j != row) all.push_back({simd::rows().squared_distance(rows_[row], rows_[j], rows_.cols), j});
+      if (j != row)
+        all.push_back({simd::rows().squared_distance(rows_[row], rows_[j], rows_.cols), j});
     }
     std::ranges::partial_sort(all, all.begin() + count_);
-    for (Index k = 0; k < count_; ++k) found->second.push_back({std::sqrt(all[k].first), all[k].second});
+    for (Index k = 0; k < count_; ++k)
+      found->second.push_back({std::sqrt(all[k].first), all[k].second});
     return found->second;
   }
 
@@ -95,8 +97,9 @@ HybridQuery::HybridQuery(const Settings& settings)
       neighbors_(settings.integer("lof_neighbors", 1)),
       kl_weight_(share(settings, "kl_weight")),
       alpha_(share(settings, "alpha")),
-      threshold_(settings.holds<std::monostate>("lof_threshold") ? INFINITY
-                                                                 : settings.positive("lof_threshold")) {}
+      threshold_(settings.holds<std::monostate>("lof_threshold")
+                     ? INFINITY
+                     : settings.positive("lof_threshold")) {}
 
 std::vector<Index> HybridQuery::choose(ConstView pool, const Doubt& doubt,
                                        std::vector<double> similarity) const {
@@ -105,7 +108,8 @@ std::vector<Index> HybridQuery::choose(ConstView pool, const Doubt& doubt,
   std::vector<double> entropy;
   for (const double gap : doubt.gap) entropy.push_back(-std::log(std::max(kLeastGap, gap)));
   const std::vector<double> margin = to_unit_range(entropy), kl = to_unit_range(doubt.disagreement);
-  for (Index i = 0; i < pool.rows; ++i) entropy[i] = kl_weight_ * kl[i] + (1 - kl_weight_) * margin[i];
+  for (Index i = 0; i < pool.rows; ++i)
+    entropy[i] = kl_weight_ * kl[i] + (1 - kl_weight_) * margin[i];
   entropy = to_unit_range(std::move(entropy));
   similarity = to_unit_range(std::move(similarity));
 
@@ -116,8 +120,9 @@ std::vector<Index> HybridQuery::choose(ConstView pool, const Doubt& doubt,
     if (std::ssize(kept) == candidates_) break;
     (threshold_ < INFINITY && factors.of(row) > threshold_ ? outliers : kept).push_back(row);
   }
-  std::ranges::stable_sort(
-      kept, {}, [&](Index i) { return -(alpha_ * entropy[i] + (1 - alpha_) * (1 - similarity[i])); });
+  std::ranges::stable_sort(kept, {}, [&](Index i) {
+    return -(alpha_ * entropy[i] + (1 - alpha_) * (1 - similarity[i]));
+  });
   kept.insert(kept.end(), outliers.begin(), outliers.end());
   kept.resize(std::min(queries_, std::ssize(kept)));
   return kept;

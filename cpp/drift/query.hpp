@@ -23,7 +23,8 @@ class HybridQuery {
   explicit HybridQuery(const Settings& settings);
 
   // The best rows first. Outliers are chosen only if too few others are left.
-  std::vector<Index> choose(ConstView pool, const Doubt& doubt, std::vector<double> similarity) const;
+  std::vector<Index> choose(ConstView pool, const Doubt& doubt,
+                            std::vector<double> similarity) const;
 
  private:
   Index queries_, candidates_, neighbors_;

@@ -34,8 +34,9 @@ class Kelm : public Step {
       kernel_.upper_base(support, system);
       evaluate_upper(gamma, system, system);
     };
-    RidgeSolution solution = solve_ridge(system, write_kernel, coded.values, weights_.of_rows(targets, n), c_,
-                                         std::span(targets.labels).first(classifies_ ? n : 0));
+    RidgeSolution solution =
+        solve_ridge(system, write_kernel, coded.values, weights_.of_rows(targets, n), c_,
+                    std::span(targets.labels).first(classifies_ ? n : 0));
     system = {};
 
     State state;

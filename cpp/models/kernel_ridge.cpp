@@ -19,7 +19,8 @@ double leave_one_out_temperature(ConstView system, ConstView coefficients, Const
   const std::vector<double> inverse = inverse_diagonal_tail(system, count);
   const Matrix outputs = Matrix::copy_of(targets.row_range(first, count));
   for (Index i = 0; i < count; ++i) {
-    for (Index k = 0; k < outputs.cols; ++k) outputs[i][k] -= coefficients[k][first + i] / inverse[i];
+    for (Index k = 0; k < outputs.cols; ++k)
+      outputs[i][k] -= coefficients[k][first + i] / inverse[i];
   }
   return fit_temperature(outputs, labels.last(count));
 }
@@ -59,7 +60,8 @@ RidgeSolution solve_ridge(MatrixView system, const std::function<void()>& write_
   }
   RidgeSolution solution{back_substitute(system), c};
   if (!labels.empty()) {
-    solution.temperature = leave_one_out_temperature(system, solution.coefficients, targets, labels);
+    solution.temperature =
+        leave_one_out_temperature(system, solution.coefficients, targets, labels);
   }
   return solution;
 }

@@ -86,20 +86,20 @@ PairMachines train_pairs(const Targets& targets, std::span<const double> costs,
 }
 
 SupportVectors::SupportVectors(ConstView all, const Targets& targets) {
-    std::vector<std::vector<Index>> members(targets.class_count());
-    for (Index i = 0; i < all.cols; ++i) {
-      // One row of each class always stays, so that no array is empty.
-      auto& own = members[targets.labels[i]];
-      bool used = own.empty();
-      for (Index r = 0; r < all.rows; ++r) used |= all[r][i] != 0;
-      if (used) own.push_back(i);
-    }
-    for (const auto& own : members) {
-      rows.insert(rows.end(), own.begin(), own.end());
-      starts.push_back(std::ssize(rows));
-    }
-    coefficients = take_columns(all, rows);
+  std::vector<std::vector<Index>> members(targets.class_count());
+  for (Index i = 0; i < all.cols; ++i) {
+    // One row of each class always stays, so that no array is empty.
+    auto& own = members[targets.labels[i]];
+    bool used = own.empty();
+    for (Index r = 0; r < all.rows; ++r) used |= all[r][i] != 0;
+    if (used) own.push_back(i);
   }
+  for (const auto& own : members) {
+    rows.insert(rows.end(), own.begin(), own.end());
+    starts.push_back(std::ssize(rows));
+  }
+  coefficients = take_columns(all, rows);
+}
 
 Matrix pair_sums(ConstView class_sums, Index classes) {
   Matrix decisions(class_sums.rows, classes * (classes - 1) / 2);

@@ -4,6 +4,8 @@ from .deploy import Deployed as Deployed
 from .deploy import load as load
 from .deploy import load_deployed as load_deployed
 from .deploy import save as save
+from .drift import ODHSClassifier as ODHSClassifier
+from .drift import replay_drift as replay_drift
 from .enose.curves import BlockAverage as BlockAverage
 from .enose.curves import RemoveBaseline as RemoveBaseline
 from .enose.curves import TimeWindow as TimeWindow
@@ -12,6 +14,7 @@ from .enose.tables import Flatten as Flatten
 from .enose.tables import ResponseFeatures as ResponseFeatures
 from .io import Dataset as Dataset
 from .io import read_recordings as read_recordings
+from .io import read_stream as read_stream
 from .io import read_table as read_table
 from .models.blend import BlendClassifier as BlendClassifier
 from .models.blend import BlendRegressor as BlendRegressor
@@ -50,7 +53,5 @@ from .spectra.scaling import Standardize as Standardize
 from .spectra.scatter import MSC as MSC
 from .spectra.scatter import SNV as SNV
 from .spectra.wavelengths import WavelengthRange as WavelengthRange
-from .drift import ODHSClassifier as ODHSClassifier
-from .drift import replay_drift as replay_drift
 
 __version__: str

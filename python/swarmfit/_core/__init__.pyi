@@ -1,6 +1,6 @@
+from . import drift as drift
 from . import grnn as grnn
 from . import rnn as rnn
-from . import drift as drift
 from . import search as search
 from . import steps as steps
 from . import swarm as swarm

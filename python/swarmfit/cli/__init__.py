@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from .. import __version__
+from ._drift import drift
 from ._fit import demo, fit
 from ._predict import predict
 
@@ -23,6 +24,7 @@ app = typer.Typer(
 app.command()(demo)
 app.command()(fit)
 app.command()(predict)
+app.command()(drift)
 
 
 def _print_version(wanted: bool) -> None:

@@ -22,7 +22,9 @@ def drift(
     queries: Annotated[int, Option(min=1, help="Labels asked for in each pool.")] = 1,
     pool_size: Annotated[int, Option(min=1, help="Rows that arrive together.")] = 30,
     start_per_class: Annotated[int, Option(min=1, help="Labels of each class to start from.")] = 10,
-    shuffle: Annotated[bool, Option("--shuffle", help="Shuffle the rows within each batch.")] = False,
+    shuffle: Annotated[
+        bool, Option("--shuffle", help="Shuffle the rows within each batch.")
+    ] = False,
     seed: Annotated[int, Option(min=0, help="Fixes the shuffle and the random queries.")] = 0,
     as_json: AsJson = False,
 ) -> None:

@@ -21,7 +21,14 @@ from ._scaling import curve_table, learn_scaling, scaled
 STRATEGIES = ("odhs", "uncertainty", "committee", "eqbc", "random")
 _MOST_LABELED = 20_000
 _NO_SLOTS = np.zeros(0, np.intp)
-_QUERY_SETTINGS = "n_queries n_candidates kl_weight alpha lof_neighbors lof_threshold".split()
+_QUERY_SETTINGS = [
+    "n_queries",
+    "n_candidates",
+    "kl_weight",
+    "alpha",
+    "lof_neighbors",
+    "lof_threshold",
+]
 
 
 class ODHSClassifier(ClassifierMixin, BaseEstimator):
@@ -142,12 +149,16 @@ class ODHSClassifier(ClassifierMixin, BaseEstimator):
         order = interleaved(targets.labels)
         rows = scaled(self.scaling, table[order], self._scaling[1])
         settings = {"kernel": "rbf", "degree": 1, "coef0": 0, "tol": 1e-3}
-        settings |= {name: getattr(self, name) for name in ("members", "C", "gamma", "gamma_factor")}
+        settings |= {
+            name: getattr(self, name) for name in ("members", "C", "gamma", "gamma_factor")
+        }
         with single_threaded_blas:
             gamma = drift.MemberModel(settings).gamma(rows)
         self._member_settings = settings | {"gamma": gamma, "gamma_factor": 1}
         self._first_count, self._seed, self._updates = len(rows), seed_from(self.random_state), 0
-        self._learn(empty_set(rows.shape[1]), [{}, {}, {}], rows, targets.labels[order], targets.classes)
+        self._learn(
+            empty_set(rows.shape[1]), [{}, {}, {}], rows, targets.labels[order], targets.classes
+        )
         return self
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
@@ -161,7 +172,9 @@ class ODHSClassifier(ClassifierMixin, BaseEstimator):
             known = unique_labels(known, targets.classes)
             numbers = np.searchsorted(known, self.classes_)
             state, members = state | {"labels": numbers[state["labels"]]}, [{}, {}, {}]
-        self._learn(state, members, rows, np.searchsorted(known, targets.classes)[targets.labels], known)
+        self._learn(
+            state, members, rows, np.searchsorted(known, targets.classes)[targets.labels], known
+        )
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
@@ -206,12 +219,21 @@ class ODHSClassifier(ClassifierMixin, BaseEstimator):
             return entr(np.eye(len(self.classes_))[votes].mean(axis=0)).sum(axis=1)
         each = self._consult(rows, self._members)[0]
         doubt = drift.Doubt(each, self._together(each))
-        return -np.array(doubt.gap) if self.strategy == "uncertainty" else np.array(doubt.disagreement)
+        return (
+            -np.array(doubt.gap) if self.strategy == "uncertainty" else np.array(doubt.disagreement)
+        )
 
     def _learn(
-        self, state: State, members: list[State], rows: np.ndarray, labels: np.ndarray, classes: np.ndarray
+        self,
+        state: State,
+        members: list[State],
+        rows: np.ndarray,
+        labels: np.ndarray,
+        classes: np.ndarray,
     ) -> None:
-        cap = max(whole_number("max_labeled", self.max_labeled, least=2), self._first_count, len(classes))
+        cap = max(
+            whole_number("max_labeled", self.max_labeled, least=2), self._first_count, len(classes)
+        )
         if max(cap, len(rows)) > _MOST_LABELED:
             raise ValueError(
                 f"the labelled set is limited to {_MOST_LABELED:,} rows, but max_labeled is "
@@ -221,7 +243,9 @@ class ODHSClassifier(ClassifierMixin, BaseEstimator):
         held, half = state["order"], len(state["order"]) // 2
         parts = zip((held, held[:half], held[half:]), members, strict=True)
         trained = [self._train(state, slots, before, fresh) for slots, before in parts]
-        self.__dict__.update(state_=state, _members=trained, classes_=classes, _updates=self._updates + 1)
+        self.__dict__.update(
+            state_=state, _members=trained, classes_=classes, _updates=self._updates + 1
+        )
 
     def _train(self, state: State, slots: np.ndarray, before: State, fresh: np.ndarray) -> State:
         model, threads = drift.MemberModel(self._member_settings), thread_count(self.n_jobs)
@@ -232,11 +256,19 @@ class ODHSClassifier(ClassifierMixin, BaseEstimator):
         labelled = self.state_["rows"][: len(self.state_["labels"])]
         with single_threaded_blas:
             return drift.MemberModel(self._member_settings).consult(
-                members, labelled, self.state_["order"], rows, len(self.classes_), cosines, thread_count(self.n_jobs)
+                members,
+                labelled,
+                self.state_["order"],
+                rows,
+                len(self.classes_),
+                cosines,
+                thread_count(self.n_jobs),
             )
 
     def _together(self, each: np.ndarray) -> np.ndarray:
-        return (self._weights()[:, None] * each.reshape(3, -1)).sum(axis=0).reshape(-1, each.shape[1])
+        return (
+            (self._weights()[:, None] * each.reshape(3, -1)).sum(axis=0).reshape(-1, each.shape[1])
+        )
 
     def _weights(self) -> np.ndarray:
         weights = np.array(self.weights, dtype=float)
@@ -246,7 +278,9 @@ class ODHSClassifier(ClassifierMixin, BaseEstimator):
 
     def _query_rule(self) -> drift.HybridQuery:
         if self.strategy not in STRATEGIES:
-            raise ValueError(f"strategy must be one of {', '.join(STRATEGIES)}; got {self.strategy!r}")
+            raise ValueError(
+                f"strategy must be one of {', '.join(STRATEGIES)}; got {self.strategy!r}"
+            )
         return drift.HybridQuery({name: getattr(self, name) for name in _QUERY_SETTINGS})
 
     def _table(self, X: Any, *, reset: bool) -> np.ndarray:
@@ -274,4 +308,6 @@ class ODHSClassifier(ClassifierMixin, BaseEstimator):
 
 def _require_one_each(rows: np.ndarray, labels: np.ndarray) -> None:
     if len(rows) != len(labels):
-        raise ValueError(f"X and y have inconsistent numbers of samples: {len(rows)} and {len(labels)}")
+        raise ValueError(
+            f"X and y have inconsistent numbers of samples: {len(rows)} and {len(labels)}"
+        )

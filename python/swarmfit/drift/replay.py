@@ -109,7 +109,9 @@ def replay_drift(
     if shuffle:
         rng = np.random.default_rng(seed_from(random_state))
         later = [rng.permutation(rows) for rows in later]
-    stream = _Stream(X, targets.classes[targets.labels], whole_number("pool_size", pool_size, least=1))
+    stream = _Stream(
+        X, targets.classes[targets.labels], whole_number("pool_size", pool_size, least=1)
+    )
     count = whole_number("start_per_class", start_per_class, least=1)
     labels = targets.labels[first]
     start = np.concatenate([first[labels == label][:count] for label in np.unique(labels)])
@@ -134,9 +136,13 @@ def replay_drift(
             accuracy[name] = np.array(scores)
     if baselines:
         fixed = clone(model).fit(stream.rows(start), stream.y[start])
-        accuracy["no adaptation"] = np.array([stream.hits(fixed, rows) / len(rows) for rows in later])
+        accuracy["no adaptation"] = np.array(
+            [stream.hits(fixed, rows) / len(rows) for rows in later]
+        )
         spent["no adaptation"] = len(start)
-    return DriftResult(names[1:].tolist(), list(map(len, later)), accuracy, spent, learners["model"])
+    return DriftResult(
+        names[1:].tolist(), list(map(len, later)), accuracy, spent, learners["model"]
+    )
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from ._dataset import Dataset
 from ._recordings import read_recordings
+from ._stream import read_stream
 from ._table import read_table
 
-__all__ = ["Dataset", "read_recordings", "read_table"]
+__all__ = ["Dataset", "read_recordings", "read_stream", "read_table"]

@@ -81,7 +81,9 @@ def _read_batch(path: Path) -> tuple[np.ndarray, np.ndarray]:
         width = max(line.count(":") for _, line in numbered)
         for k, line in numbered:
             if line.count(":") != width or not width:
-                raise ValueError(f"line {k} has {line.count(':')} index:value pairs, not {width or 'any'}")
+                raise ValueError(
+                    f"line {k} has {line.count(':')} index:value pairs, not {width or 'any'}"
+                )
         text = "\n".join(re.sub(r"^\s*(\S+?);\S*", r"\1", line) for _, line in numbered)
         X, y = load_svmlight_file(BytesIO(text.encode()))
         if X.shape[1] != width:
