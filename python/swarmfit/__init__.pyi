@@ -1,3 +1,4 @@
+from . import capture as capture
 from . import functions as functions
 from ._config import show_config as show_config
 from .deploy import Deployed as Deployed

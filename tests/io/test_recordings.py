@@ -110,7 +110,10 @@ def test_a_log_that_does_not_fit_is_refused(read, content, message):
 def test_folders_that_hold_something_else(read):
     with pytest.raises(ValueError, match=r"holds no \.csv"):
         read({})
-    with pytest.warns(UserWarning, match=r"skipped .*notes.txt.*2.csv.part"):
+    with (
+        pytest.warns(UserWarning, match=r"skipped .*notes.txt"),
+        pytest.warns(UserWarning, match=r"unfinished .*2.csv.part"),
+    ):
         assert len(read({"a/1.csv": CLEAN, "a/2.csv.part": CLEAN, "notes.txt": "hello"}).X) == 1
     with pytest.raises(ValueError, match="two folders deep"):
         read({"train/a/1.csv": CLEAN})

@@ -12,6 +12,7 @@ import typer
 
 from .. import __version__
 from ._drift import drift
+from ._capture import capture
 from ._fit import demo, fit
 from ._predict import predict
 
@@ -21,6 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(capture)
 app.command()(demo)
 app.command()(fit)
 app.command()(predict)

@@ -4,12 +4,14 @@ from collections import Counter
 from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
+from urllib.parse import unquote
 
 import numpy as np
 import pandas as pd
 
 from ._delimited import column_names, explained_text_errors, parse_rows
 from ._layout import Layout, Row, decimal_mark, number, sampled_rows, split_rows
+from ._recording_format import Notes, take_notes
 
 _NEIGHBOURS = 8
 _FEWEST_NEIGHBOURS = 3
@@ -22,12 +24,18 @@ class Log:
     decimal: str
     # The numbers of the incomplete rows that were dropped.
     dropped: list[int]
+    # Only in what `swarmfit.capture` wrote.
+    notes: Notes | None
 
 
-def read_log(path: Path, decimal: str | None, encoding: str) -> Log:
+def read_log(path: Path, decimal: str | None, encoding: str) -> Log | None:
+    """None for a capture that did not finish."""
     with explained_text_errors(encoding):
         text = path.read_text(encoding)
         lines = text.rstrip().split("\n")
+        notes = take_notes(lines)
+        if notes and not notes.finished:
+            return None
         separator, rows = sampled_rows(lines)
         shapes = Counter(_numbers_at(cells) for _, cells in rows)
         usual = max(filter(None, shapes), key=lambda shape: (shapes[shape], len(shape)))
@@ -39,14 +47,15 @@ def read_log(path: Path, decimal: str | None, encoding: str) -> Log:
             raise ValueError(
                 f"row {rows[0][0]} has {len(rows[0][1])} cells but the heading has {len(headings)}"
             )
-        if len(lines) > rows[0][0]:
+        if not notes and len(lines) > rows[0][0]:
             last = split_rows(lines[max(rows[0][0] - 1, len(lines) - _NEIGHBOURS) :], separator)
             if _ends_early(last, usual, ended=text.rstrip(" \t").endswith("\n")):
                 dropped.append(len(lines))
                 lines.pop()
         layout = Layout(separator, decimal or decimal_mark(rows), headings, width, rows[0][0])
         table = parse_rows(StringIO("\n".join(lines)), layout, encoding, [])
-    return Log(table, column_names(layout), layout.decimal, dropped)
+    names = [unquote(name) if notes else name for name in column_names(layout)]
+    return Log(table, names, layout.decimal, dropped, notes)
 
 
 def _numbers_at(cells: list[str]) -> tuple[int, ...]:

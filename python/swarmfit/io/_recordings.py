@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from ._dataset import Dataset
 from ._delimited import as_numbers, check_text_options, to_numbers
 from ._log import Log, read_log
 from ._names import find_name, folded, listing
+from ._recording_format import RATE_TOLERANCE, TIME_HEADING, UNFINISHED_SUFFIX
 from ._sensors import CLOCK, why_no_sensor
 
 _LOG_SUFFIXES = (".csv", ".tsv", ".txt", ".log")
@@ -30,13 +32,15 @@ def read_recordings(
     """Read a folder of sensor logs, each one recording with a row for each reading.
 
     Sensors are matched by heading, in any order. Clocks, counters and text are not sensors:
-    ``left_out`` lists them. An incomplete first or last line is dropped with a warning.
+    ``left_out`` lists them. An incomplete first or last line is dropped with a warning, as is a
+    recording that `swarmfit.capture` did not finish.
 
     Parameters
     ----------
     folder : path-like
         Holds a folder for each class with ``.csv``, ``.tsv``, ``.txt`` or ``.log`` files. Or it
-        holds the files themselves; names such as ``coffee.17.csv`` then give the class.
+        holds the files themselves; names such as ``coffee.17.csv`` then give the class. The path of
+        one log reads just that.
     ignore, keep, decimal, encoding
         As in `read_table`.
     like : Dataset, optional
@@ -46,7 +50,8 @@ def read_recordings(
     -------
     Dataset
         ``X`` is a (recordings, time, sensors) array, or a list if the lengths differ. ``ids`` are
-        the paths within ``folder``, sorted, and ``feature_names`` the sensors.
+        the paths within ``folder``, sorted, and ``feature_names`` the sensors. ``rate`` is known
+        if `swarmfit.capture` wrote every log.
 
     Raises
     ------
@@ -66,13 +71,12 @@ def read_recordings(
     """
     check_text_options(decimal, encoding)
     folder = Path(folder)
-    paths, labels = _find_logs(folder)
-    ids = [path.relative_to(folder).as_posix() for path in paths]
-    logs = []
-    for path in paths:
-        with _blaming(path):
-            logs.append(read_log(path, decimal, encoding))
+    root, paths = (folder.parent, [folder]) if folder.is_file() else (folder, _find_logs(folder))
+    paths, logs = _read_finished(paths, decimal, encoding)
+    ids = [path.relative_to(root).as_posix() for path in paths]
+    labels = _labels(root, paths, logs)
     with _blaming(folder):
+        rate = _common_rate(ids, logs)
         sensors, left_out = _choose_sensors(logs, _names(ignore), _names(keep), like)
     X = []
     for path, log in zip(paths, logs, strict=True):
@@ -91,6 +95,7 @@ def read_recordings(
         feature_names=tuple(sensors),
         target=None if labels is None else "class",
         left_out=left_out,
+        rate=rate,
     )
 
 
@@ -114,27 +119,65 @@ def _is_log(path: Path) -> bool:
     return path.suffix.lower() in _LOG_SUFFIXES and not path.is_dir()
 
 
-def _find_logs(folder: Path) -> tuple[list[Path], list[str] | None]:
-    """The logs and their classes."""
+def _find_logs(folder: Path) -> list[Path]:
     entries = _entries(folder)
     inner = [path for entry in entries if entry.is_dir() for path in _entries(entry)]
     if nested := [path for path in inner if path.is_dir() and any(map(_is_log, _entries(path)))]:
         raise ValueError(
             f"{nested[0]} holds logs two folders deep; give the folder that has one folder a class"
         )
-    labels: list[str] | None
-    if paths := list(filter(_is_log, inner)):
-        labels = [path.parent.name for path in paths]
-    elif paths := list(filter(_is_log, entries)):
-        named = all("." in path.stem for path in paths)
-        labels = [path.name.partition(".")[0] for path in paths] if named else None
-    else:
-        raise ValueError(f"{folder} holds no {', '.join(_LOG_SUFFIXES)} files")
+    unfinished = [path for path in entries + inner if path.suffix == UNFINISHED_SUFFIX]
+    paths = list(filter(_is_log, inner)) or list(filter(_is_log, entries))
+    if not paths:
+        only = ", only unfinished recordings" if unfinished else ""
+        raise ValueError(f"{folder} holds no {', '.join(_LOG_SUFFIXES)} files{only}")
+    paths += unfinished
     read = {*paths, *(path.parent for path in paths)}
     if skipped := [str(path.relative_to(folder)) for path in entries + inner if path not in read]:
         message = f"{folder}: skipped what is no log of a class: {listing(skipped)}"
         warnings.warn(message, stacklevel=3)
-    return paths, labels
+    return paths
+
+
+def _read_finished(
+    paths: list[Path], decimal: str | None, encoding: str
+) -> tuple[list[Path], list[Log]]:
+    logs = {}
+    for path in paths:
+        with _blaming(path):
+            if path.suffix != UNFINISHED_SUFFIX and (log := read_log(path, decimal, encoding)):
+                logs[path] = log
+    if unfinished := [str(path) for path in paths if path not in logs]:
+        if not logs:
+            raise ValueError(f"there are only unfinished recordings: {listing(unfinished)}")
+        message = f"skipped {len(unfinished)} unfinished recording(s): {listing(unfinished)}"
+        warnings.warn(message, stacklevel=3)
+    return list(logs), list(logs.values())
+
+
+def _labels(root: Path, paths: list[Path], logs: list[Log]) -> list[str] | None:
+    """A class folder outranks a log's own note, so that moving a file corrects its label."""
+    if paths[0].parent != root:
+        escaped = {path.parent for path, log in zip(paths, logs, strict=True) if log.notes}
+        return [unquote(p.parent.name) if p.parent in escaped else p.parent.name for p in paths]
+    labels = []
+    for path, log in zip(paths, logs, strict=True):
+        in_name = path.name.partition(".")[0] if "." in path.stem else None
+        label = (log.notes and log.notes.label) or in_name
+        if label is None:
+            return None
+        labels.append(label)
+    return labels
+
+
+def _common_rate(ids: list[str], logs: list[Log]) -> float | None:
+    rates = sorted((log.notes.rate, name) for name, log in zip(ids, logs, strict=True) if log.notes)
+    if rates and rates[-1][0] > (1 + RATE_TOLERANCE) * rates[0][0]:
+        (low, slow), (high, fast) = rates[0], rates[-1]
+        raise ValueError(
+            f"{slow} was recorded at {low:g} Hz but {fast} at {high:g} Hz; keep one rate a folder"
+        )
+    return rates[len(rates) // 2][0] if len(rates) == len(logs) else None
 
 
 def _choose_sensors(
@@ -151,6 +194,9 @@ def _choose_sensors(
             columns[spelling].append((log.table[at], log.decimal))
     names = list(columns)
     reasons = {name: why_no_sensor(name, columns[name]) for name in names}
+    # What follows a capture's time is a sensor, however it is called or rises.
+    captured = {name for log in logs if log.notes for name in log.names[1:]} - {TIME_HEADING}
+    reasons |= {n: None for n in names if n in captured and reasons[n] not in ("empty", "text")}
     reasons |= {names[find_name(name, names, "column")]: None for name in keep}
     reasons |= {names[find_name(name, names, "column")]: "ignored on request" for name in ignore}
     sensors = [name for name in names if not reasons[name]]

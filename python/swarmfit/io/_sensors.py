@@ -19,15 +19,19 @@ _SHORTEST_CLOCK = 5
 CLOCK = "counts time or rows"
 
 
+def is_clock_heading(heading: str) -> bool:
+    # A capital T is a temperature, and a capital S a sensor.
+    matches = _CLOCK_HEADING.fullmatch(heading_words(heading)) is not None
+    return heading == "t" or (matches and heading != "S")
+
+
 def why_no_sensor(heading: str, columns: Sequence[tuple[pd.Series, str]]) -> str | None:
     """The reason to leave out a column, given its cells and decimal mark in each log.
 
     Values decide only if all logs agree, since a sensor can rise evenly in one of them.
     """
     unnamed = heading.startswith("column ")
-    # A capital T is a temperature, and a capital S a sensor.
-    is_clock = _CLOCK_HEADING.fullmatch(heading_words(heading)) and heading != "S"
-    if is_clock or heading == "t":
+    if is_clock_heading(heading):
         return CLOCK
     if reason := reason_in_heading(heading):
         return reason

@@ -1,0 +1,21 @@
+"""Recording an electronic nose from a serial port."""
+
+from ._board import Board
+from ._cycle import Cycle, Progress
+from ._port import BoardError, list_ports
+from ._quality import Quality
+from ._record import record
+from ._simulated import SimulatedBoard
+from ._writer import Recording
+
+__all__ = [
+    "Board",
+    "BoardError",
+    "Cycle",
+    "Progress",
+    "Quality",
+    "Recording",
+    "SimulatedBoard",
+    "list_ports",
+    "record",
+]

@@ -1,0 +1,98 @@
+"""Whole lines from a serial port."""
+
+import errno
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import serial
+from serial.tools.list_ports import comports
+
+LONGEST_LINE = 16_384
+_POLL_SECONDS = 0.1
+# Bytes that come sooner than this after a flush may be the rest of a line.
+_QUIET_SECONDS = 0.03
+_LINE_END = re.compile(rb"[\r\n]+")
+_HINTS = {
+    errno.ENOENT: "there is no such port; `swarmfit capture --list` shows those there are",
+    errno.EACCES: "permission denied; on Linux, join the port's group, often dialout",
+    errno.EAGAIN: "another program is using it",
+    errno.EBUSY: "another program is using it",
+}
+
+
+class BoardError(OSError):
+    """The board cannot be reached, or has stopped sending readings.
+
+    Examples
+    --------
+    >>> issubclass(BoardError, OSError)
+    True
+    """
+
+
+def list_ports() -> dict[str, str]:
+    """Return a description of each serial port, by its name.
+
+    Examples
+    --------
+    >>> usb = [port for port, text in list_ports().items() if "USB" in text]
+    """
+    return {port.device: port.description for port in sorted(comports())}
+
+
+class Port:
+    def __init__(self, name: str | os.PathLike[str], baud: int) -> None:
+        self.name = os.fspath(name)
+        try:
+            self._serial = serial.Serial(
+                self.name, baud, timeout=_POLL_SECONDS, write_timeout=2, exclusive=True
+            )
+        except (OSError, OverflowError) as error:
+            cause = _HINTS.get(getattr(error, "errno", 0), error)
+            raise BoardError(f"cannot open {self.name} at {baud} baud: {cause}") from None
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self.unended = b""
+        self._flushed_at: float | None = time.monotonic()
+        # Whether the first line since the last flush may lack its start.
+        self.joined_midway = False
+
+    def read_lines(self) -> list[str]:
+        """The lines that have ended. Sleeps until a byte comes, for a tenth of a second at most."""
+        if len(self.unended) > LONGEST_LINE:
+            raise BoardError(
+                f"{self.name} sent over {LONGEST_LINE} bytes with no line end; "
+                "check the baud rate, and that the board prints with println"
+            )
+        with self._connected():
+            data = self._serial.read(self._serial.in_waiting or 1)
+        if data and self._flushed_at is not None:
+            self.joined_midway = time.monotonic() - self._flushed_at < _QUIET_SECONDS
+            self._flushed_at = None
+        *lines, self.unended = _LINE_END.split(self.unended + data)
+        return [text for line in lines if (text := line.decode(errors="replace").strip())]
+
+    def discard(self) -> None:
+        with self._connected():
+            # Asking first turns a lost port into an OSError.
+            if self._serial.in_waiting:
+                self._serial.reset_input_buffer()
+        self._start_afresh()
+
+    def send(self, command: str) -> None:
+        with self._connected():
+            self._serial.write(command.encode() + b"\n")
+
+    def close(self) -> None:
+        self._serial.close()
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise BoardError(f"lost {self.name}; was the cable pulled? ({error})") from None

@@ -1,0 +1,94 @@
+"""Identifying captured samples, and teaching a model that asks for labels."""
+
+import sys
+import warnings
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..capture import Board, Cycle, Recording
+from ..capture._writer import check_label
+from ..deploy import Identification, load_deployed
+from ..io import Dataset
+from ..io._names import folded
+
+
+class Identifier:
+    def __init__(self, path: Path) -> None:
+        self._path, self.deployed = path, load_deployed(path)
+
+    def require_fit(self, board: Board, cycle: Cycle) -> None:
+        """Refuse other sensors, another rate or another duration before a sample is spent."""
+        X = np.zeros((1, round(cycle.seconds * board.rate), len(board.sensors)))
+        try:
+            self.deployed.prepared(Dataset(X, feature_names=board.sensors, rate=board.rate))
+        except ValueError as error:
+            raise ValueError(f"this capture would not suit {self._path}: {error}") from None
+
+    def identify(self, recording: Recording) -> None:
+        deployed, data = self.deployed, recording.read()
+        [found] = deployed.identify(data)
+        print(f"  {_verdict(found)}", flush=True)
+        if not hasattr(deployed.model, "wants_label"):
+            return
+        X = deployed.prepared(data)
+        if not (deployed.model.wants_label(X)[0] or found.unknown):
+            return
+        classes = deployed.model.classes_
+        label = _as_class(recording.label, classes) if recording.label else _ask(classes)
+        if label is None:
+            return
+        if recording.label is None:
+            recording = recording.labelled(str(label))
+        deployed.model.partial_fit(X, np.array([label]))
+        deployed.learned(data).save(self._path)
+        new = "" if label in classes else "the new class "
+        print(f"  learned {recording.path} as {new}{label}; saved {self._path}", flush=True)
+
+
+def _verdict(found: Identification) -> str:
+    if found.unknown:
+        return f"unknown: {found.distance:.3g} times as far from the training data as is allowed"
+    chance = "" if found.probability is None else f" (probability {found.probability:.2f})"
+    return f"{found.label}{chance}"
+
+
+def _as_class(text: str, classes: np.ndarray) -> Any:
+    """The class that ``text`` names, in any letter case, or a new one of the same type."""
+    check_label(text)
+    if classes.dtype.kind in "iuf":
+        if not text.removeprefix("-").isdecimal():
+            raise ValueError(f"the model's classes are whole numbers, got {text!r}")
+        return int(text)
+    alike = (name for name in classes.tolist() if folded(str(name)) == folded(text))
+    return text if text in classes.tolist() else next(alike, text)
+
+
+def _ask(classes: np.ndarray) -> Any:
+    names = [str(name) for name in classes.tolist()]
+    doubted = None
+    while text := _answer(
+        f"What was this sample? ({', '.join(names)}, a new class, or Enter to skip) "
+    ):
+        try:
+            label = _as_class(text, classes)
+        except ValueError as error:
+            warnings.warn(str(error), stacklevel=1)
+            continue
+        # A typing error would stay in the model as a class.
+        close = [] if label in classes else get_close_matches(text, names, n=1, cutoff=0.7)
+        if not close or text == doubted:
+            return label
+        doubted = text
+        print(f"Did you mean {close[0]}? Type {text} again to add it.", file=sys.stderr)
+    return None
+
+
+def _answer(question: str) -> str:
+    print(question, end="", file=sys.stderr, flush=True)
+    line = sys.stdin.readline() if sys.stdin else ""
+    if not (line and sys.stdin.isatty()):
+        print(file=sys.stderr)
+    return line.strip()

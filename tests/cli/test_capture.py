@@ -1,0 +1,97 @@
+import io
+import re
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from sklearn.pipeline import make_pipeline
+
+import swarmfit as sf
+from swarmfit.cli import main
+from tests.simulated import curves
+
+pytest.importorskip("termios", reason="needs pseudo-terminals")
+
+SENSORS = ("a", "b", "c")
+
+
+@pytest.fixture
+def capture(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run_command(*arguments, typed=""):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+        with pytest.raises(SystemExit) as stop:
+            main(["capture", *map(str, arguments)])
+        return stop.value.code, *capsys.readouterr()
+
+    return run_command
+
+
+@pytest.fixture
+def save_model(tmp_path):
+    """Saves ``nose``, and simulated logs that it has not seen: ``mint.csv`` and ``far.csv``."""
+    X, codes = curves(60, 12, 3, classes=3)
+    X = X + 500 * np.eye(3)[codes, None]
+    y = np.array(["mint", "rose", "tea"])[codes]
+    for name, log in (("mint", X[y == "mint"].mean(axis=0)), ("far", 50 + 30 * X[0])):
+        np.savetxt(tmp_path / f"{name}.csv", log, delimiter=",", header="a,b,c", comments="")
+    data = sf.Dataset(X, y, feature_names=SENSORS, rate=100)
+    return lambda model: sf.save(model.fit(data.X, data.y), tmp_path / "nose", data)
+
+
+def replaying(name):
+    return "--replay", f"{name}.csv", "--rate", 100, "--model", "nose"
+
+
+def test_simulated_samples_load_for_training(capture):
+    quick = ("--rate", 100, "--seconds", 0.2, "--warmup", 0, "--purge", 0, "--recover", 0)
+    status, out, err = capture("--simulate", "--label", "=A1", "--repeats", 2, *quick)
+    assert status == 0
+    assert out.count("20 rows at 100 Hz, 0 bad line(s), 0 gap(s)") == 2
+    assert "sample 2 of 2" in err
+    data = sf.read_recordings("recordings")
+    assert (data.X.shape, data.y.tolist(), data.rate) == ((2, 20, 7), ["=A1"] * 2, 100)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["--label", "x"], 2, "either --port"),
+        (["--simulate"], 2, "give --label"),
+        (["--simulate", "--label", " "], 1, "label must be"),
+        (["--simulate", "--label", "x", "--rate", "0"], 1, "rate must be"),
+        (["--simulate", "--label", "x", "--seconds", "nan"], 1, "seconds must be"),
+        (["--port", "ttyNone", "--label", "x"], 1, "no such port"),
+    ],
+)
+def test_bad_arguments(capture, arguments, status, message):
+    code, _, err = capture(*arguments)
+    assert code == status
+    assert message in err
+
+
+@pytest.mark.parametrize(("sign", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
+def test_rows_survive_the_end_of_the_process(tmp_path, sign, status):
+    arguments = ["capture", "--simulate", "--label", "x", "--out", tmp_path, "--warmup", "0"]
+    command = [sys.executable, "-m", "swarmfit", *arguments, "--seconds", "60"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stderr if line.startswith("sample 1"))
+        time.sleep(0.7)
+        process.send_signal(getattr(signal, sign))
+        assert process.wait(10) == status
+    [part] = tmp_path.glob("x/*")
+    assert part.name.endswith(".csv.part")
+    assert len(re.findall(r"^[\d.]+(,[\d.]+){7}$", part.read_text(), re.MULTILINE)) >= 4
+
+
+def test_a_model_identifies_samples_or_calls_them_unknown(capture, save_model):
+    save_model(make_pipeline(sf.Flatten(), sf.KELMClassifier()))
+    assert "\n  mint" in capture(*replaying("mint"))[1]
+    assert "\n  unknown" in capture(*replaying("far"))[1]
+    status, out, err = capture(*replaying("mint"), "--seconds", 5)
+    assert (status, out) == (1, "")
+    assert "would not suit nose" in err
