@@ -11,8 +11,8 @@ from typing import Annotated
 import typer
 
 from .. import __version__
-from ._drift import drift
 from ._capture import capture
+from ._drift import drift
 from ._fit import demo, fit
 from ._predict import predict
 
