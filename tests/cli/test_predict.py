@@ -113,3 +113,10 @@ def test_an_accent_survives_an_ascii_locale(simulated):
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
     done = subprocess.run(list(map(str, command)), env=environment, capture_output=True, check=True)
     assert rb"caf\xe9" in done.stdout
+
+
+def test_an_online_model_can_be_fitted_and_saved(run, simulated, tmp_path):
+    fit = "fit", simulated, "--target", "tea", "--recipe", "odhs"
+    assert "odhs, not tuned" in run(*fit, "--out", tmp_path / "m")[1]
+    assert sf.load(tmp_path / "m").n_labeled_ == 60
+    assert "classes only" in run(*fit, "--targets", "numbers")[2]

@@ -1,4 +1,5 @@
 import contextlib
+import copy
 import hashlib
 import json
 import os
@@ -99,3 +100,16 @@ def test_a_failed_write_leaves_the_old_file(path, monkeypatch):
     with pytest.raises(OSError, match=r"No space.*model"):
         sf.save(sf.SNV(), path)
     assert [each.read_bytes() for each in path.parent.iterdir()] == [before]
+
+
+@pytest.mark.parametrize("kind", ["ODHSClassifier", "recipe-odhs"])
+def test_the_core_checks_the_arrays_of_an_online_model(kind):
+    model, X = fitted(kind)
+    for part, arrays in enumerate([model.state_, *model._members]):
+        for name, array in arrays.items():
+            for wrong in (array[..., :1], array[:1], array[:0], array + 10**6, array - 10**6):
+                damaged = copy.deepcopy(model)
+                [damaged.state_, *damaged._members][part][name] = wrong
+                with contextlib.suppress(ValueError, IndexError), np.errstate(all="ignore"):
+                    assert len(damaged.query(X)) == 1
+                    assert len(damaged.partial_fit(X, model.classes_).predict(X)) == len(X)

@@ -86,3 +86,17 @@ def test_foreign_code_is_refused_and_the_old_file_stays(model, message, tmp_path
     with pytest.raises(ValueError, match=message):
         sf.save(model, path)
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("members", ["svm", "kelm"])
+@pytest.mark.parametrize("strategy", ["odhs", "eqbc"])
+def test_a_stream_goes_on_identically(members, strategy, reloaded):
+    X, y = blobs(220, 4)
+    kept = sf.ODHSClassifier(members, strategy, max_labeled=24).fit(X[:20], y[:20])
+    saved = reloaded(kept)
+    for pool in np.split(np.arange(20, 220), 10):
+        asked = pool[kept.query(X[pool])]
+        assert_array_equal(pool[saved.query(X[pool])], asked)
+        kept.partial_fit(X[asked], y[asked])
+        saved = reloaded(saved.partial_fit(X[asked], y[asked]))
+        assert_array_equal(saved.predict_proba(X), kept.predict_proba(X))

@@ -43,7 +43,7 @@ def fit(
         int | None, Option(min=2, metavar="K", help="Hold out each of K folds in turn.")
     ] = None,
     recipe: Annotated[
-        str, Option(help="auto, ngo-kelm, cars-ngo-kelm, pso-pls-olda-svm, grnn or abc-rnn.")
+        str, Option(help="auto, ngo-kelm, cars-ngo-kelm, pso-pls-olda-svm, grnn, abc-rnn or odhs.")
     ] = "auto",
     method: Method = None,
     preprocess: Annotated[

@@ -34,7 +34,7 @@ def print_json(report: Report) -> None:
 def _saved_model(report: Report) -> str:
     rows = report["saved"]["n_rows"]
     if report["split"] in ("hold-out", "outer-folds"):
-        return f"tuned and refitted on all {rows} rows, so it is not the very model that was scored"
+        return f"refitted on all {rows} rows, so it is not the very model that was scored"
     return f"the model that was scored, fitted on the {rows} training rows and not refitted"
 
 
@@ -53,6 +53,7 @@ def _print_run(report: Report) -> None:
         features += f": {listing(report['features'])}"
     left_out = ", ".join(f"{name!r} ({reason})" for name, reason in report["left_out"].items())
     guess = " (a guess; --targets overrides it)" if report["targets_guessed"] else ""
+    tuning = f"tuned by {report['method']}" if report["method"] else "not tuned"
     _print_fields(
         {
             "Data": report["source"],
@@ -64,7 +65,7 @@ def _print_run(report: Report) -> None:
             "Copies": f"{copies} row(s) repeat another exactly, and stay on its side of every split"
             if (copies := report["n_copies"])
             else "",
-            "Recipe": f"{report['recipe']}, tuned by {report['method']}, seed {report['seed']}",
+            "Recipe": f"{report['recipe']}, {tuning}, seed {report['seed']}",
             "Chosen": _chosen(report["best_params"]),
         }
     )

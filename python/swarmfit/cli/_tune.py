@@ -14,12 +14,17 @@ from ..evaluation import evaluate
 from ..evaluation._splits import target_values
 from ..io import Dataset
 from ..recipes import RECIPES, recipe
+from ..recipes._base import Recipe
 from ..saving import is_model_file
 
 
 def configured(name: str, seed: int, **options: Any) -> Any:
     """The recipe. Options that are None stay at its default."""
-    model = recipe(name, random_state=seed, progress=sys.stderr.isatty())
+    model = recipe(name, random_state=seed)
+    if isinstance(model, Recipe):
+        model.set_params(progress=sys.stderr.isatty())
+    elif options.pop("targets") not in ("auto", "classes"):
+        raise ValueError(f"the recipe {name} predicts classes only")
     given = {option: value for option, value in options.items() if value is not None}
     for option in given.keys() - model.get_params():
         others = ", ".join(other for other in RECIPES if option in recipe(other).get_params())
@@ -56,17 +61,20 @@ def tune_and_score(
         random_state=model.random_state,
     )
     fitted = result.model
+    # The recipe odhs has fixed settings.
+    tuned = isinstance(model, Recipe)
+    classes = not tuned or fitted.targets == "classes"
     report = {
         "source": source,
         "target": data.target,
-        "targets": fitted.targets,
-        "targets_guessed": model.targets == "auto",
+        "targets": "classes" if classes else "numbers",
+        "targets_guessed": tuned and model.targets == "auto",
         "n_features": data.X[0].shape[-1],
         "steps": _steps(data),
         "features": data.feature_names,
         "left_out": data.left_out,
         "recipe": name,
-        "method": model.method,
+        "method": model.method if tuned else None,
         "seed": model.random_state,
         "split": "outer-folds" if outer_folds else "test-file" if test else "hold-out",
         "n_train": result.n_train,
@@ -74,25 +82,25 @@ def tune_and_score(
         "n_test_groups": result.n_test_groups,
         "grouped": data.groups is not None,
         "n_copies": result.n_copies,
-        "best_params": fitted.best_params_,
-        "tuning_score": float(fitted.best_score_),
+        "best_params": fitted.best_params_ if tuned else {},
+        "tuning_score": float(fitted.best_score_) if tuned else None,
         **asdict(result.scores),
     }
-    if fitted.targets == "numbers":
+    if not classes:
         rmsecv = fitted.rmsecv_
         numbered = [f"{data.target} {i + 1}" for i in range(len(rmsecv))]
         several = len(rmsecv) > 1
         report["target_names"] = (data.target_names or numbered) if several else [data.target]
         report["rmsecv"] = np.squeeze(rmsecv).tolist()
     if outer_folds:
-        score = "accuracy" if fitted.targets == "classes" else "rmsep"
+        score = "accuracy" if classes else "rmsep"
         report["outer_folds"] = outer_folds
         report[f"{score}_folds"] = [getattr(fold, score) for fold in result.fold_scores]
         report[f"{score}_std"] = result.spread(score)
     if out:
         if result.n_train < len(data.y):
-            y = target_values(data.y, fitted.targets == "classes")
-            fitted = clone(fitted).fit(data.X, y, data.groups)
+            y = target_values(data.y, classes)
+            fitted = clone(fitted).fit(data.X, y, **({"groups": data.groups} if tuned else {}))
         save(fitted, out, data)
         report["saved"] = {"path": str(out), "n_rows": len(data.y), "refitted": test is None}
     return report
