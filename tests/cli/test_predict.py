@@ -88,7 +88,8 @@ def test_a_folder_of_recordings_or_one(run, tmp_path):
     assert run("fit", tmp_path / "old", "--recipe", "abc-rnn", "--out", tmp_path / "m")[0] == 0
     found = json.loads(run("predict", tmp_path / "m", tmp_path / "new", "--json")[1])
     assert [each["label"] for each in found["predictions"]] == names[21:].tolist()
-    assert names[21] in run("predict", tmp_path / "m", one := tmp_path / "new/21.csv")[1]
+    one = tmp_path / "new/21.csv"
+    assert names[21] in run("predict", tmp_path / "m", one)[1]
     one.write_text("".join(one.read_text().splitlines(keepends=True)[:11]))
     assert (
         "has 10 readings, but the model learned from 20" in run("predict", tmp_path / "m", one)[2]
