@@ -173,3 +173,12 @@ def test_a_newer_format_is_refused(tmp_path):
     (tmp_path / "1.csv").write_text(VERSION_1.read_text().replace("recording: 1", "recording: 2"))
     with pytest.raises(ValueError, match=r"format '2'.*upgrade"):
         sf.read_recordings(tmp_path)
+
+
+def test_a_board_without_a_clock_is_timed_by_arrival(cable, tmp_path):
+    row = [b"5,6\n", 0.05]
+    port = cable.play(*row * 10, 0.5, *row * 30)
+    with Board(port, 20) as board, pytest.warns(UserWarning, match=r"gap\(s\)$"):
+        [sample] = record(board, "mint", tmp_path, Cycle(1.5, warmup=0))
+    assert sample.quality.measured_rate == pytest.approx(20, rel=0.2)
+    assert sample.read().rate == 20

@@ -95,3 +95,19 @@ def test_a_model_identifies_samples_or_calls_them_unknown(capture, save_model):
     status, out, err = capture(*replaying("mint"), "--seconds", 5)
     assert (status, out) == (1, "")
     assert "would not suit nose" in err
+
+
+def test_an_online_model_asks_learns_and_is_saved(capture, save_model, tmp_path):
+    save_model(sf.recipe("odhs"))
+    before = (tmp_path / "nose").read_bytes()
+    status, out, err = capture(*replaying("far"), typed="\n")
+    assert (status, (tmp_path / "nose").read_bytes()) == (0, before)
+    assert "What was this sample? (mint, rose, tea," in err
+
+    _, out, err = capture(*replaying("far"), typed="mintt\nsmoke/2\n")
+    assert "Did you mean mint?" in err
+    assert "as the new class smoke/2" in out
+    assert sf.load("nose").classes_.tolist() == ["mint", "rose", "smoke/2", "tea"]
+    with pytest.warns(UserWarning, match="no log of a class"):
+        assert sf.read_recordings("identified").y.tolist() == ["smoke/2"]
+    assert "\n  smoke/2" in capture(*replaying("far"))[1]
