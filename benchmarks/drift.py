@@ -16,11 +16,11 @@ def stream():
     return data["X"], data["y"], data["batch"]
 
 
-def accuracy_rows(model, shuffle, target=None):
+def accuracy_rows(model, shuffle, target=None, **protocol):
     seeds = range(5 if shuffle else 1)
     runs = [
         sf.replay_drift(
-            model.set_params(random_state=s), *stream(), shuffle=shuffle, random_state=s
+            model.set_params(random_state=s), *stream(), shuffle=shuffle, random_state=s, **protocol
         )
         for s in seeds
     ]
@@ -61,6 +61,9 @@ def speed_row():
 def rows():
     yield "recipe, file order", partial(accuracy_rows, sf.recipe("odhs"), False, 0.95)
     yield "recipe, shuffled", partial(accuracy_rows, sf.recipe("odhs"), True, 0.97)
-    yield "as published, file order", partial(accuracy_rows, sf.ODHSClassifier(), False)
-    yield "as published, shuffled", partial(accuracy_rows, sf.ODHSClassifier(), True)
+    stop = {"warm_enough": 0.95}
+    yield "recipe, published warm-up, file order", partial(accuracy_rows, sf.recipe("odhs"), False, 0.95, **stop)
+    yield "recipe, published warm-up, shuffled", partial(accuracy_rows, sf.recipe("odhs"), True, 0.97, **stop)
+    yield "as published, file order", partial(accuracy_rows, sf.ODHSClassifier(), False, **stop)
+    yield "as published, shuffled", partial(accuracy_rows, sf.ODHSClassifier(), True, **stop)
     yield "the whole stream, SVM members", speed_row

@@ -30,3 +30,13 @@ def curves(count, steps, sensors, classes=4, seed=0):
     rise = 1 - np.exp(-pace[:, None] * np.linspace(0.05, 1, steps)[:, None])
     baseline = rng.uniform(100, 900, sensors)
     return baseline + level[:, None] * rise + rng.normal(0, 5, (count, steps, sensors)), y
+
+
+def drifting(rows, features=6, classes=3, seed=0):
+    """Positive features whose class centres wander away, in ten batches."""
+    X, y = blobs(rows, features, classes, seed, separation=3)
+    centers = np.array([X[y == label].mean(axis=0) for label in range(classes)])
+    aside = 6 * np.random.default_rng(seed + 1).normal(size=features)
+    heading = np.roll(centers, 1, axis=0) - centers + aside
+    time = np.arange(rows) / rows
+    return 60 + X + time[:, None] * heading[y], y, (10 * time).astype(int)

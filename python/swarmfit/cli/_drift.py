@@ -16,7 +16,7 @@ def drift(
     target: Annotated[str | None, Option(help="A table's column of classes.")] = None,
     batch: Annotated[str, Option(help="A table's column of periods.")] = "batch",
     paper: Annotated[
-        bool, Option("--paper", help="SVM members on z-scores, in place of the recipe odhs.")
+        bool, Option("--paper", help="The published method and warm-up, not the recipe odhs.")
     ] = False,
     strategy: Annotated[str, Option(help="odhs, uncertainty, committee, eqbc or random.")] = "odhs",
     queries: Annotated[int, Option(min=1, help="Labels asked for in each pool.")] = 1,
@@ -51,6 +51,7 @@ def drift(
         data.groups,
         pool_size=pool_size,
         start_per_class=start_per_class,
+        warm_enough=0.95 if paper else None,
         shuffle=shuffle,
         random_state=seed,
         progress=True,

@@ -49,7 +49,7 @@ class ODHSClassifier(ClassifierMixin, BaseEstimator):
         Z-scores; z-scores of signed logarithms; or the logarithms of each row's ratios to its own
         level, with that level. It is learned in `fit` and then fixed.
     C, gamma, gamma_factor
-        As in `KELMClassifier`. gamma too is fixed in `fit`.
+        As in `KELMClassifier`, but a numeric gamma ignores the factor. gamma too is fixed in `fit`.
     weights : three numbers
         Of the members that know all, the older and the newer rows.
     n_queries : int
@@ -152,6 +152,8 @@ class ODHSClassifier(ClassifierMixin, BaseEstimator):
         settings |= {
             name: getattr(self, name) for name in ("members", "C", "gamma", "gamma_factor")
         }
+        if not isinstance(self.gamma, str):
+            settings["gamma_factor"] = 1
         with single_threaded_blas:
             gamma = drift.MemberModel(settings).gamma(rows)
         self._member_settings = settings | {"gamma": gamma, "gamma_factor": 1}
@@ -170,7 +172,7 @@ class ODHSClassifier(ClassifierMixin, BaseEstimator):
         state, members, known = self.state_, self._members, self.classes_
         if not set(targets.classes.tolist()) <= set(known.tolist()):
             known = unique_labels(known, targets.classes)
-            numbers = np.searchsorted(known, self.classes_)
+            numbers = np.array(np.searchsorted(known, self.classes_))
             state, members = state | {"labels": numbers[state["labels"]]}, [{}, {}, {}]
         self._learn(
             state, members, rows, np.searchsorted(known, targets.classes)[targets.labels], known

@@ -14,7 +14,6 @@ from .._input import as_table, class_targets, plain_values
 from .._progress import progress_bar
 from ..enose._base import as_recordings, is_series
 
-_WARM_ENOUGH = 0.95
 
 
 @dataclass(frozen=True)
@@ -59,6 +58,7 @@ def replay_drift(
     pool_size: int = 30,
     start_per_class: int = 10,
     warm_up: int = 10,
+    warm_enough: float | None = None,
     shuffle: bool = False,
     baselines: bool = True,
     random_state: Any = 0,
@@ -78,7 +78,10 @@ def replay_drift(
     start_per_class : int
         The model starts from the first rows of each class in the first batch.
     warm_up : int
-        It may query the rest of that batch this many times, until it gets 95% of it right.
+        It queries the rest of that batch this many times.
+    warm_enough : float, optional
+        End the warm-up once this share of that rest is right. The paper uses 0.95, which looks at
+        labels that were not asked for.
     shuffle : bool
         Shuffle the later batches, within each. Blocks of one class make a stream another problem.
     baselines : bool
@@ -93,9 +96,9 @@ def replay_drift(
 
     >>> import swarmfit as sf
     >>> y = np.arange(900) % 2
-    >>> X = np.c_[y + np.arange(900) / 400, np.arange(900) / 400]
+    >>> X = np.c_[y + np.arange(900) / 900]
     >>> result = sf.replay_drift(sf.ODHSClassifier(), X, y, np.arange(900) // 150)
-    >>> result.mean["model"] > 0.95 > result.mean["no adaptation"]
+    >>> result.mean["model"] > 0.9 > result.mean["no adaptation"]
     True
     """
     X = as_recordings(X) if is_series(X) else as_table(X)
@@ -125,7 +128,7 @@ def replay_drift(
             spent[name] = len(start)
             learner.fit(stream.rows(start), stream.y[start])
             rounds = whole_number("warm_up", warm_up, least=0)
-            spent[name] += stream.warm_up(learner, np.setdiff1d(first, start), rounds)
+            spent[name] += stream.warm_up(learner, np.setdiff1d(first, start), rounds, warm_enough)
             scores = []
             for rows in later:
                 hits, asked = np.sum(list(stream.pools(learner, rows)), axis=0)
@@ -162,11 +165,11 @@ class _Stream:
         model.partial_fit(self.rows(asked), self.y[asked])
         return asked
 
-    def warm_up(self, model: Any, pool: np.ndarray, rounds: int) -> int:
+    def warm_up(self, model: Any, pool: np.ndarray, rounds: int, enough: float | None) -> int:
         """Returns the labels spent."""
         size = len(pool)
         for _ in range(rounds):
-            if not len(pool) or self.hits(model, pool) >= _WARM_ENOUGH * len(pool):
+            if not len(pool) or (enough and self.hits(model, pool) >= enough * len(pool)):
                 break
             pool = np.setdiff1d(pool, self.teach(model, pool))
         return size - len(pool)

@@ -47,10 +47,10 @@ def read_stream(
     files: dict[int, Path] = {}
     for path in given:
         for file in filter(_is_batch_file, sorted(path.iterdir())) if path.is_dir() else [path]:
-            if not (_is_batch_file(file) and (number := re.search(r"\d+", file.stem))):
+            if not (_is_batch_file(file) and (digits := re.search(r"\d+", file.stem))):
                 raise ValueError(f"{file}: give one table, or files named like batch1.dat")
-            if (other := files.setdefault(int(number[0]), file)) != file:
-                raise ValueError(f"{other} and {file} are both batch {int(number[0])}")
+            if (other := files.setdefault(int(digits[0]), file)) != file:
+                raise ValueError(f"{other} and {file} are both batch {int(digits[0])}")
     if not files:
         raise ValueError(f"found no files named like batch1.dat in {', '.join(map(str, given))}")
     numbers = sorted(files)
