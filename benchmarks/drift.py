@@ -62,8 +62,14 @@ def rows():
     yield "recipe, file order", partial(accuracy_rows, sf.recipe("odhs"), False, 0.95)
     yield "recipe, shuffled", partial(accuracy_rows, sf.recipe("odhs"), True, 0.97)
     stop = {"warm_enough": 0.95}
-    yield "recipe, published warm-up, file order", partial(accuracy_rows, sf.recipe("odhs"), False, 0.95, **stop)
-    yield "recipe, published warm-up, shuffled", partial(accuracy_rows, sf.recipe("odhs"), True, 0.97, **stop)
+    yield (
+        "recipe, published warm-up, file order",
+        partial(accuracy_rows, sf.recipe("odhs"), False, 0.95, **stop),
+    )
+    yield (
+        "recipe, published warm-up, shuffled",
+        partial(accuracy_rows, sf.recipe("odhs"), True, 0.97, **stop),
+    )
     yield "as published, file order", partial(accuracy_rows, sf.ODHSClassifier(), False, **stop)
     yield "as published, shuffled", partial(accuracy_rows, sf.ODHSClassifier(), True, **stop)
     yield "the whole stream, SVM members", speed_row

@@ -10,13 +10,17 @@ from swarmfit.evaluation import ClassificationScores
 HEADINGS = f"{'accuracy':>10}{'95% interval':>15}{'precision':>11}{'recall':>8}{'F1':>7}"
 
 
-def read_arguments(about: str, default_set: str, groups: str | None = None, **counts: int) -> tuple[sf.Dataset, Namespace]:
+def read_arguments(
+    about: str, default_set: str, groups: str | None = None, **counts: int
+) -> tuple[sf.Dataset, Namespace]:
     """The data, from a path or from the folder SWARMFIT_DATA, and an option for each count."""
     parser = ArgumentParser(description=about)
     default = Path(default_set, f"{default_set}.npz")
     parser.add_argument("file", nargs="?", help=f"default: $SWARMFIT_DATA/{default}")
     parser.add_argument("--target", help="the column of classes; y in an .npz")
-    parser.add_argument("--groups", default=groups, help="the column that marks replicates or batches")
+    parser.add_argument(
+        "--groups", default=groups, help="the column that marks replicates or batches"
+    )
     for name, value in counts.items():
         parser.add_argument(f"--{name.replace('_', '-')}", type=int, default=value)
     options = parser.parse_args()

@@ -88,7 +88,9 @@ def test_opposed_members_disagree_by_ln_2():
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_tied_margins_and_tiny_pools(strategy):
-    model = sf.ODHSClassifier(strategy=strategy, n_queries=3).fit([[0.0], [0], [1], [1]], list("aabb"))
+    model = sf.ODHSClassifier(strategy=strategy, n_queries=3).fit(
+        [[0.0], [0], [1], [1]], list("aabb")
+    )
     assert sorted(model.query(np.full((3, 1), 0.5))) == [0, 1, 2]
     assert model.query([[0.5]]).tolist() == [0]
 

@@ -50,9 +50,15 @@ def run(capsys, *arguments):
 @pytest.mark.parametrize("suffix", ["", ";50.000000"])
 def test_the_command_reads_batch_files_in_either_form_and_tables(tmp_path, capsys, suffix):
     write_batches(tmp_path, suffix)
-    pd.DataFrame(X).add_prefix("s").assign(Gas=y, Month=batch).to_csv(tmp_path / "log.csv", index=False)
+    pd.DataFrame(X).add_prefix("s").assign(Gas=y, Month=batch).to_csv(
+        tmp_path / "log.csv", index=False
+    )
     expected = sf.replay_drift(sf.recipe("odhs"), X, y, batch)
-    for source in ([tmp_path], tmp_path.glob("*.dat"), [tmp_path / "log.csv", "--target=gas", "--batch=month"]):
+    for source in (
+        [tmp_path],
+        tmp_path.glob("*.dat"),
+        [tmp_path / "log.csv", "--target=gas", "--batch=month"],
+    ):
         report = json.loads(run(capsys, *source, "--json")[1])
         assert_allclose(report["accuracy_per_batch"], expected.accuracy["model"])
         assert report["no_adaptation"]["mean_accuracy"] == expected.mean["no adaptation"]
@@ -61,7 +67,10 @@ def test_the_command_reads_batch_files_in_either_form_and_tables(tmp_path, capsy
 
 @pytest.mark.parametrize(
     ("line", "message"),
-    [("1 1:2 2:3", "line 2 has 2 index:value pairs, not 6"), ("1" + " 1:x" * 6, "could not convert")],
+    [
+        ("1 1:2 2:3", "line 2 has 2 index:value pairs, not 6"),
+        ("1" + " 1:x" * 6, "could not convert"),
+    ],
 )
 def test_a_bad_line_is_named(tmp_path, capsys, line, message):
     write_batches(tmp_path)

@@ -57,7 +57,7 @@ class ODHSClassifier(ClassifierMixin, BaseEstimator):
     kl_weight : float
         The share of disagreement, against the margin, in a row's entropy (ω).
     alpha : float
-        The share of entropy, against novelty, in its score (α).
+        The share of entropy, against novelty, in its score.
     n_candidates : int
         How many rows of highest entropy are scored (N).
     n_similar : int

@@ -15,7 +15,6 @@ from .._progress import progress_bar
 from ..enose._base import as_recordings, is_series
 
 
-
 @dataclass(frozen=True)
 class DriftResult:
     """What `replay_drift` found. The first batch only starts the model, and is not scored.

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from ..drift import ODHSClassifier
-from ._base import Recipe
 from .auto import Auto
 from .grnn import TunedGRNN
 from .kelm import TunedKELM

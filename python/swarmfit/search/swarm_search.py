@@ -48,7 +48,7 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
     max_evals : int, optional
         Proposals, repeats included. The default is 300, or the whole grid.
     cv : int, splitter or iterable of splits
-        As in scikit-learn, but an int keeps ``groups`` whole. Every candidate meets the same splits.
+        As in scikit-learn, but an int keeps ``groups`` whole. All candidates share the splits.
     scoring : str or callable, optional
         One scikit-learn scorer; by default the estimator's ``score``.
     caps : dict, optional

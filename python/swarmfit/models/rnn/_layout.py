@@ -48,7 +48,7 @@ class Layout:
         return Weights(*(part.reshape(s) for part, s in zip(parts, all_shapes, strict=True)))
 
     def box(self, steps: float) -> np.ndarray:
-        """(size, 2) bounds around a start that is stable and remembers ``steps`` standardised steps."""
+        """Bounds around a start that is stable and remembers ``steps`` standardised steps."""
         center, radius = np.zeros((2, self.size))
         middle, reach = self.split(center), self.split(radius)
         # Each unit forgets at its own pace, from a few steps to the whole recording.
