@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
@@ -29,6 +30,48 @@ double read_number(const char* path, const std::string& key, double missing) {
   double value = 0;
   return file >> value ? value : missing;
 }
+
+// A search makes and drops the same small matrices again and again, in sizes for which malloc has
+// no fast path. Each thread keeps a few blocks of each size.
+class SpareBlocks {
+ public:
+  static constexpr std::size_t kStep = 512;
+#ifdef __SANITIZE_ADDRESS__
+  static constexpr std::size_t kSizes = 0;
+#else
+  static constexpr std::size_t kSizes = 48;
+#endif
+
+  ~SpareBlocks() {
+    for (Shelf& shelf : shelves_) {
+      while (shelf.count > 0) std::free(shelf.blocks[--shelf.count]);
+      shelf.room = 0;
+    }
+  }
+  void* take(std::size_t steps) {
+    if (steps >= kSizes || shelves_[steps].count == 0) return std::malloc(steps * kStep);
+    return shelves_[steps].blocks[--shelves_[steps].count];
+  }
+  void give(void* block, std::size_t steps) {
+    if (steps >= kSizes || shelves_[steps].count == shelves_[steps].room) return std::free(block);
+    shelves_[steps].blocks[shelves_[steps].count++] = block;
+  }
+
+ private:
+  struct Shelf {
+    int count = 0, room = 6;
+    void* blocks[6] = {};
+  };
+  std::array<Shelf, kSizes> shelves_;
+};
+
+thread_local SpareBlocks spare_blocks;
+
+// Stands just before the memory that is handed out.
+struct Header {
+  void* block;
+  std::size_t steps;
+};
 
 double gigabytes(double bytes) { return std::round(bytes / 1e7) / 100; }
 
@@ -57,7 +100,8 @@ void* allocate(std::ptrdiff_t rows, std::ptrdiff_t cols, std::size_t item_size) 
   }
   // Aligned by hand: glibc's aligned_alloc is slow and fragments the heap.
   const std::size_t bytes = static_cast<std::size_t>(wanted) + kCacheLine;
-  void* block = std::malloc(bytes);
+  const std::size_t steps = (bytes + SpareBlocks::kStep - 1) / SpareBlocks::kStep;
+  void* block = spare_blocks.take(steps);
   if (!block) throw std::bad_alloc();
   const auto address = reinterpret_cast<std::uintptr_t>(block);
 #ifdef MADV_HUGEPAGE
@@ -65,13 +109,15 @@ void* allocate(std::ptrdiff_t rows, std::ptrdiff_t cols, std::size_t item_size) 
     madvise(reinterpret_cast<void*>((address + 4095) / 4096 * 4096), bytes - 4096, MADV_HUGEPAGE);
   }
 #endif
-  auto** aligned = reinterpret_cast<void**>((address + kCacheLine) / kCacheLine * kCacheLine);
-  aligned[-1] = block;
+  auto* aligned = reinterpret_cast<Header*>((address + kCacheLine) / kCacheLine * kCacheLine);
+  aligned[-1] = {block, steps};
   return aligned;
 }
 
 void deallocate(void* memory) {
-  if (memory) std::free(static_cast<void**>(memory)[-1]);
+  if (!memory) return;
+  const Header header = static_cast<Header*>(memory)[-1];
+  spare_blocks.give(header.block, header.steps);
 }
 
 }  // namespace swarmfit

@@ -59,11 +59,11 @@ PairMachines train_pairs(const Targets& targets, std::span<const double> costs,
     rows.insert(rows.end(), members[b].begin(), members[b].end());
     const Index n = std::ssize(rows), first_class = std::ssize(members[a]);
     const auto rival = [&, a = a, b = b](Index k) { return k < first_class ? b - 1 : a; };
-    std::vector<double> signs(n), pair_costs(n), initial(n);
+    std::vector<double> signs(n), pair_costs(n), initial(start ? n : 0);
     for (Index k = 0; k < n; ++k) {
       signs[k] = k < first_class ? 1 : -1;
       pair_costs[k] = costs[rows[k]];
-      initial[k] = start ? start->coefficients[rival(k)][rows[k]] : 0;
+      if (start) initial[k] = start->coefficients[rival(k)][rows[k]];
     }
     const auto keep = [&](const SvmSolution& solution, double temperature) {
       for (Index k = 0; k < n; ++k) {

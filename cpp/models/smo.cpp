@@ -48,8 +48,8 @@ SvmSolution solve_svm(KernelRows& kernel, std::span<const double> signs,
   const Index padded = std::ssize(diagonal);
   SvmSolution solution{std::move(start)};
   std::vector<double>& coefficients = solution.coefficients;
+  if (!coefficients.empty()) make_feasible(coefficients, signs, costs);
   coefficients.resize(n, 0);
-  make_feasible(coefficients, signs, costs);
 
   const Matrix work = Matrix::filled(3, padded, INFINITY);
   double *gradient = work[0], *rise_block = work[1], *fall_block = work[2];

@@ -112,8 +112,7 @@ void CrossValidation::score(std::span<Trial> trials) {
   std::vector<std::tuple<std::shared_ptr<Candidate>, Index, Index>> tasks;
   for (Index t = 0; t < std::ssize(trials); ++t) {
     note_failure(trials[t].error, [&] {
-      const auto candidate =
-          std::make_shared<Candidate>(build_chain(slots_, trials[t].point), data_);
+      const auto candidate = std::make_shared<Candidate>(links_of(trials[t].point), data_);
       if (partition_ && candidate->shares_folds())
         return tasks.push_back({candidate, t, kAllFolds});
       for (Index k = 0; k < fold_count; ++k) tasks.push_back({candidate, t, k});
@@ -145,6 +144,16 @@ void CrossValidation::score(std::span<Trial> trials) {
   }
 }
 
+std::vector<Link> CrossValidation::links_of(const std::vector<double>& point) {
+  std::vector<Link> chain = build_chain(slots_, point);
+  // Keys are joined, copied and hashed for every fold, so each is replaced by a serial number.
+  for (Link& link : std::span(chain).first(chain.size() - 1)) {
+    const std::size_t serial = serials_.try_emplace(link.key, serials_.size()).first->second;
+    link.key = std::to_string(serial).append(";");
+  }
+  return chain;
+}
+
 Matrix CrossValidation::predict_fold(const Table& start, std::span<const Link> chain,
                                      const Fold& fold) const {
   Cache scratch;
@@ -163,7 +172,7 @@ Matrix CrossValidation::predict_fold(const Table& start, std::span<const Link> c
     const Split split = last_split();
     const bool reused = chain[k + 1].varies && !step.caches_transform();
     tables.push_back(split.table.using_scratch(scratch).derive(
-        fold.name + chain[k].key, [&step, split] { return step.transform_split(split); },
+        chain[k].key + fold.name, [&step, split] { return step.transform_split(split); },
         reused ? Table::Life::search : Table::Life::candidate));
   }
   return chain.back().step->predict_split(last_split());

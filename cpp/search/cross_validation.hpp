@@ -37,11 +37,13 @@ class CrossValidation : public TrialScorer {
     std::string error;
   };
 
+  std::vector<Link> links_of(const std::vector<double>& point);
   Matrix predict_fold(const Table& start, std::span<const Link> chain, const Fold& fold) const;
   void score_all_folds(const Table& table, const Step& model, std::span<Outcome> outcomes) const;
   Outcome judge(const Step& model, const Fold& fold, ConstView outputs) const;
 
   Cache cache_;
+  std::unordered_map<std::string, std::size_t> serials_;
   Table data_;
   std::vector<Fold> folds_;
   std::optional<Partition> partition_;

@@ -88,6 +88,15 @@ void offset_rows(ConstView x, const double* offsets, double sign, MatrixView out
   }
 }
 
+void standardize_rows(ConstView x, const double* center, const double* scale, MatrixView out) {
+  for (Index i = 0; i < x.rows; ++i) {
+    for_each_vector<double>(x.cols, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
+      const V divisor = lanes.keep(lanes.load(scale + j), V(1.0));
+      lanes.store(out[i] + j, (lanes.load(x[i] + j) - lanes.load(center + j)) / divisor);
+    });
+  }
+}
+
 void distances_to_columns(const double* point, ConstView columns, double* out) {
   for_each_vector<double>(columns.cols, [&](Index j, auto lanes) {
     V sum = 0.0;
@@ -132,6 +141,7 @@ const RowKernels rows_table = {all_below,
                                add_scaled,
                                sum_offsets,
                                offset_rows,
+                               standardize_rows,
                                distances_to_columns,
                                decay,
                                dots_to_distances};

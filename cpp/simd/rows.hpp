@@ -22,6 +22,8 @@ struct RowKernels {
   void (*sum_offsets)(ConstView x, const double* center, bool squared, double* total);
   // For each row of x: out = row + sign * offsets.
   void (*offset_rows)(ConstView x, const double* offsets, double sign, MatrixView out);
+  // For each row of x: out = (row - center) / scale.
+  void (*standardize_rows)(ConstView x, const double* center, const double* scale, MatrixView out);
   // Squared distances from `point` to points stored one a column.
   void (*distances_to_columns)(const double* point, ConstView columns, double* out);
   // out = exp(-rate * x), for rate * x >= 0

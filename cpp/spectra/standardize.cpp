@@ -31,9 +31,7 @@ class Standardize : public Step {
   void apply(const State& state, ConstView x, MatrixView out) const override {
     const double* mean = state.get("mean", 1, x.cols).data;
     const double* scale = state.get("scale", 1, x.cols).data;
-    for (Index i = 0; i < x.rows; ++i) {
-      for (Index j = 0; j < x.cols; ++j) out[i][j] = (x[i][j] - mean[j]) / scale[j];
-    }
+    simd::rows().standardize_rows(x, mean, scale, out);
   }
 };
 

@@ -101,6 +101,8 @@ class TunedPLSOLDASVM(SingleSearch):
             space,
             cv=splits,
             caps={"olda__n_components": "pls__n_components"},
-            options={"c1": 1.48, "c2": 1.85} if self.method == "pso" else None,
+            options={"c1": 1.48, "c2": 1.85, "topology": "global"}
+            if self.method == "pso"
+            else None,
             max_evals=1000 if self.max_evals is None and self.method != "grid" else self.max_evals,
         )
