@@ -18,6 +18,7 @@ using namespace py::literals;
 void register_base(py::module_ module);
 void register_swarm(py::module_ module);
 void register_swarm_objectives(py::module_ module);
+void register_batch(py::module_ module);
 void register_steps(py::module_ module);
 void register_grnn(py::module_ module);
 void register_rnn(py::module_ module);

@@ -4,6 +4,7 @@ PYBIND11_MODULE(_core, module) {
   using namespace swarmfit::bindings;
   register_base(module);
   register_swarm(module.def_submodule("swarm"));
+  register_batch(module.def_submodule("batch"));
   register_steps(module.def_submodule("steps"));
   register_grnn(module.def_submodule("grnn"));
   register_rnn(module.def_submodule("rnn"));

@@ -1,4 +1,4 @@
-#include "bindings/common.hpp"
+#include "bindings/space.hpp"
 #include "swarm/lockstep.hpp"
 
 namespace swarmfit::bindings {
@@ -30,17 +30,6 @@ class PythonOptimizer final : public Optimizer {
   Matrix points_;
   std::vector<const double*> rows_;
 };
-
-// Each row of the table is: kind, lo, hi, step.
-Space space_of(const Input<>& table) {
-  const ConstView rows = view_of(table, "the space");
-  require(rows.cols == 4, "the space must have 4 columns, got ", rows.cols);
-  Space space(rows.rows);
-  for (Index j = 0; j < rows.rows; ++j) {
-    space[j] = {static_cast<Dimension::Kind>(int(rows[j][0])), rows[j][1], rows[j][2], rows[j][3]};
-  }
-  return space;
-}
 
 std::unique_ptr<Run> make_run(const Input<>& table, py::object method, OptionValues options,
                               std::optional<Index> population, std::optional<Index> max_evals,

@@ -54,5 +54,10 @@ from .spectra.scaling import Standardize as Standardize
 from .spectra.scatter import MSC as MSC
 from .spectra.scatter import SNV as SNV
 from .spectra.wavelengths import WavelengthRange as WavelengthRange
+from .sweeps._methods import Method as Method
+from .sweeps._problems import Problem as Problem
+from .sweeps._searches import SearchProblem as SearchProblem
+from .sweeps._store import read_sweep as read_sweep
+from .sweeps._sweep import sweep as sweep
 
 __version__: str

@@ -1,3 +1,4 @@
+from . import batch as batch
 from . import drift as drift
 from . import grnn as grnn
 from . import rnn as rnn

@@ -80,6 +80,8 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         One entry for each distinct candidate, in the order of first proposal.
     history_ : ndarray
         The best mean score so far, less any weighted loss, after each iteration.
+    history_n_evals_ : ndarray
+        The proposals made by each entry of ``history_``.
     n_evals_ : int
         Proposals made, repeats included.
     native_ : bool
@@ -211,6 +213,7 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
                 options=self.options,
             )
         self.history_ = -result.history
+        self.history_n_evals_ = result.history_nfev
         self.n_evals_ = result.nfev
 
     def _record(self, trials: core.Trials, space: ParameterSpace) -> None:

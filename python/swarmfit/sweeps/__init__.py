@@ -1,0 +1,1 @@
+"""Many runs in one call, and their comparison."""

@@ -1,0 +1,99 @@
+"""A finished run as a tuple of plain values, and such rows as a table.
+
+The core, the workers and the store all use this one form, so a row is the same whichever made it.
+"""
+
+import json
+import math
+import traceback
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .._core import batch
+
+# (cell, seed, fun, nfev, seconds, x, curve_nfev, curve_fun, error). A cell is one problem with one
+# method. Arrays are bytes, and a point that is not an array of floats is JSON.
+Row = tuple
+
+_FLOAT, _INTEGER = np.dtype("<f8"), np.dtype("<i8")
+
+
+def finished_row(cell: int, seed: int, result: Any, seconds: float, curve_points: int) -> Row:
+    kept = batch.curve_positions(len(result.history), curve_points)
+    x = result.x
+    is_floats = isinstance(x, np.ndarray) and x.dtype == float
+    return (
+        cell,
+        seed,
+        result.fun,
+        result.nfev,
+        seconds,
+        x.astype(_FLOAT).tobytes() if is_floats else json.dumps(x, default=_plain, skipkeys=True),
+        result.history_nfev[kept].astype(_INTEGER).tobytes(),
+        result.history[kept].astype(_FLOAT).tobytes(),
+        None,
+    )
+
+
+def failed_row(cell: int, seed: int, error: BaseException, seconds: float) -> Row:
+    message = "".join(traceback.format_exception_only(error)).strip()
+    return cell, seed, math.nan, 0, seconds, "null", b"", b"", message
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else repr(value)
+
+
+class Table:
+    """Collects rows. ``cells`` has each cell's labels, and ``scored`` if it maximises a score."""
+
+    def __init__(self, cells: pd.DataFrame) -> None:
+        self._cells = cells
+        self._columns: list[list] = [[] for _ in range(9)]
+        # Most runs of a method count their evaluations alike, and can share one read-only array.
+        self._counts = cache(lambda data: np.frombuffer(data, _INTEGER))
+
+    def __len__(self) -> int:
+        return len(self._columns[0])
+
+    def add(self, rows: Sequence[Row]) -> None:
+        if not rows:
+            return
+        *numbers, points, counts, values, errors = zip(*rows, strict=True)
+        read = np.frombuffer
+        parts = (
+            *numbers,
+            [read(x, _FLOAT) if type(x) is bytes else json.loads(x) for x in points],
+            list(map(self._counts, counts)),
+            [read(curve, _FLOAT) for curve in values],
+            errors,
+        )
+        for column, part in zip(self._columns, parts, strict=True):
+            column.extend(part)
+
+    def frame(self, seeds: Sequence[int] | None = None) -> pd.DataFrame:
+        """The rows by cell, and then by seed: rising, or in the order of ``seeds``."""
+        # An interrupt inside add() leaves columns of two lengths.
+        count = min(map(len, self._columns))
+        kinds = (np.int64, np.int64, float, np.int64, float, object, object, object, object)
+        columns = [np.fromiter(*each, count) for each in zip(self._columns, kinds, strict=True)]
+        rank = columns[1] if seeds is None else pd.Index(seeds).get_indexer(columns[1])
+        order = np.lexsort((rank, columns[0]))
+        cell, seed, fun, nfev, seconds, x, counts, values, errors = (c[order] for c in columns)
+        table = self._cells.take(cell).reset_index(drop=True)
+        scored = table.pop("scored").to_numpy(bool)
+        table = table.assign(seed=seed, fun=fun)
+        if self._cells["scored"].any():
+            table["score"] = np.where(scored, -fun, np.nan)
+        return table.assign(
+            nfev=nfev,
+            seconds=seconds,
+            error=pd.Series(errors, dtype=object),
+            x=x,
+            curve_nfev=counts,
+            curve_fun=values,
+        )

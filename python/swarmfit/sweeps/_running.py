@@ -1,0 +1,109 @@
+"""Making runs in this process."""
+
+import math
+import time
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack, suppress
+from typing import NamedTuple
+
+from .._core import batch as core
+from .._core import swarm
+from .._progress import INTERVAL
+from .._threads import thread_count
+from ._methods import Variant
+from ._problems import BaseProblem, Budget
+from ._rows import Row, failed_row, finished_row
+
+
+class Group(NamedTuple):
+    """Runs of one problem that differ only in their seed."""
+
+    cell: int
+    variant: Variant
+    seeds: Sequence[int]
+
+
+Work = list[tuple[BaseProblem, list[Group]]]
+
+
+def run_here(
+    work: Work, budget: Budget, n_jobs: int | None, rows: list[Row], seconds: float = math.inf
+) -> Generator[None]:
+    """Append runs to ``rows`` as they end, and yield now and then so that they can be taken.
+
+    After ``seconds``, once there is a row, no further run starts. However this ends, ``rows`` gets
+    every run that finished.
+    """
+    deadline = time.perf_counter() + seconds
+    batch = core.Batch(budget.curve_points)
+    in_core: dict[int, tuple[BaseProblem, Variant]] = {}
+    alone: list[tuple[BaseProblem, Group]] = []
+    failed: list[tuple[int, int]] = []
+    with ExitStack() as objectives:
+        for problem, groups in work:
+            objective = _native_objective(problem, objectives)
+            for group in groups:
+                cell, variant, seeds = group
+                if objective is None or not isinstance(variant.method, str):
+                    alone.append((problem, group))
+                    continue
+                in_core[cell] = problem, variant
+                method = variant.method, variant.options, variant.population
+                limits = budget.max_evals, budget.max_time
+                batch.add(objective, cell, problem.space.table, *method, *limits, seeds)
+        if in_core:
+            yield from _watch(batch, thread_count(n_jobs), seconds, rows, failed)
+    # Compiled code can only say that it failed. The same run, made alone, says why.
+    for cell, seed in failed:
+        problem, variant = in_core[cell]
+        alone.append((problem, Group(cell, variant, [seed])))
+    for problem, (cell, variant, seeds) in alone:
+        for seed in seeds:
+            if rows and time.perf_counter() > deadline:
+                return
+            rows.append(_run_alone(problem, cell, variant, seed, budget, n_jobs))
+            yield
+
+
+def _native_objective(problem: BaseProblem, objectives: ExitStack) -> swarm.Objective | None:
+    # If it does not compile, each run fails alone and reports that.
+    with suppress(Exception):
+        if opened := problem._open():
+            objective = objectives.enter_context(opened)
+            if isinstance(objective, swarm.TestFunction | swarm.CompiledObjective):
+                return objective
+    return None
+
+
+def _watch(
+    batch: core.Batch, threads: int, seconds: float, rows: list[Row], failed: list[tuple[int, int]]
+) -> Iterator[None]:
+    """The core works on other threads, so that it never waits while rows are stored."""
+
+    def take() -> None:
+        finished, failures = batch.take()
+        rows.extend(finished)
+        failed.extend(failures)
+
+    with ThreadPoolExecutor(1) as background:
+        try:
+            working = background.submit(batch.work, threads, seconds)
+            while wait([working], INTERVAL).not_done:
+                take()
+                yield
+            working.result()
+        finally:
+            batch.cancel()
+            take()
+
+
+def _run_alone(
+    problem: BaseProblem, cell: int, variant: Variant, seed: int, budget: Budget, n_jobs: int | None
+) -> Row:
+    start = time.perf_counter()
+    try:
+        result = problem._solve(variant, seed, budget, n_jobs)
+        return finished_row(cell, seed, result, time.perf_counter() - start, budget.curve_points)
+    except Exception as error:
+        return failed_row(cell, seed, error, time.perf_counter() - start)
