@@ -11,6 +11,7 @@ import numpy as np
 from scipy.stats import mannwhitneyu
 
 import swarmfit as sf
+from swarmfit.sweeps.comparison_statistics import holm
 
 from ._optimizer_peers import PygmoProblem, run_mealpy_ngo, run_pygmo
 from .harness import Quality
@@ -39,13 +40,6 @@ def theirs(method, f, seed):
     if method == "ngo":
         return run_mealpy_ngo(f, f.bounds, POPULATION, EVALUATIONS, seed)[1]
     return run_pygmo(method, PygmoProblem(f, f.bounds), POPULATION, EVALUATIONS, seed)[1]
-
-
-def holm(p_values):
-    order = np.argsort(p_values)
-    corrected = np.empty(len(order))
-    corrected[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
-    return corrected
 
 
 def best_values(run, method):

@@ -59,5 +59,6 @@ from .sweeps._problems import Problem as Problem
 from .sweeps._searches import SearchProblem as SearchProblem
 from .sweeps._store import read_sweep as read_sweep
 from .sweeps._sweep import sweep as sweep
+from .sweeps.comparison import compare as compare
 
 __version__: str

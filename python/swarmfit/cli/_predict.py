@@ -1,12 +1,12 @@
 """The command ``predict``."""
 
-import csv
 import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from .._text import aligned, csv_text, printable
 from ._fit import AsJson, Decimal, Encoding, Ignore
 
 
@@ -61,10 +61,7 @@ def predict(
         about = {"model": str(model), "source": str(data), "target_names": deployed.target_names}
         print_json(about | {"predictions": results})
     elif as_csv:
-        rows = _table(results, deployed.target_names)
-        csv.writer(sys.stdout, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC).writerows(
-            map(_inert, row) for row in rows
-        )
+        print(csv_text(_table(results, deployed.target_names)), end="")
     else:
         _print_text(_table(results, deployed.target_names))
 
@@ -88,15 +85,7 @@ def _table(results: list[dict[str, Any]], target_names: tuple[str, ...]) -> list
     ]
 
 
-def _inert(cell: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula."""
-    risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if risky else cell
-
-
 def _print_text(table: list[list]) -> None:
-    from ._report import print_columns, printable
-
     def text(cell: Any, heading: str) -> str:
         if isinstance(cell, float):
             return format(cell, ".2f" if heading in ("probability", "distance") else ".6g")
@@ -107,7 +96,7 @@ def _print_text(table: list[list]) -> None:
         rows.append(list(map(text, cells, headings)))
         if unknown:
             rows[-1][1] = "unknown"
-    print_columns([list(map(printable, headings)), *rows])
+    print(aligned([list(map(printable, headings)), *rows]))
     if unknown := sum(row[-1] for row in table[1:]):
         print(
             f"\n{unknown} of {len(rows)} unknown: a distance above 1 is far from all training data."

@@ -2,11 +2,11 @@
 
 import json
 import math
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from .._text import aligned, printable
 from ..io._names import listing
 
 Report = dict[str, Any]
@@ -124,25 +124,14 @@ def _print_numbers(report: Report) -> None:
         "Bias": cells("bias", "+.3g"),
         "RPD": cells("rpd", ".2f"),
     }
-    print_columns([tuple(columns), *zip(*columns.values(), strict=True)])
+    print(aligned([tuple(columns), *zip(*columns.values(), strict=True)]))
     print("\nRMSECV is from the folds that chose the model, so it is optimistic.")
-
-
-def print_columns(rows: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
 def _print_fields(fields: dict[str, str]) -> None:
     for name, value in fields.items():
         for i, line in enumerate(value.splitlines()):
             print(f"{'' if i else name:<11}{line}")
-
-
-def printable(label: object) -> str:
-    """A label from a file must not reach the terminal as a control sequence."""
-    return str(label) if str(label).isprintable() else repr(label)
 
 
 def _print_confusion(classes: list, matrix: list[list[int]]) -> None:
