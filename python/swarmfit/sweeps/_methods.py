@@ -28,7 +28,7 @@ class Variant(NamedTuple):
         owner, name = f"sf.Method for {self.label!r}", self.method
         if not isinstance(name, str):
             require_version(self.version, owner, self.label)
-            name = [self.label, getattr(name, "__qualname__", type(name).__qualname__)]
+            name = [self.label, describe(name, self.version, owner)]
         options = {key: describe(value, self.version, owner) for key, value in self.options.items()}
         return {
             "name": name,

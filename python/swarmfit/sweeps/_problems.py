@@ -3,9 +3,9 @@
 import copy
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager
+from functools import partial
 from typing import Any, NamedTuple
 
-import numpy as np
 from scipy.optimize import OptimizeResult
 
 from .._core import swarm
@@ -26,6 +26,7 @@ class Budget(NamedTuple):
 
 class BaseProblem(ABC):
     name: str
+    _given_name: str | None = None  # What a store knows the code by, whatever its label.
     version: str | None
     scored = False  # Whether `fun` is minus a score.
     space: Space
@@ -88,7 +89,7 @@ class Problem(BaseProblem):
         args: Any = (),
         vectorized: bool = False,
     ) -> None:
-        self._named = name is not None
+        self._given_name = None if name is None else str(name)
         self.name = _default_name(fun) if name is None else str(name)
         self.version = None if version is None else str(version)
         self.fun = fun
@@ -111,23 +112,24 @@ class Problem(BaseProblem):
 
     def _open(self) -> AbstractContextManager[swarm.Objective] | None:
         has_user_data = getattr(self.fun, "user_data", None) is not None
-        if has_user_data or self.space.names or self.space.dtype is not np.float64:
+        if has_user_data or not self.space.is_numeric:
             return None
         return open_objective(self.fun, self.space, self.args, self.vectorized, None)
 
     def _identity(self) -> dict[str, Any]:
         owner = f"sf.Problem for {self.name!r}"
         if type(self.fun).__module__ == TestFunction.__module__:
-            function = repr(self.fun)
+            function: Any = repr(self.fun)
         else:
             require_version(self.version, owner, self.name)
-            if not self._named:
+            if self._given_name is None:
                 raise ValueError(f"to be stored, {owner} needs a name= that no other function has")
-            function = self.name
+            bound = [self.fun.args, self.fun.keywords] if isinstance(self.fun, partial) else []
+            function = [self._given_name, _default_name(self.fun), bound]
         space = self.space
         bounds = [space.table, space.names, space._dimensions]
         return {
-            "function": function,
+            "function": describe(function, self.version, owner),
             "version": self.version,
             "bounds": describe(bounds, self.version, owner),
             "args": describe(self.args, self.version, owner),
@@ -138,6 +140,8 @@ class Problem(BaseProblem):
 def _default_name(fun: Any) -> str:
     if isinstance(fun, TestFunction):
         return repr(fun).replace(", instance=1,", ",").replace(", rotated=False", "")
+    if isinstance(fun, partial):
+        return _default_name(fun.func)
     return getattr(fun, "__name__", type(fun).__name__)
 
 
@@ -157,5 +161,5 @@ def as_problem(label: str | None, entry: Any) -> BaseProblem:
         )
     if label is not None:
         entry = copy.copy(entry)
-        entry.name, entry._named = label, True  # type: ignore[attr-defined]
+        entry.name, entry._given_name = label, entry._given_name or label
     return entry

@@ -16,7 +16,7 @@ import pandas as pd
 from .._core import batch
 
 # (cell, seed, fun, nfev, seconds, x, curve_nfev, curve_fun, error). A cell is one problem with one
-# method. Arrays are bytes, and a point that is not an array of floats is JSON.
+# method. Arrays are bytes, and a point that is not an array of numbers is JSON.
 Row = tuple
 
 _FLOAT, _INTEGER = np.dtype("<f8"), np.dtype("<i8")
@@ -25,14 +25,14 @@ _FLOAT, _INTEGER = np.dtype("<f8"), np.dtype("<i8")
 def finished_row(cell: int, seed: int, result: Any, seconds: float, curve_points: int) -> Row:
     kept = batch.curve_positions(len(result.history), curve_points)
     x = result.x
-    is_floats = isinstance(x, np.ndarray) and x.dtype == float
+    is_numeric = isinstance(x, np.ndarray) and x.dtype != object
     return (
         cell,
         seed,
         result.fun,
         result.nfev,
         seconds,
-        x.astype(_FLOAT).tobytes() if is_floats else json.dumps(x, default=_plain, skipkeys=True),
+        x.astype(_FLOAT).tobytes() if is_numeric else json.dumps(x, default=_plain, skipkeys=True),
         result.history_nfev[kept].astype(_INTEGER).tobytes(),
         result.history[kept].astype(_FLOAT).tobytes(),
         None,

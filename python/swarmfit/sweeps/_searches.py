@@ -60,6 +60,7 @@ class SearchProblem(BaseProblem):
         if not isinstance(search, SwarmSearchCV):
             raise ValueError(f"search must be a SwarmSearchCV, got {search!r}")
         self.name = type(search.estimator).__name__ if name is None else str(name)
+        self._given_name = None if name is None else self.name
         self.version = None if version is None else str(version)
         self.search = search
         self.data = indexable(X, y, groups)
@@ -85,6 +86,6 @@ class SearchProblem(BaseProblem):
             "search": describe([type(self.search), settings], self.version, owner),
             "data": describe(self.data, self.version, owner),
             # Code of the user's is known by the name and version that it is given.
-            "version": self.version and [self.name, self.version],
+            "version": self.version and [self._given_name, self.version],
             "scikit-learn": sklearn.__version__,
         }
