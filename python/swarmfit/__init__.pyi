@@ -1,5 +1,6 @@
 from . import capture as capture
 from . import functions as functions
+from . import plot as plot
 from ._config import show_config as show_config
 from .deploy import Deployed as Deployed
 from .deploy import load as load

@@ -7,6 +7,17 @@ from . import __version__, _core
 from ._threads import thread_count
 
 
+def versions() -> dict[str, str]:
+    return {
+        "swarmfit": __version__,
+        "python": platform.python_version(),
+        **{name: version(name) for name in ("numpy", "scipy", "scikit-learn", "pandas")},
+        "platform": platform.platform(),
+        "compiler": _core.compiler,
+        "simd": f"{_core.simd_level()} (available: {', '.join(_core.simd_levels())})",
+    }
+
+
 def show_config() -> None:
     """Print the versions, SIMD level, thread count and BLAS in use, for bug reports."""
     import scipy.linalg  # noqa: F401  (loads the BLAS that the core calls)
@@ -17,15 +28,6 @@ def show_config() -> None:
         for pool in threadpool_info()
         if pool["user_api"] == "blas"
     ]
-    rows = {
-        "swarmfit": __version__,
-        "python": platform.python_version(),
-        "platform": platform.platform(),
-        "compiler": _core.compiler,
-        "simd": f"{_core.simd_level()} (available: {', '.join(_core.simd_levels())})",
-        "threads": thread_count(None),
-        "blas": "; ".join(blas) or "not identified",
-        **{name: version(name) for name in ("numpy", "scipy", "scikit-learn")},
-    }
+    rows = versions() | {"threads": thread_count(None), "blas": "; ".join(blas) or "not identified"}
     for name, value in rows.items():
         print(f"{name:<13}{value}")

@@ -4,12 +4,13 @@ import json
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
-from ._fit import AsJson
+from ._fit import AsJson, ReportFolder
 
 
 def drift(
+    context: Context,
     files: Annotated[
         list[Path], Argument(help="Files like batch1.dat, their folder, or one table or .npz.")
     ],
@@ -26,6 +27,7 @@ def drift(
         bool, Option("--shuffle", help="Shuffle the rows within each batch.")
     ] = False,
     seed: Annotated[int, Option(min=0, help="Fixes the shuffle and the random queries.")] = 0,
+    report_folder: ReportFolder = None,
     as_json: AsJson = False,
 ) -> None:
     """Replay a labelled stream, and score online drift compensation on each batch.
@@ -39,6 +41,11 @@ def drift(
     from ..io import read_stream
     from ..recipes import recipe
 
+    if report_folder:
+        from ..plot import drift_accuracy
+        from ._report_folder import on_one_axes, require_report_folder, write_report
+
+        require_report_folder(report_folder)
     data = read_stream(files, target, batch)
     if data.y is None:
         raise ValueError(f"{files[0]}: give --target, the column of classes")
@@ -82,6 +89,9 @@ def drift(
         print(json.dumps(report))
     else:
         _print_table(report, {strategy if n == "model" else n: run for n, run in runs.items()})
+    if report_folder:
+        pictures = [on_one_axes("accuracy", drift_accuracy, result)]
+        write_report(report_folder, report, context.params | {"model": model.get_params()}, pictures)
 
 
 def _print_table(report: dict[str, Any], runs: dict[str, dict[str, Any]]) -> None:

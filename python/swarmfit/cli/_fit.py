@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 Method = Annotated[
     str | None, Option(help="ngo, pso, gwo, abc, random or grid. Default: the recipe's own.")
@@ -11,6 +11,10 @@ Method = Annotated[
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="Fixes the split and the search.")]
 MaxEvals = Annotated[int | None, Option(min=1, help="How many settings the swarm may try.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object, for scripts.")]
+ReportFolder = Annotated[
+    Path | None,
+    Option("--report", metavar="DIR", help="Write pictures, and a JSON of results and settings."),
+]
 Ignore = Annotated[
     list[str] | None, Option(metavar="COLUMN", help="Leave a column out. Repeatable.")
 ]
@@ -19,6 +23,7 @@ Encoding = Annotated[str, Option(help="The text encoding.")]
 
 
 def fit(
+    context: Context,
     file: Annotated[
         Path, Argument(help="Delimited text or .npz, one sample a row; or a folder of recordings.")
     ],
@@ -64,6 +69,7 @@ def fit(
     out: Annotated[
         Path | None, Option(metavar="MODEL", help="Save the model, for predict and capture.")
     ] = None,
+    report_folder: ReportFolder = None,
     ignore: Ignore = None,
     keep: Annotated[
         list[str] | None, Option(metavar="COLUMN", help="Use a left-out column. Repeatable.")
@@ -95,6 +101,10 @@ def fit(
     )
     if out:
         require_place_for_model(out)
+    if report_folder:
+        from ._report_folder import require_report_folder, write_report
+
+        require_report_folder(report_folder)
     if split and (test or outer_folds):
         raise ValueError("--split says which rows to score, so --test and --outer-folds cannot")
     text = {"decimal": decimal, "encoding": encoding}
@@ -102,10 +112,16 @@ def fit(
     test_data = None if test is None else read_labelled(test, target, groups, like=data, **text)
     if split:
         data, test_data = data.by_split()
-    report = tune_and_score(model, recipe, data, str(file), test_data, outer_folds, out)
+    report, result = tune_and_score(model, recipe, data, str(file), test_data, outer_folds, out)
     if split:
         report["split"] = "published"
-    print_report(report | {"test_source": test and str(test)}, as_json)
+    report["test_source"] = test and str(test)
+    print_report(report, as_json)
+    if report_folder:
+        from ._fit_pictures import fit_pictures
+
+        pictures = fit_pictures(data, result, report.get("target_names", []))
+        write_report(report_folder, report, context.params | {"model": model.get_params()}, pictures)
 
 
 def demo(
@@ -122,4 +138,4 @@ def demo(
     labels = wine.target_names[wine.target]
     data = Dataset(wine.data, labels, feature_names=tuple(wine.feature_names), target="cultivar")
     model = configured("auto", seed, targets="classes", method=method, max_evals=max_evals)
-    print_report(tune_and_score(model, "auto", data, "scikit-learn's wine data"), as_json)
+    print_report(tune_and_score(model, "auto", data, "scikit-learn's wine data")[0], as_json)

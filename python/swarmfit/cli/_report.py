@@ -28,7 +28,11 @@ def print_report(report: Report, as_json: bool) -> None:
 
 
 def print_json(report: Report) -> None:
-    print(json.dumps(_finite(report), allow_nan=False))
+    print(json_text(report))
+
+
+def json_text(report: Report, indent: int | None = None) -> str:
+    return json.dumps(_finite(report), allow_nan=False, indent=indent, default=str)
 
 
 def _saved_model(report: Report) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.base import clone
 
 from ..deploy import save
-from ..evaluation import evaluate
+from ..evaluation import Evaluation, evaluate
 from ..evaluation._splits import target_values
 from ..io import Dataset
 from ..recipes import RECIPES, recipe
@@ -48,7 +48,7 @@ def tune_and_score(
     test: Dataset | None = None,
     outer_folds: int | None = None,
     out: Path | None = None,
-) -> dict[str, Any]:
+) -> tuple[dict[str, Any], Evaluation]:
     assert data.y is not None
     result = evaluate(
         model,
@@ -103,7 +103,7 @@ def tune_and_score(
             fitted = clone(fitted).fit(data.X, y, **({"groups": data.groups} if tuned else {}))
         save(fitted, out, data)
         report["saved"] = {"path": str(out), "n_rows": len(data.y), "refitted": test is None}
-    return report
+    return report, result
 
 
 def _steps(data: Dataset) -> list[int] | None:

@@ -47,6 +47,8 @@ class Evaluation:
     n_test_groups : int or None
     n_copies : int
         The rows that repeat an earlier one, if groups were made or merged to keep them together.
+    true, predicted : ndarray
+        The targets of the scored rows, and what was predicted for them.
     """
 
     model: Any
@@ -56,6 +58,8 @@ class Evaluation:
     n_test: int
     n_test_groups: int | None
     n_copies: int
+    true: np.ndarray
+    predicted: np.ndarray
 
     def spread(self, score: str) -> Any:
         """The sample standard deviation of a score, such as "accuracy", over the outer folds."""
@@ -134,9 +138,9 @@ def evaluate(
             split = hold_out(rows.y, rows.groups, targets=_kind(classes), random_state=random_state)
         training, tested = map(rows.take, split)
     fitted = training.fit(model)
-    scores = tested.score(fitted.predict(tested.X))
+    predicted = fitted.predict(tested.X)
     sizes = len(training.y), len(tested.y), tested.group_count
-    return Evaluation(fitted, scores, [], *sizes, rows.copies)
+    return Evaluation(fitted, tested.score(predicted), [], *sizes, rows.copies, tested.y, predicted)
 
 
 def _group_arguments(model: Any, given: bool) -> list[str]:
@@ -239,6 +243,8 @@ def _nested(model: Any, rows: _Rows, count: int, random_state: int) -> Evaluatio
         size,
         rows.group_count,
         rows.copies,
+        rows.y,
+        predicted,
     )
 
 

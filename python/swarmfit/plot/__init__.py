@@ -1,0 +1,23 @@
+"""Pictures. Each function draws on ``ax``, or on a new figure if there is none, and returns it."""
+
+from ._data import pca_scores, preprocessing, sensor_curves, spectra
+from ._fitting import cars_path, cars_wavelengths, convergence, loss_curve
+from ._results import confusion_matrix, drift_accuracy, predicted_vs_measured
+from ._sweeps import sweep_boxes, sweep_convergence, sweep_ecdf
+
+__all__ = [
+    "cars_path",
+    "cars_wavelengths",
+    "confusion_matrix",
+    "convergence",
+    "drift_accuracy",
+    "loss_curve",
+    "pca_scores",
+    "predicted_vs_measured",
+    "preprocessing",
+    "sensor_curves",
+    "spectra",
+    "sweep_boxes",
+    "sweep_convergence",
+    "sweep_ecdf",
+]

@@ -1,0 +1,76 @@
+"""What the pictures share: axes, colours and labels."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize
+from matplotlib.lines import Line2D
+
+from ..search.folds import holds_classes
+
+_MOST_IN_LEGEND = 20
+
+
+def axes(ax: Axes | None, **labels: Any) -> Axes:
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.subplots(layout="constrained")[1]
+    ax.set(**{key: text(label) for key, label in labels.items()})
+    return ax
+
+
+def text(label: Any) -> str:
+    """A user's label, which matplotlib must not read as mathematics."""
+    return str(label).replace("$", r"\$")
+
+
+def palette(count: int) -> np.ndarray:
+    if count > 20:
+        return colormaps["turbo"](np.linspace(0, 1, count))
+    return colormaps["tab20"](np.r_[0:20:2, 1:20:2][:count])
+
+
+def legend(ax: Axes, names: Iterable[Any], colors: Any, marker: str | None = None) -> None:
+    """Beside the axes, where it hides nothing. Too many names to tell apart get none."""
+    labels = [text(name) for name in names]
+    if len(labels) <= _MOST_IN_LEGEND:
+        style: Any = "" if marker else "-"
+        handles = [Line2D([], [], color=c, marker=marker, linestyle=style) for c in colors]
+        beside = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+        ax.legend(handles, labels, frameon=False, fontsize="small", **beside)  # type: ignore[call-overload]
+
+
+def row_colors(ax: Axes, y: Any, count: int, marker: str | None = None) -> np.ndarray:
+    """A colour a row, with a legend for classes or a colour bar for the first numeric target."""
+    if y is None:
+        return palette(1).repeat(count, axis=0)
+    if len(y) != count:
+        raise ValueError(f"y has {len(y)} entries, but X has {count}")
+    values = np.asarray(y).reshape(count, -1)[:, 0]
+    if holds_classes(y):
+        names, codes = np.unique(values, return_inverse=True)
+        legend(ax, names, palette(len(names)), marker)
+        return palette(len(names))[codes]
+    numbers = values.astype(float)
+    scale = ScalarMappable(Normalize(numbers.min(), numbers.max()), "viridis")
+    ax.figure.colorbar(scale, ax=ax, label="target")
+    return scale.to_rgba(numbers)
+
+
+def column_positions(axis: Any, width: int) -> tuple[np.ndarray, str]:
+    if axis is None:
+        return np.arange(width), "column"
+    if np.shape(axis) != (width,):
+        raise ValueError(f"axis has shape {np.shape(axis)}, but X has {width} columns")
+    return np.asarray(axis, dtype=float), "wavelength or wavenumber"
+
+
+def log_if_wide(ax: Axes, values: np.ndarray) -> None:
+    finite = values[np.isfinite(values)]
+    if finite.size and finite.min() >= 0 and (positive := finite[finite > 0]).size:
+        ax.set_yscale("log" if positive.max() > 100 * positive.min() else "linear")

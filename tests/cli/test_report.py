@@ -1,0 +1,61 @@
+import json
+
+import numpy as np
+import pytest
+
+import swarmfit as sf
+from swarmfit.cli import main
+from tests.simulated import curves, drifting, spectra
+
+X, y = spectra(60, 40, contrast=0.5)
+QUICK = ["--max-evals", "10", "--seed", "3"]
+CASES = {
+    "classes": (
+        {"X": X, "y": np.array(["../x", "$a_$", "油"])[y]},
+        ["fit", "--recipe", "cars-ngo-kelm", *QUICK],
+        "spectra pca convergence cars-path cars-wavelengths confusion-matrix",
+    ),
+    "numbers": (
+        {"X": X[:, :5], "y": X[:, 6:8]},
+        ["fit", "--recipe", "grnn", "--outer-folds", "2", *QUICK],
+        "pca convergence predicted-1 predicted-2",
+    ),
+    "recordings": (
+        dict(zip("Xy", curves(24, 4, 2, classes=2), strict=True)),
+        ["fit", "--recipe", "abc-rnn", "--seed", "3"],
+        "sensor-curves pca loss convergence confusion-matrix",
+    ),
+    "drift": (
+        dict(zip(("X", "y", "batch"), drifting(600), strict=True)),
+        ["drift", "--seed", "3"],
+        "accuracy",
+    ),
+}
+
+
+def run(tmp_path, case):
+    arrays, command, _ = CASES[case]
+    np.savez(tmp_path / "set.npz", **arrays)
+    with pytest.raises(SystemExit) as stop:
+        main([*command, str(tmp_path / "set.npz"), "--json", "--report", str(tmp_path / "report")])
+    return stop.value.code
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_report_holds_its_pictures_results_settings_and_versions(tmp_path, capsys, case):
+    assert run(tmp_path, case) == 0
+    summary = json.loads((tmp_path / "report/report.json").read_text())
+    assert summary["pictures"] == [f"{name}.png" for name in CASES[case][2].split()]
+    assert {p.name for p in tmp_path.rglob("*.*")} == {*summary["pictures"], "report.json", "set.npz"}
+    assert (tmp_path / "report" / summary["pictures"][0]).read_bytes().startswith(b"\x89PNG")
+    assert summary["results"] == json.loads(capsys.readouterr().out)
+    assert (summary["seed"], summary["versions"]["swarmfit"]) == (3, sf.__version__)
+
+
+def test_only_an_earlier_report_is_replaced(tmp_path, capsys):
+    assert run(tmp_path, "numbers") == run(tmp_path, "drift") == 0
+    assert [path.name for path in tmp_path.rglob("*.png")] == ["accuracy.png"]
+    (tmp_path / "report/pca.png").write_text("mine")
+    assert run(tmp_path, "numbers") == 1
+    assert "holds pca.png" in capsys.readouterr().err
+    assert (tmp_path / "report/pca.png").read_text() == "mine"
