@@ -1,0 +1,106 @@
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.metrics import confusion_matrix
+
+import swarmfit as sf
+from swarmfit import plot
+from tests.simulated import curves, drifting, spectra
+
+X, y = spectra(40, 30)
+AXIS = np.linspace(900, 1700, 30)
+
+
+@pytest.fixture
+def ax():
+    figure = Figure()
+    yield figure.subplots()
+    figure.draw_without_rendering()
+
+
+def drawn(ax):
+    """The heights of the lines of a collection, in any order."""
+    return sorted(line[:, 1].tolist() for line in ax.collections[0].get_segments())
+
+
+def test_spectra_keep_awkward_labels_as_text(ax):
+    names = np.array(["_blank", r"$\oil$", "=A1"])
+    assert plot.spectra(X, names[y], axis=AXIS, ax=ax) is ax
+    assert drawn(ax) == sorted(X.tolist())
+    assert_allclose(ax.collections[0].get_segments()[0][:, 0], AXIS)
+    assert [t.get_text() for t in ax.get_legend().get_texts()] == [r"\$\oil\$", "=A1", "_blank"]
+
+
+def test_before_and_after():
+    before, after = plot.preprocessing(X, sf.SNV(), X[:, 0], ax=Figure().subplots(2))
+    assert (drawn(before), drawn(after)) == (sorted(X.tolist()), sorted(sf.SNV().transform(X).tolist()))
+
+
+def test_sensor_curves_of_many_recordings_or_one(ax):
+    series, labels = curves(8, 12, 3)
+    ragged = [x[: 5 + i] for i, x in enumerate(series)]
+    plot.sensor_curves(ragged, labels, sensor=2, rate=10, ax=ax)
+    assert drawn(ax) == sorted(x[:, 2].tolist() for x in ragged)
+    assert ax.get_xlim() == pytest.approx((0, 1.1))
+    assert drawn(plot.sensor_curves(series[0], ax=Figure().subplots())) == sorted(series[0].T.tolist())
+
+
+def test_pca_scores(ax):
+    U, s, _ = np.linalg.svd(X - X.mean(axis=0))
+    points = plot.pca_scores(X, y, ax=ax).collections[0].get_offsets()
+    assert_allclose(np.abs(points), np.abs(U[:, :2] * s[:2]), atol=1e-8)
+
+
+def test_convergence_and_loss(ax):
+    sphere = sf.functions.Sphere(3)
+    runs = {m: sf.minimize(sphere, sphere.bounds, method=m, max_evals=900, rng=0) for m in ("pso", "abc")}
+    plot.convergence(runs, ax=ax)
+    assert_array_equal(ax.lines[1].get_xydata(), np.c_[runs["abc"].history_nfev, runs["abc"].history])
+    assert ax.get_yscale() == "log"
+    model = sf.RNNClassifier(epochs=9, population=4, early_stopping=True).fit(*curves(30, 5, 2))
+    lines = plot.loss_curve(model, ax=Figure().subplots()).lines
+    assert_array_equal([line.get_ydata() for line in lines], [model.loss_curve_, model.validation_loss_curve_])
+    with pytest.raises(ValueError, match="holds no history"):
+        plot.convergence(sf.SNV(), ax=ax)
+
+
+def test_cars(ax):
+    cars = sf.CARS(9).fit(X, y)
+    assert_array_equal(plot.cars_path(cars, ax=ax).lines[0].get_ydata(), cars.rmsecv_)
+    marks = plot.cars_wavelengths(cars, X, axis=AXIS, ax=Figure().subplots()).lines[1]
+    assert_array_equal(marks.get_xdata(), AXIS[cars.get_support()])
+
+
+def test_confusion_matrix(ax):
+    expected = confusion_matrix(y, np.roll(y, 1))
+    for cell in plot.confusion_matrix(y, np.roll(y, 1), ax=ax).texts:
+        assert int(cell.get_text()) == expected[cell.get_position()[::-1]]
+    assert len(ax.texts) == np.count_nonzero(expected)
+
+
+def test_predicted_against_measured(ax):
+    plot.predicted_vs_measured([1, 2, 4], [2, 3, 5], ax=ax)
+    assert_array_equal(ax.collections[0].get_offsets(), [[1, 2], [2, 3], [4, 5]])
+    assert ax.get_title().startswith("RMSEP 1,")
+
+
+def test_drift_accuracy(ax):
+    result = sf.replay_drift(sf.ODHSClassifier(), *drifting(600))
+    lines = plot.drift_accuracy(result, ax=ax).lines
+    assert_array_equal([line.get_ydata() for line in lines], list(result.accuracy.values()))
+
+
+def test_sweep_pictures(ax):
+    problems = {"a": sf.functions.Sphere(4), "b": sf.functions.Ackley(4)}
+    results = sf.sweep(problems, ["pso", "random"], 5, max_evals=2000)
+    finals = results[results.problem == "a"].groupby("method").fun.median().tolist()
+    lines = plot.sweep_convergence(results, "a", ax=ax).lines
+    assert_allclose([line.get_ydata()[-1] for line in lines], finals)
+    boxes = plot.sweep_boxes(results, "a", ax=Figure().subplots())
+    assert set(finals) <= {line.get_ydata()[0] for line in boxes.lines if len(line.get_ydata())}
+    pso, blind = (line.get_ydata() for line in plot.sweep_ecdf(results, ax=Figure().subplots()).lines)
+    assert (np.diff(pso) >= 0).all()
+    assert (pso[-1], blind[-1]) == pytest.approx((0.75, 0.25), abs=0.03)
+    with pytest.raises(ValueError, match=r"problem must be one of \['a', 'b'\]"):
+        plot.sweep_boxes(results, ax=ax)

@@ -1,0 +1,75 @@
+"""Runs the manual's Python, and the tutorials' commands, on simulated files of the names they use."""
+
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import matplotlib
+import numpy as np
+import pandas as pd
+import pytest
+
+import swarmfit as sf
+from swarmfit.cli import main
+from tests.simulated import curves, spectra
+
+ROOT = Path(__file__).parents[1]
+PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").rglob("*.md")])
+BLOCK = re.compile(r"^```(python|sh|toml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def write_files():
+    X, y = spectra(36, 40, contrast=0.5)
+    jars = np.arange(36).repeat(2)
+    scans = X[jars] + np.random.default_rng(0).normal(0, 0.01, (72, 40))
+    table = pd.DataFrame(scans, columns=range(900, 1700, 20))
+    labels = np.array(["corn", "olive", "soy"])[y[jars]]
+    table.assign(Oil=labels, Jar=jars, Acidity=X[jars, 9]).to_csv("monday.csv", index=False)
+    table[::2].assign(**{"Coffee Type": labels[::2]}).to_csv("coffee.csv", index=False)
+    for name in ("tuesday.csv", "new.csv"):
+        table[:3].to_csv(name, index=False)
+    for k, (recording, label) in enumerate(zip(*curves(16, 40, 2, classes=2), strict=True)):
+        for folder in (Path("recordings", f"odour{label}"), Path("today", "unknown")):
+            folder.mkdir(parents=True, exist_ok=True)
+            pd.DataFrame(recording, columns=["MQ2", "MQ3"]).to_csv(folder / f"{k}.csv", index=False)
+
+
+def blocks_to_run(page):
+    kinds = ("python", "sh", "toml") if page.parent.name == "tutorials" else ("python",)
+    return [(kind, code) for kind, code in BLOCK.findall(page.read_text("utf-8")) if kind in kinds]
+
+
+@pytest.mark.parametrize("page", [*filter(blocks_to_run, PAGES)], ids=lambda p: str(p.relative_to(ROOT)))
+def test_the_code_runs(page, tmp_path, monkeypatch, capsys):
+    matplotlib.use("agg")
+    monkeypatch.chdir(tmp_path)
+    write_files()
+    names = {"__name__": "page"}
+    for kind, code in blocks_to_run(page):
+        if kind == "python":
+            exec(code, names)
+        elif kind == "toml":
+            Path("study.toml").write_text(code)
+        for line in code.splitlines() if kind == "sh" else ():
+            with pytest.raises(SystemExit) as stop:
+                main(shlex.split(line, comments=True)[1:])
+            assert stop.value.code == 0, capsys.readouterr().err
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
+    assert capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            assert anchor in {re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings}
+
+
+def test_the_reference_lists_every_public_name():
+    listed = set(re.findall(r"`(?:\w+\.)?(\w+)", (ROOT / "docs/reference.md").read_text("utf-8")))
+    assert {*sf.__all__, *sf.plot.__all__} <= listed
