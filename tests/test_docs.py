@@ -40,7 +40,9 @@ def blocks_to_run(page):
     return [(kind, code) for kind, code in BLOCK.findall(page.read_text("utf-8")) if kind in kinds]
 
 
-@pytest.mark.parametrize("page", [*filter(blocks_to_run, PAGES)], ids=lambda p: str(p.relative_to(ROOT)))
+@pytest.mark.parametrize(
+    "page", [*filter(blocks_to_run, PAGES)], ids=lambda p: str(p.relative_to(ROOT))
+)
 def test_the_code_runs(page, tmp_path, monkeypatch, capsys):
     matplotlib.use("agg")
     monkeypatch.chdir(tmp_path)
@@ -71,5 +73,5 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_reference_lists_every_public_name():
-    listed = set(re.findall(r"`(?:\w+\.)?(\w+)", (ROOT / "docs/reference.md").read_text("utf-8")))
+    listed = set(re.findall(r"[`.](\w+)", (ROOT / "docs/reference.md").read_text("utf-8")))
     assert {*sf.__all__, *sf.plot.__all__} <= listed

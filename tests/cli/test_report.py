@@ -46,7 +46,11 @@ def test_a_report_holds_its_pictures_results_settings_and_versions(tmp_path, cap
     assert run(tmp_path, case) == 0
     summary = json.loads((tmp_path / "report/report.json").read_text())
     assert summary["pictures"] == [f"{name}.png" for name in CASES[case][2].split()]
-    assert {p.name for p in tmp_path.rglob("*.*")} == {*summary["pictures"], "report.json", "set.npz"}
+    assert {p.name for p in tmp_path.rglob("*.*")} == {
+        *summary["pictures"],
+        "report.json",
+        "set.npz",
+    }
     assert (tmp_path / "report" / summary["pictures"][0]).read_bytes().startswith(b"\x89PNG")
     assert summary["results"] == json.loads(capsys.readouterr().out)
     assert (summary["seed"], summary["versions"]["swarmfit"]) == (3, sf.__version__)

@@ -91,7 +91,9 @@ def drift(
         _print_table(report, {strategy if n == "model" else n: run for n, run in runs.items()})
     if report_folder:
         pictures = [on_one_axes("accuracy", drift_accuracy, result)]
-        write_report(report_folder, report, context.params | {"model": model.get_params()}, pictures)
+        write_report(
+            report_folder, report, context.params | {"model": model.get_params()}, pictures
+        )
 
 
 def _print_table(report: dict[str, Any], runs: dict[str, dict[str, Any]]) -> None:

@@ -121,7 +121,9 @@ def fit(
         from ._fit_pictures import fit_pictures
 
         pictures = fit_pictures(data, result, report.get("target_names", []))
-        write_report(report_folder, report, context.params | {"model": model.get_params()}, pictures)
+        write_report(
+            report_folder, report, context.params | {"model": model.get_params()}, pictures
+        )
 
 
 def demo(

@@ -83,7 +83,9 @@ def _draw_sensors(data: Dataset, y: np.ndarray, figure: Figure) -> None:
     figure.set_size_inches(3.2 * columns + 1.5, max(4.8, 2.2 * rows))
     for sensor in range(count):
         ax = figure.add_subplot(rows, columns, sensor + 1)
-        plot.sensor_curves(data.X, y, sensor=sensor, names=data.feature_names, rate=data.rate, ax=ax)
+        plot.sensor_curves(
+            data.X, y, sensor=sensor, names=data.feature_names, rate=data.rate, ax=ax
+        )
         _lift_legend(ax, keep=sensor == 0)
 
 
@@ -92,7 +94,9 @@ def _lift_legend(ax: Any, keep: bool) -> None:
     if legend := ax.get_legend():
         labels = [label.get_text() for label in legend.get_texts()]
         if keep:
-            ax.figure.legend(legend.legend_handles, labels, loc="outside right upper", frameon=False)
+            ax.figure.legend(
+                legend.legend_handles, labels, loc="outside right upper", frameon=False
+            )
         legend.remove()
 
 

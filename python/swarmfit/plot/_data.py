@@ -65,16 +65,22 @@ def sensor_curves(
     alone = np.ndim(X[0] if isinstance(X, list | tuple) else np.asarray(X)[0]) == 1
     parts = as_series([X] if alone else X).split()
     count = parts[0].shape[1]
-    names = list(names) if names is not None and len(names) else [f"sensor {k}" for k in range(count)]
+    names = (
+        list(names) if names is not None and len(names) else [f"sensor {k}" for k in range(count)]
+    )
     if not -count <= sensor < count or len(names) != count:
         raise ValueError(f"X has {count} sensors, but sensor is {sensor}, with {len(names)} names")
-    ax = axes(ax, xlabel="seconds" if rate else "step", ylabel="reading" if alone else names[sensor])
+    ax = axes(
+        ax, xlabel="seconds" if rate else "step", ylabel="reading" if alone else names[sensor]
+    )
     if alone:
         curves, colors = list(parts[0].T), palette(count)
         legend(ax, names, colors)
     else:
         curves, colors = [part[:, sensor] for part in parts], row_colors(ax, y, len(parts))
-    _draw_lines(ax, len(curves), lambda i: np.c_[np.arange(len(curves[i])) / (rate or 1), curves[i]], colors)
+    _draw_lines(
+        ax, len(curves), lambda i: np.c_[np.arange(len(curves[i])) / (rate or 1), curves[i]], colors
+    )
     return ax
 
 
@@ -88,5 +94,7 @@ def pca_scores(X: Any, y: Any = None, *, ax: Axes | None = None) -> Axes:
     first, second = (f"PC{k} ({v:.1%})" for k, v in enumerate(pca.explained_variance_ratio_, 1))
     ax = axes(ax, xlabel=first, ylabel=second)
     size = np.clip(6000 / len(table), 4, 25)
-    ax.scatter(scores[:, 0], scores[:, 1], s=size, c=row_colors(ax, y, len(table), "o"), linewidths=0)
+    ax.scatter(
+        scores[:, 0], scores[:, 1], s=size, c=row_colors(ax, y, len(table), "o"), linewidths=0
+    )
     return ax

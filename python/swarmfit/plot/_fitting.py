@@ -20,7 +20,12 @@ def _history(run: Any) -> tuple[np.ndarray, np.ndarray, str, str]:
         return np.arange(len(losses)), np.asarray(losses), "cycle", "least loss"
     if len(scores := getattr(getattr(run, "search_", run), "history_", ())):
         # Rounded, or the axis would zoom in on the loss that only breaks ties.
-        return np.arange(len(scores)), np.asarray(scores, np.float32), "iteration", "best cross-validated score"
+        return (
+            np.arange(len(scores)),
+            np.asarray(scores, np.float32),
+            "iteration",
+            "best cross-validated score",
+        )
     raise ValueError(f"this {type(run).__name__} holds no history of a search")
 
 
@@ -81,6 +86,8 @@ def cars_wavelengths(cars: Any, X: Any, *, axis: Any = None, ax: Axes | None = N
     positions, name = column_positions(axis, len(mean))
     ax = axes(ax, xlabel=name, ylabel="mean signal")
     ax.plot(positions, mean, color="0.5", linewidth=1)
-    ax.plot(positions[kept], mean[kept], ".", color="tab:red", label=f"{kept.sum()} of {len(kept)} kept")
+    ax.plot(
+        positions[kept], mean[kept], ".", color="tab:red", label=f"{kept.sum()} of {len(kept)} kept"
+    )
     ax.legend(frameon=False)
     return ax

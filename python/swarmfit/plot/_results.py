@@ -47,7 +47,9 @@ def drift_accuracy(result: Any, *, ax: Axes | None = None) -> Axes:
         ax.plot(scores, "o-", color=color, markersize=4)
     every = -(-len(result.batches) // 15)
     names = [text(name) for name in result.batches[::every]]
-    ax.set_xticks(range(0, len(result.batches), every), names, rotation=45 * (max(map(len, names)) > 4))
+    ax.set_xticks(
+        range(0, len(result.batches), every), names, rotation=45 * (max(map(len, names)) > 4)
+    )
     ax.set_ylim(0, 1.02)
     legend(ax, (f"{name}\nmean {mean:.3f}" for name, mean in result.mean.items()), colors)
     return ax

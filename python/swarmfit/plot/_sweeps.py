@@ -39,7 +39,9 @@ def sweep_convergence(results: Any, problem: str | None = None, *, ax: Axes | No
             first = max(counts[0] for counts in runs["curve_nfev"])
             evaluations = np.linspace(first, runs["nfev"].max(), 200)
             with np.errstate(invalid="ignore"):
-                low, middle, high = np.quantile(_best_at(evaluations, runs), [0.25, 0.5, 0.75], axis=0)
+                low, middle, high = np.quantile(
+                    _best_at(evaluations, runs), [0.25, 0.5, 0.75], axis=0
+                )
             ax.fill_between(evaluations, low, high, color=color, alpha=0.2, linewidth=0)
             ax.plot(evaluations, middle, color=color)
             drawn.append(middle)
@@ -74,7 +76,9 @@ def sweep_ecdf(results: Any, *, targets: int = 20, ax: Axes | None = None) -> Ax
         raise ValueError("no run of this sweep finished")
     shares = (np.arange(targets) + 0.5) / targets
     levels = {name: np.quantile(runs["fun"], shares) for name, runs in finished.groupby("problem")}
-    evaluations = np.geomspace(max(1, min(c[0] for c in finished["curve_nfev"])), finished["nfev"].max(), 200)
+    evaluations = np.geomspace(
+        max(1, min(c[0] for c in finished["curve_nfev"])), finished["nfev"].max(), 200
+    )
     names = results["method"].unique()
     colors = palette(len(names))
     for name, color in zip(names, colors, strict=True):
