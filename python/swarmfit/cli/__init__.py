@@ -15,6 +15,7 @@ from ._capture import capture
 from ._drift import drift
 from ._fit import demo, fit
 from ._predict import predict
+from ._sweep import sweep
 
 app = typer.Typer(
     add_completion=False,
@@ -27,6 +28,7 @@ app.command()(demo)
 app.command()(fit)
 app.command()(predict)
 app.command()(drift)
+app.command()(sweep)
 
 
 def _print_version(wanted: bool) -> None:

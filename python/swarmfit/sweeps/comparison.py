@@ -114,7 +114,7 @@ def compare(results: pd.DataFrame, *, alpha: float = 0.05) -> Comparison:
         raise ValueError(f"alpha must lie between 0 and 1, got {alpha!r}")
     runs = _checked(results)
     groups = runs.groupby(["problem", "method"], sort=False)["fun"]
-    summary = pd.DataFrame(_summarise(*names, fun.to_numpy()) for names, fun in groups)
+    summary = pd.DataFrame(_summarise(p, m, fun.to_numpy()) for (p, m), fun in groups)
     medians = _by_method(summary, "problem", "median")
     block = "problem" if len(medians) > 1 else "seed"
     offered = medians if block == "problem" else _by_method(runs, "seed", "fun")

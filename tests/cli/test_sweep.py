@@ -1,0 +1,153 @@
+import json
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import swarmfit as sf
+
+MINE = """
+import numpy as np
+
+def bowl(x, centre=0):
+    return float(((x - centre) ** 2).sum())
+
+def named(x):
+    return x["a"] ** 2 + x["n"] + len(x["word"])
+
+def broken(x):
+    raise RuntimeError("no power")
+
+class Corner:
+    def __init__(self, box, side=0):
+        self.point = box[:, side]
+    def ask(self):
+        return self.point[None]
+    def tell(self, values):
+        pass
+"""
+BOWL = '[[problem]]\nobjective = "mine:bowl"\nbounds = [1, 3]\ndim = 2\n'
+SEARCH = '[[problem]]\ndata = "teas.csv"\ntarget = "tea"\nmodel = ["SNV", "KELMClassifier"]\n'
+
+
+@pytest.fixture
+def study(tmp_path, monkeypatch):
+    (tmp_path / "mine.py").write_text(MINE)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+
+    def write(text):
+        (tmp_path / "study.toml").write_text(f"seeds = 2\nmax_evals = 40\n{text}")
+        return tmp_path / "study.toml"
+
+    yield write
+    sys.modules.pop("mine", None)
+
+
+@pytest.fixture
+def report(run):
+    def run_json(*arguments):
+        status, out, err = run("sweep", *arguments, "--json")
+        assert status == 0, err
+        return json.loads(out)
+
+    return run_json
+
+
+def test_default_study_exposes_the_pull_to_the_origin(report, tmp_path):
+    found = report("--seeds", 3, "--max-evals", 10_000, "--out", tmp_path)
+    shifted, unshifted = (found[key]["mean_ranks"] for key in ("comparison", "unshifted"))
+    assert shifted["random"] > 4.5
+    assert unshifted["ngo"] < unshifted["pso"]
+    assert shifted["ngo"] > shifted["pso"]
+    runs = pd.read_csv(tmp_path / "runs.csv")
+    again = sf.compare(runs[~runs["problem"].str.contains("instance=0")])
+    assert again.mean_ranks.to_dict() == shifted
+    assert (tmp_path / "comparison.tex").read_text() == again.to_latex()
+    assert pd.read_csv(tmp_path / "unshifted-pairs.csv").shape[0] == 10
+
+
+def test_example_runs(run):
+    path = Path(__file__).parents[2] / "examples" / "study.toml"
+    status, out, _ = run("sweep", path, "--seeds", 2, "--max-evals", 100)
+    assert status == 0
+    assert "144 runs" in out
+    assert "pso(w=0.5, topology=global)" in out
+
+
+def test_own_objective_and_class_with_a_store(report, study, tmp_path):
+    method = '[[method]]\nclass = "mine:Corner"\nversion = 1\noptions = {side = [0, 1]}'
+    path = study(f'store = "runs.sqlite"\n{BOWL}args = [1]\nversion = 1\n{method}')
+    found = report(path)
+    assert [row["fun"] for row in found["runs"][:4]] == [0, 0, 8, 8]
+    assert list(found["comparison"]["mean_ranks"]) == ["Corner(side=0)", "random", "Corner(side=1)"]
+    assert report(path) == found  # With the same seconds, so they came from the store.
+    assert (tmp_path / "runs.sqlite").exists()
+
+
+def test_named_variables(report, study):
+    bounds = '{a = [1, 1], n = {lo = 2, hi = 4, step = 2}, word = {choice = ["ab", "c"]}}'
+    found = report(study(f'[[problem]]\nobjective = "mine:named"\nbounds = {bounds}'))
+    assert found["runs"][-1]["x"] == {"a": 1, "n": 2, "word": "c"}
+
+
+def test_bbob_is_compared_by_error(report, study):
+    ioh = pytest.importorskip("ioh")
+    found = report(study('method = ["abc"]\n[[problem]]\nbbob = [1, 8]\ndim = 3'))
+    problem = ioh.get_problem(1, 1, 3)
+    alone = [
+        sf.minimize(problem, [(-5, 5)] * 3, method="abc", max_evals=40, rng=seed).fun
+        for seed in (0, 1)
+    ]
+    assert [row["fun"] for row in found["runs"][:2]] == alone
+    assert found["comparison"]["summary"][0]["best"] == min(alone) - problem.optimum.y
+
+
+def test_model_search(report, study, simulated):
+    space = "space = {kelmclassifier__C = {lo = 1, hi = 100, log = true}}"
+    found = report(study(f'method = ["pso"]\nstore = "runs.sqlite"\n{SEARCH}{space}'))
+    assert min(row["score"] for row in found["runs"]) > 0.9
+
+
+def test_scheduler_gets_the_module_beside_the_study(report, study):
+    distributed = pytest.importorskip("distributed")
+    path = study(BOWL)
+    with distributed.LocalCluster(
+        n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        remote = report(path, "--scheduler", cluster.scheduler_address)
+    assert remote["comparison"] == report(path)["comparison"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("seed = 3", "study.toml: no key 'seed'; did you mean 'seeds'?"),
+        ("store = 3", "store must be text in quotes, got 3"),
+        ("store = runs.sqlite", "line 3"),
+        ('[[problem]]\nfuncton = "Sphere"', "problem 1: no key 'functon'; did you mean 'function'"),
+        ('[[problem]]\nfunction = "Rastrigen"\ndim = 2', "did you mean 'Rastrigin'"),
+        ('[[problem]]\nfunction = "Sphere"', "the key 'dim' is missing"),
+        ('[[problem]]\nfunction = ["Sphere", "sphere"]\ndim = 2', "'Sphere(2)' is there twice"),
+        ('[[method]]\nname = "pso"\noptions = {ww = 1}', "method 1: method 'pso(ww=1)'"),
+        (BOWL.replace("bowl", "bowel"), "cannot import 'mine:bowel'"),
+        (BOWL.replace("bowl", "broken"), "10 of 10 runs failed, first pso on mine:broken"),
+        (f'store = "runs.sqlite"\n{BOWL}', "version"),
+        (f"{SEARCH}space = {{C = [1, 2]}}", "'C'"),
+        (f"{SEARCH}space = {{snv = {{lo = 1, high = 2}}}}", "snv: no key 'high'"),
+    ],
+)
+def test_mistakes_are_named(run, study, text, message):
+    status, out, err = run("sweep", study(text))
+    assert (status, out) == (1, "")
+    assert message in err
+
+
+def test_an_empty_file_is_not_the_default_study(run, tmp_path):
+    (tmp_path / "empty.toml").touch()
+    assert "the study is empty" in run("sweep", tmp_path / "empty.toml")[2]
+
+
+def test_malformed_scheduler_address(run):
+    pytest.importorskip("distributed")
+    assert "no Dask scheduler at 'foo://x'" in run("sweep", "--scheduler", "foo://x")[2]
