@@ -22,7 +22,7 @@ class IohProblem(BaseProblem):
             f"f{about.problem_id} {about.name}({about.n_variables}, instance={about.instance})"
         )
         self.version = None
-        self.scored = about.optimization_type == ioh.OptimizationType.MAX
+        self.scored = about.optimization_type.name == "MAX"
         self._recipe = _recipe_of(problem, self.name)
         lo, hi = problem.bounds.lb, problem.bounds.ub
         is_integer = lo.dtype.kind == "i"
