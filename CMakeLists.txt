@@ -9,8 +9,10 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 # Link-time optimisation could move AVX code into functions that older CPUs run.
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 
-find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
-find_package(pybind11 CONFIG REQUIRED)
+option(SWARMFIT_NATIVE_TESTS "Build tests/native in place of the Python module" OFF)
+set(SWARMFIT_SANITIZE "" CACHE STRING "Passed to -fsanitize, such as address,undefined or thread")
+
+find_package(Python REQUIRED COMPONENTS Interpreter)
 find_package(Threads REQUIRED)
 
 execute_process(
@@ -20,25 +22,24 @@ execute_process(
 find_path(xsimd_folder xsimd/xsimd.hpp HINTS "${pythran_folder}" NO_CACHE REQUIRED)
 
 include_directories(cpp)
-add_compile_options(-Wall -Wextra -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wno-psabi -fno-math-errno)
+if(SWARMFIT_SANITIZE)
+  add_compile_options(-fsanitize=${SWARMFIT_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  add_link_options(-fsanitize=${SWARMFIT_SANITIZE})
+endif()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS cpp/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/cpp/(simd|bindings)/[^/]*$")
-file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
+add_library(core OBJECT ${core_sources})
+
 file(GLOB simd_sources CONFIGURE_DEPENDS cpp/simd/*.cpp)
-
-set_source_files_properties(${binding_sources} PROPERTIES COMPILE_OPTIONS -Os)
-pybind11_add_module(_core ${core_sources} ${binding_sources})
-target_link_libraries(_core PRIVATE Threads::Threads)
-
-# The linker keeps the first copy of an inline function, so levels go from oldest to newest.
-function(add_simd_level level)
+macro(add_simd_level level)
   add_library(simd_${level} OBJECT ${simd_sources})
   target_include_directories(simd_${level} SYSTEM PRIVATE "${xsimd_folder}")
   target_compile_definitions(simd_${level} PRIVATE SWARMFIT_LEVEL=${level})
   target_compile_options(simd_${level} PRIVATE ${ARGN})
-  target_link_libraries(_core PRIVATE simd_${level})
-endfunction()
+  list(APPEND simd_levels simd_${level})
+endmacro()
 
 add_simd_level(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -46,4 +47,20 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_simd_level(avx512 -mavx2 -mfma -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl)
 endif()
 
+# The linker keeps the first copy of an inline function, so levels go from oldest to newest.
+function(link_core target)
+  target_link_libraries(${target} PRIVATE core ${simd_levels} Threads::Threads)
+endfunction()
+
+if(SWARMFIT_NATIVE_TESTS)
+  add_subdirectory(tests/native)
+  return()
+endif()
+
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
+set_source_files_properties(${binding_sources} PROPERTIES COMPILE_OPTIONS -Os)
+pybind11_add_module(_core ${binding_sources})
+link_core(_core)
 install(TARGETS _core DESTINATION swarmfit)

@@ -1,4 +1,4 @@
-"""Runs the manual's Python, and the tutorials' commands, on simulated files of the names they use."""
+"""Runs the manual's Python, and the tutorials' commands, on simulated files."""
 
 import re
 import shlex

@@ -36,7 +36,7 @@ def require_report_folder(folder: Path) -> None:
     taken = {path.name for path in (*folder.glob("*.png"), *folder.glob(_SUMMARY))}
     if others := taken - (set() if ours is None else {*ours, _SUMMARY}):
         raise ValueError(
-            f"--report: {folder} holds {min(others)}, which is no part of a report; give another folder"
+            f"--report: {folder} holds {min(others)}, which no report wrote; give another folder"
         )
 
 
