@@ -63,3 +63,14 @@ def test_only_an_earlier_report_is_replaced(tmp_path, capsys):
     assert run(tmp_path, "numbers") == 1
     assert "holds pca.png" in capsys.readouterr().err
     assert (tmp_path / "report/pca.png").read_text() == "mine"
+
+
+def test_a_sweep_is_pictured_problem_by_problem(tmp_path, capsys):
+    study = tmp_path / "study.toml"
+    study.write_text('seeds = 3\nmax_evals = 200\n[[problem]]\nfunction = "Levy"\ndim = 3\n')
+    with pytest.raises(SystemExit):
+        main(["sweep", str(study), "--json", "--report", str(tmp_path / "report")])
+    summary = json.loads((tmp_path / "report/report.json").read_text())
+    assert summary["pictures"] == ["ecdf.png", "convergence-01.png", "boxes-01.png"]
+    assert summary["results"] == json.loads(capsys.readouterr().out)
+    assert summary["settings"]["seeds"] == 3

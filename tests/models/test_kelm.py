@@ -142,6 +142,7 @@ def test_a_size_that_cannot_fit_is_refused():
         sf.KELMRegressor().fit(np.zeros((2_000_000, 1)), np.zeros(2_000_000))
 
 
+@pytest.mark.native_memory
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_a_fit_holds_one_matrix():
     code = """

@@ -1,23 +1,28 @@
 """The command ``sweep``."""
 
 import warnings
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from .._files import replacing
 from .._text import aligned, printable
-from ._fit import AsJson
+from ._fit import AsJson, ReportFolder
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from ..sweeps.comparison import Comparison
+    from ._report_folder import Picture
+
+_MOST_PICTURED_PROBLEMS = 24
 
 
 def sweep(
+    context: Context,
     file: Annotated[
         Path | None, Argument(help="A study in TOML. Default: the swarms on twelve test functions.")
     ] = None,
@@ -32,6 +37,7 @@ def sweep(
     out: Annotated[
         Path | None, Option(metavar="FOLDER", help="Write the runs and tables as CSV and LaTeX.")
     ] = None,
+    report_folder: ReportFolder = None,
     as_json: AsJson = False,
 ) -> None:
     """Run methods on problems with many seeds, and compare them.
@@ -49,25 +55,41 @@ def sweep(
     settings = study.settings | {key: value for key, value in given.items() if value is not None}
     if out:
         out.mkdir(parents=True, exist_ok=True)
+    if report_folder:
+        from ._report_folder import require_report_folder, write_report
+
+        require_report_folder(report_folder)
     with _cluster(scheduler) as executor:
         runs = study.run(**settings, executor=executor, progress=True)
     _report_failures(runs)
     comparison, unshifted = study.compare(runs)
-    runs = runs.drop(columns=["curve_nfev", "curve_fun"])
+    with_curves, runs = runs, runs.drop(columns=["curve_nfev", "curve_fun"])
     runs["x"] = [x.tolist() if hasattr(x, "tolist") else x for x in runs["x"]]
+    report = {
+        "max_evals": settings["max_evals"],
+        "runs": runs.to_dict("records") if as_json or report_folder else [],
+        "comparison": comparison.to_dict(),
+        "unshifted": unshifted and unshifted.to_dict(),
+    }
     if as_json:
-        print_json(
-            {
-                "max_evals": settings["max_evals"],
-                "runs": runs.to_dict("records"),
-                "comparison": comparison.to_dict(),
-                "unshifted": unshifted and unshifted.to_dict(),
-            }
-        )
+        print_json(report)
     else:
         _print_text(runs, settings["max_evals"], comparison, unshifted)
     if out:
         _write(out, runs, comparison, unshifted)
+    if report_folder:
+        ranked = with_curves[with_curves["problem"].isin(comparison.medians.index)]
+        write_report(report_folder, report, context.params | settings, _pictures(ranked))
+
+
+def _pictures(runs: "pd.DataFrame") -> Iterator["Picture"]:
+    from .. import plot
+    from ._report_folder import on_one_axes
+
+    yield on_one_axes("ecdf", plot.sweep_ecdf, runs)
+    for number, problem in enumerate(runs["problem"].unique()[:_MOST_PICTURED_PROBLEMS], 1):
+        yield on_one_axes(f"convergence-{number:02}", plot.sweep_convergence, runs, problem)
+        yield on_one_axes(f"boxes-{number:02}", plot.sweep_boxes, runs, problem)
 
 
 def _cluster(address: str | None) -> AbstractContextManager[Any]:
