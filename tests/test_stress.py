@@ -21,10 +21,28 @@ from swarmfit._input import Targets
 from tests.simulated import blobs, curves
 from tests.test_estimators import STEPS, output
 
-ODD = [0.0, -0.0, 1.0, -1.0, 0.1, 2.0, 7.0, 5e-324, 1e-160, 1e8, 1e140, -1e140, 1e308, np.inf, np.nan]
+ODD = [
+    0.0,
+    -0.0,
+    1.0,
+    -1.0,
+    0.1,
+    2.0,
+    7.0,
+    5e-324,
+    1e-160,
+    1e8,
+    1e140,
+    -1e140,
+    1e308,
+    np.inf,
+    np.nan,
+]
 odd_numbers = st.sampled_from(ODD)
 finite_numbers = st.sampled_from(ODD[:12])
-odd_settings = st.sampled_from([*ODD, -3, 2**62, None, "", "auto", True, [], [1.0], [[2]], {}, b"x"])
+odd_settings = st.sampled_from(
+    [*ODD, -3, 2**62, None, "", "auto", True, [], [1.0], [[2]], {}, b"x"]
+)
 odd_shapes = array_shapes(min_dims=0, max_dims=3, min_side=0, max_side=5)
 odd_arrays = st.one_of(
     arrays(float, odd_shapes, elements=odd_numbers),
@@ -91,12 +109,16 @@ def valid_calls():
     odhs = sf.ODHSClassifier().fit(X, y)
     members, held = _core.drift.MemberModel(odhs._member_settings), odhs.state_
     first = odhs._members[0]
-    template = _core.search.StepTemplate("kelm_classifier", sf.KELMClassifier()._settings(Targets()), [])
+    template = _core.search.StepTemplate(
+        "kelm_classifier", sf.KELMClassifier()._settings(Targets()), []
+    )
     table = sf.optimize.Space([sf.Real(1, 2), sf.Integer(0, 3)]).table
 
     def cross_validate(X, labels, train, test, points):
         slots = [_core.search.Slot([template, template], 0)]
-        folds = _core.search.CrossValidation(X, (labels, np.empty((0, 0))), [(train, test)], slots, "accuracy", 1)
+        folds = _core.search.CrossValidation(
+            X, (labels, np.empty((0, 0))), [(train, test)], slots, "accuracy", 1
+        )
         return _core.search.Trials(folds, []).evaluate(points, 2)
 
     def run(table, values):

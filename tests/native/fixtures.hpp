@@ -35,7 +35,8 @@ struct Sample {
     std::vector<Index> labels(rows);
     for (Index i = 0; i < rows; ++i) {
       labels[i] = i % 3;
-      for (Index j = 0; j < cols; ++j) x[i][j] = 3 + std::sin(j * (labels[i] + 1)) + random.uniform(-1, 1);
+      for (Index j = 0; j < cols; ++j)
+        x[i][j] = 3 + std::sin(j * (labels[i] + 1)) + random.uniform(-1, 1);
     }
     targets = Targets(labels, x.col_range(1, 1));
   }
@@ -45,13 +46,13 @@ struct Sample {
 inline Settings every_setting() {
   Settings settings;
   const std::pair<const char*, Setting> values[] = {
-      {"C", 10.0}, {"center_targets", 1.0}, {"class_weight", {}}, {"coef0", 1.0}, {"cv", 3.0},
-      {"ddof", 0.0}, {"degree", 2.0}, {"deriv", 1.0}, {"float32", 0.0}, {"floor", {}},
-      {"gamma", 0.01}, {"gamma_factor", 1.0}, {"kernel", "rbf"}, {"kind", "l2"}, {"max_evals", {}},
-      {"max_iter", 1e6}, {"method", "pso"}, {"n_components", 2.0}, {"n_runs", 5.0},
-      {"polyorder", 2.0}, {"probability", 0.0}, {"random_state", 0.0}, {"ridge", 1e-6},
-      {"sample_fraction", 0.9}, {"spread", "auto"}, {"targets", "classes"}, {"tol", 1e-9},
-      {"window_length", 7.0}};
+      {"C", 10.0},          {"center_targets", 1.0}, {"class_weight", {}}, {"coef0", 1.0},
+      {"cv", 3.0},          {"ddof", 0.0},           {"degree", 2.0},      {"deriv", 1.0},
+      {"float32", 0.0},     {"floor", {}},           {"gamma", 0.01},      {"gamma_factor", 1.0},
+      {"kernel", "rbf"},    {"kind", "l2"},          {"max_evals", {}},    {"max_iter", 1e6},
+      {"method", "pso"},    {"n_components", 2.0},   {"n_runs", 5.0},      {"polyorder", 2.0},
+      {"probability", 0.0}, {"random_state", 0.0},   {"ridge", 1e-6},      {"sample_fraction", 0.9},
+      {"spread", "auto"},   {"targets", "classes"},  {"tol", 1e-9},        {"window_length", 7.0}};
   for (const auto& [name, value] : values) settings.set(name, value);
   return settings;
 }

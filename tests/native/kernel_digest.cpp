@@ -19,7 +19,8 @@ std::map<std::string, double> digests;
 void record(const std::string& name, ConstView values) {
   Random random(2);
   for (Index i = 0; i < values.rows; ++i) {
-    for (Index j = 0; j < values.cols; ++j) digests[name] += random.uniform() * std::abs(values[i][j]);
+    for (Index j = 0; j < values.cols; ++j)
+      digests[name] += random.uniform() * std::abs(values[i][j]);
   }
 }
 
@@ -38,7 +39,8 @@ void run_steps() {
 }
 
 void run_swarms() {
-  for (const char* function : {"Sphere", "Rosenbrock", "Rastrigin", "Ackley", "Griewank", "Schwefel", "Levy"}) {
+  for (const char* function :
+       {"Sphere", "Rosenbrock", "Rastrigin", "Ackley", "Griewank", "Schwefel", "Levy"}) {
     for (const char* method : {"abc", "pso", "gwo", "ngo"}) {
       TestFunction objective(function, 13, 1, method[0] == 'p');
       Run run(objective.space(), {.method = method, .population = 9, .max_iter = 3});
@@ -72,7 +74,8 @@ int main(int count, char** arguments) {
   run_swarms();
   run_networks();
   if (count == 1) {
-    for (const auto& [name, value] : digests) std::cout << name << ' ' << std::setprecision(17) << value << '\n';
+    for (const auto& [name, value] : digests)
+      std::cout << name << ' ' << std::setprecision(17) << value << '\n';
     return 0;
   }
   std::ifstream file(arguments[1]);
@@ -83,6 +86,7 @@ int main(int count, char** arguments) {
     if (!agrees) std::cout << name << " is " << digests[name] << ", not " << expected << '\n';
     agreed += agrees;
   }
-  std::cout << agreed << " of " << digests.size() << " results agree at the level " << active_simd_name() << '\n';
+  std::cout << agreed << " of " << digests.size() << " results agree at the level "
+            << active_simd_name() << '\n';
   return agreed != digests.size();
 }
