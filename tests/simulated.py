@@ -40,3 +40,21 @@ def drifting(rows, features=6, classes=3, seed=0):
     heading = np.roll(centers, 1, axis=0) - centers + aside
     time = np.arange(rows) / rows
     return 60 + X + time[:, None] * heading[y], y, (10 * time).astype(int)
+
+
+def write_jcamp(path, axis, values, quantity="ABSORBANCE", declared=None):
+    notes = {
+        "TITLE": "simulated",
+        "JCAMP-DX": "4.24",
+        "XUNITS": "NANOMETERS",
+        "YUNITS": quantity,
+        "FIRSTX": axis[0],
+        "LASTX": axis[-1],
+        "NPOINTS": declared or len(values),
+        "XYDATA": "(X++(Y..Y))",
+    }
+    lines = [f"##{key}={value}" for key, value in notes.items()]
+    lines += [f"{x} {y:.6f}" for x, y in zip(axis, values, strict=True)]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("\n".join([*lines, "##END="]))
+    return path

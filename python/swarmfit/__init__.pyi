@@ -16,6 +16,7 @@ from .enose.tables import Flatten as Flatten
 from .enose.tables import ResponseFeatures as ResponseFeatures
 from .io import Dataset as Dataset
 from .io import read_recordings as read_recordings
+from .io import read_spectra as read_spectra
 from .io import read_stream as read_stream
 from .io import read_table as read_table
 from .models.blend import BlendClassifier as BlendClassifier

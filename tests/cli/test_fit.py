@@ -180,7 +180,7 @@ def test_a_folder_of_recordings(run, tmp_path):
     assert "Steps 7 to 8 Left out 'time'" in text
     assert "On the 12 held-out rows Accuracy 1.000" in text
     assert "holds recordings" in run("fit", train, *QUICK)[2]
-    assert "name of its folder" in run("fit", train, "--target", "tea")[2]
+    assert "no column 'tea'" in run("fit", train, "--target", "tea")[2]
 
 
 def test_a_published_split_is_scored_on_request(run, simulated, tmp_path):

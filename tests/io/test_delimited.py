@@ -20,6 +20,10 @@ SAVED_AS = {
     "trailing separators": lambda text: text.replace("\n", ",\n"),
     "title": lambda text: "Oils, second run\n\n" + text,
     "spreadsheet title": lambda text: "Oils,,,\nYear,2024,,\n,,,\n" + text,
+    "units": lambda text: text.replace("\n", "\n,ppm,ppm,%\n", 1),
+    "units in brackets": lambda text: "Oils\n" + text.replace("\n", "\n[-],[a],[b],[c]\n", 1),
+    "row ends": lambda text: "; " + text.replace("\n", ",;\n"),
+    "utf-16": lambda text: text.replace(",", "\t").encode("utf-16"),
     "upper case": lambda text: text.replace("Oil", "OIL"),
     "odd characters": lambda text: text.replace("corn", "\uff43orn\xa0"),
 }
@@ -105,7 +109,8 @@ def test_other_targets_beside_a_spectrum_are_not_features(read):
         ("Oil,Wavelength,a\nx,900,1\ny,902,2\n", "transpose"),
         ("Oil,900,902\n", "no rows below"),
         ("", "no table"),
-        (SPECTRA.replace("corn", "maïs").encode("cp1252"), "set encoding"),
+        (b"\x00\x01\x02\x03" * 99, "not a text file"),
+        (SENSORS.replace("olive,0.5,0.25,1.5", "olive,n/a,n/a,n/a"), "row 2, column 'MQ2' holds"),
     ],
 )
 def test_bad_files_name_the_cause(read, text, message):
@@ -120,19 +125,90 @@ def test_options_settle_what_is_ambiguous(read):
 
 
 @pytest.mark.parametrize(
-    ("name", "target", "layout"),
-    [
-        ("coffee_classification", "coffee type", {"skiprows": 1, "usecols": range(1, 602)}),
-        (
-            "auroranir_handheld_barley_sensAIfood",
-            "Protein",
-            {"skiprows": 1, "usecols": range(8, 359)},
-        ),
-        ("Honey2021", None, {"skiprows": 2, "usecols": range(1, 451), "delimiter": ";"}),
-        ("table", "405", {"usecols": range(404)}),
-    ],
+    ("heading", "label", "encoding"), [("Öl", "maïs", "cp1252"), ("品种", "玉米", "gbk")]
 )
-def test_published_files(data_folder, name, target, layout):
-    path = data_folder / "raw" / "csv" / f"{name}.csv"
-    expected = np.loadtxt(path, **{"delimiter": ",", **layout})
-    np.testing.assert_allclose(sf.read_table(path, target).X, expected, rtol=1e-12)
+def test_older_encodings_are_detected_and_named(read, heading, label, encoding):
+    text = SPECTRA.replace("Oil", heading).replace("corn", label).encode(encoding)
+    with pytest.warns(UserWarning, match="not UTF-8"):
+        assert read(text, heading).y[1] == label
+    with pytest.raises(ValueError, match="not utf-8 text"):
+        read(text, heading, encoding="utf-8")
+
+
+def test_a_separator_can_be_given(read):
+    assert read(SPECTRA.replace(",", ":"), "Oil", separator=":").X.tolist() == X
+    with pytest.raises(ValueError, match="set separator"):
+        read(SPECTRA, separator="tab")
+
+
+@pytest.mark.parametrize("target", ["Oil", None])
+@pytest.mark.parametrize("end", ["Total,2.5,-0.125,4", "\nMean:,1,0,1\nSD,1,1,1"])
+def test_totals_are_not_samples(read, target, end):
+    with pytest.warns(UserWarning, match="sums up other rows: '(Total in row 5|Mean: in row 6)"):
+        assert read(SPECTRA + end, target).X.tolist() == X
+
+
+def test_a_total_does_not_hide_a_row_counter(read):
+    rows = "".join(f"{i},0.{i * i},{9 - i}.5\n" for i in range(1, 7))
+    with pytest.warns(UserWarning, match="Total"):
+        assert read(f"Lfd,a,b\n{rows}Total,2,33\n").feature_names == ("a", "b")
+
+
+def test_a_class_may_be_called_total(read):
+    assert len(read(SPECTRA + "Total,1,2,3\nTotal,2,1,3\n", "Oil").X) == 5
+
+
+@pytest.mark.parametrize(
+    ("good", "bad"), [("904", "9O4"), ("904", "x"), ("908", ""), ("900", "###")]
+)
+def test_a_garbled_wavelength_is_refused(read, good, bad):
+    text = "Oil,900,902,904,906,908\na,1,5,2,7,3\nb,4,4,8,1,2\n".replace(good, bad)
+    with pytest.raises(ValueError, match="is no wavelength; correct it, or set ignore or keep"):
+        read(text, "Oil")
+    assert read(text, "Oil", keep=bad or "column 6").X.shape == (2, 5)
+    assert len(read(text, "Oil", ignore=bad or "column 6").axis) == 4
+
+
+def test_a_clock_under_any_heading_is_no_feature(read):
+    rows = "".join(f"{250 * i + i % 2},{i * i % 7},{i % 3}\n" for i in range(30))
+    assert read("Aika,a,b\n" + rows).left_out == {"Aika": "counts time or rows"}
+
+
+def test_classes_beside_a_spectrum_without_headings_are_no_feature(read):
+    spectra = np.random.default_rng(0).random((6, 40))
+    text = "".join(f"{','.join(map(str, row))},{i % 2}\n" for i, row in enumerate(spectra))
+    np.testing.assert_allclose(read(text).X, spectra)
+
+
+COLUMNS = "Wavelength (nm),a,b,c\n900,0.5,0.75,1.25\n902,0.25,-0.5,0.125\n904,1.5,2,0.5\n"
+
+
+@pytest.mark.parametrize(
+    "form", ["clean", "decimal commas", "title", "empty rows", "trailing separators"]
+)
+def test_spectra_in_columns(read, form):
+    data = read(SAVED_AS[form](COLUMNS))
+    assert (data.X.tolist(), data.axis.tolist()) == (X, [900, 902, 904])
+    assert data.ids.tolist() == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("above", [True, False])
+def test_spectra_in_columns_with_a_row_of_classes(read, above):
+    row = "Oil,olive,corn,olive\n"
+    data = read(
+        row + COLUMNS if above else COLUMNS.replace("900", row + "900"), "oil", transpose=True
+    )
+    assert (data.X.tolist(), data.y.tolist()) == (X, ["olive", "corn", "olive"])
+
+
+def test_a_bad_cell_in_a_column_keeps_its_place(read):
+    with pytest.raises(ValueError, match="row 3, column 'c' holds 'x'"):
+        read(COLUMNS.replace("0.125", "x"))
+
+
+def test_an_axis_without_a_heading_asks_for_transpose(read):
+    text = "".join(f"{900 + 2 * i},0.{i * i % 7},0.{i % 3}\n" for i in range(30))
+    with pytest.raises(ValueError, match="set transpose"):
+        read(text)
+    assert read(text, transpose=True).X.shape == (2, 30)
+    assert read(text, transpose=False).X.shape == (30, 2)

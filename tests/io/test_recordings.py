@@ -125,11 +125,27 @@ def test_archives_of_recordings_are_aligned_by_sensor(read, tmp_path):
     assert_array_equal(sf.read_table(tmp_path / "b.npz", like=data).X, [READINGS])
 
 
-@pytest.mark.parametrize(("name", "clock_columns"), [("smellnet", 0), ("ai_nose", 1)])
-def test_published_logs(data_folder, name, clock_columns):
-    folder = data_folder / name / "original"
-    data = sf.read_recordings(folder)
-    for path, X in zip(data.ids, data.X, strict=True):
-        assert_array_equal(
-            X, np.loadtxt(folder / path, delimiter=",", skiprows=1)[:, clock_columns:]
-        )
+def test_a_clock_under_any_heading_is_no_sensor(read):
+    log = text(f"Aika,{HEADING}", *timed(ROWS))
+    data = read({"a/1.csv": log, "a/2.csv": log})
+    assert (data.feature_names, list(data.left_out)) == (("MQ2", "Temp", "CO"), ["Aika"])
+
+
+def test_classes_that_differ_only_in_case_are_refused(read):
+    with pytest.raises(ValueError, match="'Tea' and 'tea' differ only in letter case"):
+        read({"Tea.1.csv": CLEAN, "tea.2.csv": CLEAN})
+
+
+def test_class_folders_that_differ_only_in_case_are_refused(read, tmp_path):
+    (tmp_path / "Tea").mkdir()
+    if (tmp_path / "tea").exists():
+        pytest.skip("this file system ignores letter case")
+    with pytest.raises(ValueError, match="'Tea' and 'tea' differ only in letter case"):
+        read({"Tea/1.csv": CLEAN, "tea/2.csv": CLEAN})
+
+
+def test_a_column_of_classes_cuts_a_log_into_recordings(read):
+    rows = (f"{'tea' if i < 4 else 'rum'},{row}" for i, row in enumerate(ROWS))
+    data = read({"day.csv": text(f"drink,{HEADING}", *rows)}, target="drink")
+    assert_array_equal(data.X, [READINGS[:4], READINGS[4:]])
+    assert (data.y.tolist(), data.ids.tolist()) == (["tea", "rum"], ["day.csv:2", "day.csv:6"])

@@ -6,13 +6,14 @@ from typing import Annotated, Any
 
 from typer import Argument, Context, Option
 
+from . import _read_options as read
 from ._fit import AsJson, ReportFolder
 
 
 def drift(
     context: Context,
     files: Annotated[
-        list[Path], Argument(help="Files like batch1.dat, their folder, or one table or .npz.")
+        list[Path], Argument(help="Files like batch1.dat, instrument files, a folder or a table.")
     ],
     target: Annotated[str | None, Option(help="A table's column of classes.")] = None,
     batch: Annotated[str, Option(help="A table's column of periods.")] = "batch",
@@ -28,6 +29,16 @@ def drift(
     ] = False,
     seed: Annotated[int, Option(min=0, help="Fixes the shuffle and the random queries.")] = 0,
     report_folder: ReportFolder = None,
+    labels: read.Labels = None,
+    ignore: read.Ignore = None,
+    keep: read.Keep = None,
+    transpose: read.Transpose = None,
+    sheet: read.Sheet = None,
+    variable: read.Variable = None,
+    block: read.Block = None,
+    separator: read.Separator = None,
+    decimal: read.Decimal = None,
+    encoding: read.Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Replay a labelled stream, and score online drift compensation on each batch.
@@ -38,17 +49,15 @@ def drift(
       swarmfit drift log.csv --target Gas --batch Month --shuffle
     """
     from ..drift import ODHSClassifier, replay_drift
-    from ..io import read_stream
     from ..recipes import recipe
+    from ._read import read_batches
 
     if report_folder:
         from ..plot import drift_accuracy
         from ._report_folder import on_one_axes, require_report_folder, write_report
 
         require_report_folder(report_folder)
-    data = read_stream(files, target, batch)
-    if data.y is None:
-        raise ValueError(f"{files[0]}: give --target, the column of classes")
+    data = read_batches(files, target, batch, context.params)
     model = ODHSClassifier() if paper else recipe("odhs")
     model.set_params(strategy=strategy, n_queries=queries, random_state=seed)
     result = replay_drift(

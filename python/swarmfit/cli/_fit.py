@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
+from . import _read_options as read
+
 Method = Annotated[
     str | None, Option(help="ngo, pso, gwo, abc, random or grid. Default: the recipe's own.")
 ]
@@ -15,17 +17,12 @@ ReportFolder = Annotated[
     Path | None,
     Option("--report", metavar="DIR", help="Write pictures, and a JSON of results and settings."),
 ]
-Ignore = Annotated[
-    list[str] | None, Option(metavar="COLUMN", help="Leave a column out. Repeatable.")
-]
-Decimal = Annotated[str | None, Option(help="The decimal mark, if it is ambiguous.")]
-Encoding = Annotated[str, Option(help="The text encoding.")]
 
 
 def fit(
     context: Context,
     file: Annotated[
-        Path, Argument(help="Delimited text or .npz, one sample a row; or a folder of recordings.")
+        Path, Argument(help="A table, or a folder of instrument files or of recordings.")
     ],
     target: Annotated[
         list[str] | None,
@@ -70,12 +67,16 @@ def fit(
         Path | None, Option(metavar="MODEL", help="Save the model, for predict and capture.")
     ] = None,
     report_folder: ReportFolder = None,
-    ignore: Ignore = None,
-    keep: Annotated[
-        list[str] | None, Option(metavar="COLUMN", help="Use a left-out column. Repeatable.")
-    ] = None,
-    decimal: Decimal = None,
-    encoding: Encoding = "utf-8-sig",
+    labels: read.Labels = None,
+    ignore: read.Ignore = None,
+    keep: read.Keep = None,
+    transpose: read.Transpose = None,
+    sheet: read.Sheet = None,
+    variable: read.Variable = None,
+    block: read.Block = None,
+    separator: read.Separator = None,
+    decimal: read.Decimal = None,
+    encoding: read.Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Hold rows out, tune a model on the rest, and score it on the held-out rows.
@@ -107,9 +108,8 @@ def fit(
         require_report_folder(report_folder)
     if split and (test or outer_folds):
         raise ValueError("--split says which rows to score, so --test and --outer-folds cannot")
-    text = {"decimal": decimal, "encoding": encoding}
-    data = read_labelled(file, target, groups, ignore=ignore or (), keep=keep or (), **text)
-    test_data = None if test is None else read_labelled(test, target, groups, like=data, **text)
+    data = read_labelled(file, target, groups, context.params)
+    test_data = None if test is None else read_labelled(test, target, groups, context.params, data)
     if split:
         data, test_data = data.by_split()
     report, result = tune_and_score(model, recipe, data, str(file), test_data, outer_folds, out)

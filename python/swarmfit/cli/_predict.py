@@ -4,18 +4,28 @@ import sys
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from .._text import aligned, csv_text, printable
-from ._fit import AsJson, Decimal, Encoding, Ignore
+from . import _read_options as read
+from ._fit import AsJson
 
 
 def predict(
+    context: Context,
     model: Annotated[Path, Argument(help="A file from fit --out or swarmfit.save.")],
-    data: Annotated[Path, Argument(help="A table, a folder of recordings, or one recording.")],
-    ignore: Ignore = None,
-    decimal: Decimal = None,
-    encoding: Encoding = "utf-8-sig",
+    files: Annotated[
+        list[Path], Argument(help="A table, instrument files, a recording, or a folder.")
+    ],
+    ignore: read.Ignore = None,
+    keep: read.Keep = None,
+    transpose: read.Transpose = None,
+    sheet: read.Sheet = None,
+    variable: read.Variable = None,
+    block: read.Block = None,
+    separator: read.Separator = None,
+    decimal: read.Decimal = None,
+    encoding: read.Encoding = None,
     as_json: AsJson = False,
     as_csv: Annotated[bool, Option("--csv", help="Print CSV, for spreadsheets.")] = False,
 ) -> None:
@@ -33,13 +43,12 @@ def predict(
     if as_json and as_csv:
         raise ValueError("give --json or --csv, not both")
     deployed = load_deployed(model)
-    samples = read_for_model(
-        data, deployed, ignore=ignore or (), decimal=decimal, encoding=encoding
-    )
+    samples = read_for_model(files, deployed, context.params)
+    source = ", ".join(map(str, files))
     try:
         found = deployed.identify(samples)
     except ValueError as error:
-        raise ValueError(f"{data}: {error}") from None
+        raise ValueError(f"{source}: {error}") from None
     if not deployed.known:
         print(
             f"swarmfit: {model} was saved without its data, so no sample is reported as unknown",
@@ -58,7 +67,7 @@ def predict(
         for name, each in zip(names, found, strict=True)
     ]
     if as_json:
-        about = {"model": str(model), "source": str(data), "target_names": deployed.target_names}
+        about = {"model": str(model), "source": source, "target_names": deployed.target_names}
         print_json(about | {"predictions": results})
     elif as_csv:
         print(csv_text(_table(results, deployed.target_names)), end="")

@@ -1,6 +1,8 @@
 """Reading the data that a command is given."""
 
 import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -8,43 +10,132 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 
 from ..deploy import Deployed
-from ..io import Dataset, read_recordings, read_table
+from ..io import Dataset, read_recordings, read_spectra, read_stream, read_table
+from ..io._folders import contents
+from ..io._instrument import is_instrument_file
+from ..io._labels import with_labels
 from ..io._names import listing
+from ..io._recordings import is_log
+from ..io._stream import is_batch_file
+from ..io._text import TextFormat
+
+# A command's arguments, of which those in `_read_options` count here.
+Options = Mapping[str, Any]
+
+_TEXT = ("separator", "decimal", "encoding")
+_OPTIONS_OF = {
+    "a table": ("labels", "ignore", "keep", "transpose", "sheet", "variable", *_TEXT),
+    "recordings": ("labels", "ignore", "keep", *_TEXT),
+    "instrument files": ("labels", "block", "sheet", *_TEXT),
+    "batch files": (),
+}
+_OPTIONS = sorted(set().union(*_OPTIONS_OF.values()))
+_ADVICE = re.compile(rf"\bset ({'|'.join(_OPTIONS)}|target)( or keep)?\b")
 
 
 def read_labelled(
-    path: Path, target: list[str] | None, groups: str | None, **options: Any
+    path: Path,
+    target: list[str] | None,
+    groups: str | None,
+    options: Options,
+    like: Dataset | None = None,
 ) -> Dataset:
-    if not path.is_dir():
-        data = read_table(path, target, groups=groups, **options)
+    if like is not None:
+        # The columns are settled, and this file need not have those that were left out.
+        options = {**options, "ignore": None, "keep": None}
+    kind = _kind([path])
+    data = _read([path], kind, target or [], groups, options, like)
+    if data.y is not None:
+        return data
+    if kind == "a table" or options.get("labels"):
         such_as = f", such as {listing(list(data.left_out))}" if data.left_out else ""
-        remedy = f"give --target, the column to predict{such_as}"
-    elif target or groups:
-        raise ValueError(
-            f"{path}: --target and --groups name columns of a table; "
-            "the class of a recording is the name of its folder"
-        )
-    else:
-        data = read_recordings(path, **options)
-        remedy = "put the logs of each class in a folder of their own"
+        raise ValueError(f"{path}: give --target, the column to predict{such_as}")
+    raise ValueError(
+        f"{path}: put the files of each class in a folder of their own, or give --labels"
+    )
+
+
+def read_batches(paths: list[Path], target: str | None, batch: str, options: Options) -> Dataset:
+    """Labelled samples with their periods in ``groups``."""
+    files = (file for path in paths for file in (path.iterdir() if path.is_dir() else [path]))
+    if any(map(is_batch_file, files)):
+        _given(options, "batch files", paths[0])
+        return read_stream(paths)
+    data = _read(paths, _kind(paths), [target] if target else [], batch, options, None)
     if data.y is None:
-        raise ValueError(f"{path}: {remedy}")
+        raise ValueError(f"{paths[0]}: give --target, the column of classes")
     return data
 
 
-def read_for_model(path: Path, deployed: Deployed, **options: Any) -> Dataset:
-    """A table, a folder of recordings or one recording, with the columns that the model knows."""
+def read_for_model(paths: list[Path], deployed: Deployed, options: Options) -> Dataset:
+    """New samples, with the columns that the model knows."""
     takes_table = not deployed.steps if deployed.known else _takes_table(deployed.model)
-    if path.is_dir() and takes_table:
-        raise ValueError(f"{path} is a folder, but the model takes a table")
-    is_table = not path.is_dir() and (takes_table or path.suffix.lower() == ".npz")
+    kind, like = _kind(paths), deployed.like
+    if kind == "recordings" and takes_table:
+        raise ValueError(f"{paths[0]} is a folder, but the model takes a table")
+    if kind == "a table" and not takes_table and paths[0].suffix.lower() not in (".npz", ".mat"):
+        kind = "recordings"
+    if kind == "recordings" and not deployed.feature_names:
+        like = None
     try:
-        if is_table:
-            return read_table(path, like=deployed.like, **options)
-        like = deployed.like if deployed.feature_names else None
-        return read_recordings(path, like=like, **options)
+        return _read(paths, kind, [], None, options, like)
     except ValueError as error:
         raise ValueError(re.sub("the other (table|data)", "the model", str(error))) from None
+
+
+def _kind(paths: list[Path]) -> str:
+    files = [file for path in paths for file in (contents(path) if path.is_dir() else [path])]
+    # Beside instruments' files may lie their labels, or an export of each.
+    if 0 < sum(map(is_instrument_file, files)) >= sum(map(is_log, files)):
+        return "instrument files"
+    if len(paths) > 1:
+        raise ValueError(f"give one table or one folder, not {listing(list(map(str, paths)), 5)}")
+    return "recordings" if paths[0].is_dir() else "a table"
+
+
+def _given(options: Options, kind: str, path: Path) -> dict[str, Any]:
+    given = {name: options[name] for name in _OPTIONS if options.get(name) not in (None, (), [])}
+    for name in given:
+        if name not in _OPTIONS_OF[kind]:
+            raise ValueError(f"{path}: --{name} does not apply to {kind}")
+    return given
+
+
+def _read(
+    paths: list[Path],
+    kind: str,
+    targets: list[str],
+    groups: str | None,
+    options: Options,
+    like: Dataset | None,
+) -> Dataset:
+    path = paths[0]
+    given = _given(options, kind, path)
+    labels = given.pop("labels", None)
+    if not labels and kind != "a table" and (groups or len(targets) > (kind == "recordings")):
+        column = groups or targets[-1]
+        raise ValueError(f"{path}: give --labels, a table with the column {column!r} for each file")
+    with _advising_options():
+        if kind == "instrument files":
+            return read_spectra(
+                paths, targets or None, labels=labels, groups=groups, like=like, **given
+            )
+        if labels:
+            data = _read(paths, kind, [], None, given, like)
+            return with_labels(data, Path(labels), targets, groups, None, TextFormat())
+        if kind == "recordings":
+            return read_recordings(path, *targets, like=like, **given)
+        return read_table(path, targets, groups=groups, like=like, **given)
+
+
+@contextmanager
+def _advising_options() -> Iterator[None]:
+    """The readers' messages name Python's arguments."""
+    try:
+        yield
+    except ValueError as error:
+        message = _ADVICE.sub(lambda m: f"set --{m[1]}{' or --keep' if m[2] else ''}", str(error))
+        raise ValueError(message) from None
 
 
 def _takes_table(model: Any) -> bool:

@@ -1,5 +1,6 @@
 """Putting one table's columns in the order of another's."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -18,7 +19,7 @@ def aligned(data: Dataset, like: Dataset, owner: str = "the other table") -> Dat
     if len(shape) != len(other):
         raise ValueError(f"X has shape {shape}, but {owner} has {other}")
     if len(shape) == 2 and data.axis is not None and like.axis is not None:
-        order = _by_axis(data.axis.astype(float), like.axis.astype(float), owner)
+        order = order_by_axis(data.axis.astype(float), like.axis.astype(float), owner)
     elif shape[-1] == other[-1] and not (is_labelled(data) or is_labelled(like)):
         order = list(range(shape[-1]))
     elif data.feature_names and like.feature_names:
@@ -48,14 +49,16 @@ def _by_name(names: Sequence[str], wanted: Sequence[str], kind: str, owner: str)
     keys, wanted_keys = ([n if exact else folded(n) for n in each] for each in (names, wanted))
     places = {key: i for i, key in enumerate(keys)}
     if len(places) < len(names) or len(set(wanted_keys)) < len(wanted):
-        raise ValueError(f"{kind}s cannot be matched, as some have the same name")
+        counts = Counter(keys if len(places) < len(names) else wanted_keys)
+        twin = counts.most_common(1)[0][0]
+        raise ValueError(f"several {kind}s are named {twin!r}, so they cannot be matched")
     for name, key in zip(wanted, wanted_keys, strict=True):
         if key not in places:
             raise ValueError(f"it lacks {owner}'s {kind} {name!r}")
     return [places[key] for key in wanted_keys]
 
 
-def _by_axis(axis: np.ndarray, wanted: np.ndarray, owner: str) -> list[int]:
+def order_by_axis(axis: np.ndarray, wanted: np.ndarray, owner: str) -> list[int]:
     if np.array_equal(axis, wanted):
         return list(range(len(axis)))
     spacing = min(np.diff(np.sort(each)).min(initial=np.abs(each).max()) for each in (axis, wanted))

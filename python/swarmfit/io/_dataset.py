@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -64,10 +63,11 @@ class Dataset:
             raise ValueError(
                 f"split must hold 0 for training rows and 1 for test rows, got {found}"
             )
-        return self._take(self.split == 0), self._take(self.split == 1)
+        return self.take(np.flatnonzero(self.split == 0)), self.take(np.flatnonzero(self.split))
 
-    def _take(self, chosen: np.ndarray) -> "Dataset":
-        X = list(compress(self.X, chosen)) if isinstance(self.X, list) else self.X[chosen]
+    def take(self, chosen: np.ndarray) -> "Dataset":
+        """Return the rows at the positions ``chosen``."""
+        X = [self.X[i] for i in chosen] if isinstance(self.X, list) else self.X[chosen]
         per_row = {name: getattr(self, name) for name in ("y", "ids", "groups", "split")}
         return replace(self, X=X, **{n: v[chosen] for n, v in per_row.items() if v is not None})
 

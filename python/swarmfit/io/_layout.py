@@ -5,18 +5,29 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
 from ._names import folded
+from ._text import SEPARATORS, separator_of
 
-_SEPARATORS = ";\t|, "  # on a tie the first wins, as a comma may be a decimal mark
+# Some loggers write it after every row and before the heading.
+ROW_END = ";"
+
 _SAMPLED_LINES = 60
 _SAMPLED_CELLS = 200
 _SHORTEST_AXIS = 3
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|units?:?|[%°].*|.*[/%].*|[munpkMµμ]?(m|g|l|s|v|a|pa|hz|ohms?|ω|mol|bar)"
+    r"|cm\^?-1|a\.? ?u\.?|abs(orbance)?|reflectance|transmittance|intensity|counts?|adc|pp[mbt]"
+    r"|deg ?[cf]|[cfk]|hpa|rh|min|h|sec|brix",
+    re.IGNORECASE,
+)
+_MISSING = {"n/a", "#n/a", "#div/0!", "-"}
 
 Row = tuple[int, list[str]]  # the row's number, from 1, and its cells
 
@@ -28,6 +39,15 @@ class Layout:
     headings: list[str] | None
     width: int
     first_row: int  # of the data, from 1
+    heading_row: int | None = None
+    sample: tuple[Row, ...] = ()  # the first rows of the data
+
+    def heading(self, at: int) -> str:
+        return self.headings[at] if self.headings and at < len(self.headings) else ""
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [self.heading(at) or f"column {at + 1}" for at in range(self.width)]
 
 
 def number(cell: str) -> float | None:
@@ -35,19 +55,28 @@ def number(cell: str) -> float | None:
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
 
 
-def sampled_rows(lines: Iterable[str]) -> tuple[str, list[Row]]:
+def sampled_rows(lines: Iterable[str], separator: str | None) -> tuple[str, list[Row]]:
     """The separator, and the first few rows that hold anything."""
     sample = _sample(lines)
-    separator = max(_SEPARATORS, key=lambda mark: _count_numbers(sample, mark))
-    if not _count_numbers(sample, separator):
-        raise ValueError("found no table of numbers separated by , ; | tabs or spaces")
+    separator = separator or separator_of(sample)
     return separator, [row for row in split_rows(sample, separator) if any(row[1])]
 
 
-def find_layout(lines: Iterable[str], target: str | None, decimal: str | None) -> Layout:
-    separator, rows = sampled_rows(lines)
+def require_numbers(rows: list[Row], separator: str) -> None:
+    if all(number(cell) is None for _, cells in rows for cell in cells):
+        hint = f" separated by {separator!r}; set separator if it is another" if rows else ""
+        raise ValueError(f"found no table of numbers{hint}")
+
+
+def find_layout(
+    lines: Iterable[str], target: str | None, separator: str | None, decimal: str | None
+) -> Layout:
+    separator, rows = sampled_rows(lines, separator)
+    require_numbers(rows, separator)
     rows = rows[_table_start(rows, target) :]
-    headings = rows.pop(0)[1] if _is_heading(rows, target) else None
+    heading_row, headings = rows.pop(0) if _is_heading(rows, target) else (None, None)
+    if headings and len(rows) > 1 and _is_units(rows[0][1], rows[1][1]):
+        del rows[0]
     if headings and len(rows) > 1 and _is_axis(rows[0][1], rows[1][1]):
         del rows[0]  # the axis again, in another unit
     if not rows:
@@ -58,7 +87,13 @@ def find_layout(lines: Iterable[str], target: str | None, decimal: str | None) -
             f"row {first_row} has {len(cells)} cells but the heading has {len(headings)}"
         )
     width = max(len(cells), len(headings or ()))
-    return Layout(separator, decimal or decimal_mark(rows), headings, width, first_row)
+    decimal = decimal or decimal_mark(rows)
+    headings = headings and without_comment_mark(headings)
+    return Layout(separator, decimal, headings, width, first_row, heading_row, tuple(rows))
+
+
+def without_comment_mark(headings: list[str]) -> list[str]:
+    return [re.sub(r"^(;|# |% |//) *(?=\w)", "", headings[0]), *headings[1:]]
 
 
 def _sample(lines: Iterable[str]) -> list[str]:
@@ -67,7 +102,7 @@ def _sample(lines: Iterable[str]) -> list[str]:
     filled = 0
     for line in lines:
         sample.append(line.strip(" \r\n") + "\n")
-        filled += bool(line.strip(_SEPARATORS + "\r\n"))
+        filled += bool(line.strip(SEPARATORS + "\r\n"))
         if filled == _SAMPLED_LINES:
             break
     return sample
@@ -75,16 +110,11 @@ def _sample(lines: Iterable[str]) -> list[str]:
 
 def split_rows(lines: list[str], separator: str) -> list[Row]:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    return [(i, [cell.strip() for cell in cells]) for i, cells in enumerate(reader, 1)]
+    return [(i, list(map(_content, cells))) for i, cells in enumerate(reader, 1)]
 
 
-def _count_numbers(lines: list[str], separator: str) -> int:
-    """How many numbers the separator uncovers at the start of each line."""
-    starts = [line[: 10 * _SAMPLED_CELLS] for line in lines]
-    reader = (
-        next(csv.reader([start], delimiter=separator, skipinitialspace=True)) for start in starts
-    )
-    return sum(number(cell.strip()) is not None for cells in reader for cell in cells)
+def _content(cell: str) -> str:
+    return "" if cell == ROW_END else cell.strip()
 
 
 def _filled_width(cells: list[str]) -> int:
@@ -106,6 +136,8 @@ def _table_start(rows: list[Row], target: str | None) -> int:
     for i in wide:
         if 2 * sum(number(cell) is not None for cell in rows[i][1]) >= usual:
             above = [j for j in wide if j < i]
+            if len(above) > 1 and _is_units(rows[above[-1]][1], rows[i][1]):
+                del above[-1]
             return above[-1] if above and not _is_heading(rows[i:], None) else i
     return wide[0]
 
@@ -114,12 +146,24 @@ def _is_heading(rows: list[Row], target: str | None) -> bool:
     if _names_target(rows[0][1], target):
         return True
     first = rows[0][1]
+    if len(rows) > 2 and _is_units(rows[1][1], rows[2][1]):
+        return True
     if len(rows) == 1:
         return all(number(cell) is None for cell in first)
     second = rows[1][1]
     above_numbers = [a for a, b in zip(first, second, strict=False) if number(b) is not None]
     words = sum(number(cell) is None for cell in above_numbers)
     return 2 * words >= len(above_numbers) or _is_axis(first, rows[-1][1])
+
+
+def _is_units(cells: list[str], below: list[str]) -> bool:
+    """Whether a row has units, and no number, where the next has numbers."""
+    pairs = zip(cells, below, strict=False)
+    above_numbers = [a for a, b in pairs if a and number(b) is not None]
+    if not above_numbers or any(number(cell) is not None for cell in above_numbers):
+        return False
+    units = sum(bool(_UNIT.fullmatch(c)) and c.lower() not in _MISSING for c in above_numbers)
+    return units > 0 and 2 * units >= sum(cell != "-" for cell in above_numbers)
 
 
 def _is_axis(cells: list[str], below: list[str]) -> bool:

@@ -2,16 +2,25 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from io import StringIO
 from pathlib import Path
 from urllib.parse import unquote
 
 import numpy as np
 import pandas as pd
 
-from ._delimited import column_names, explained_text_errors, parse_rows
-from ._layout import Layout, Row, decimal_mark, number, sampled_rows, split_rows
+from ._cells import parse_rows
+from ._layout import (
+    Layout,
+    Row,
+    decimal_mark,
+    number,
+    require_numbers,
+    sampled_rows,
+    split_rows,
+    without_comment_mark,
+)
 from ._recording_format import Notes, take_notes
+from ._text import Text, TextFormat
 
 _NEIGHBOURS = 8
 _FEWEST_NEIGHBOURS = 3
@@ -28,15 +37,16 @@ class Log:
     notes: Notes | None
 
 
-def read_log(path: Path, decimal: str | None, encoding: str) -> Log | None:
+def read_log(path: Path, form: TextFormat) -> Log | None:
     """None for a capture that did not finish."""
-    with explained_text_errors(encoding):
-        text = path.read_text(encoding)
+    with Text.in_file(path, form).lines() as file:
+        text = file.read()
         lines = text.rstrip().split("\n")
         notes = take_notes(lines)
         if notes and not notes.finished:
             return None
-        separator, rows = sampled_rows(lines)
+        separator, rows = sampled_rows(lines, form.separator)
+        require_numbers(rows, separator)
         shapes = Counter(_numbers_at(cells) for _, cells in rows)
         usual = max(filter(None, shapes), key=lambda shape: (shapes[shape], len(shape)))
         whole = next(i for i, (_, cells) in enumerate(rows) if _is_whole(cells, usual))
@@ -52,9 +62,11 @@ def read_log(path: Path, decimal: str | None, encoding: str) -> Log | None:
             if _ends_early(last, usual, ended=text.rstrip(" \t").endswith("\n")):
                 dropped.append(len(lines))
                 lines.pop()
-        layout = Layout(separator, decimal or decimal_mark(rows), headings, width, rows[0][0])
-        table = parse_rows(StringIO("\n".join(lines)), layout, encoding, [])
-    names = [unquote(name) if notes else name for name in column_names(layout)]
+        decimal = form.decimal or decimal_mark(rows)
+        headings = headings and without_comment_mark(headings)
+        layout = Layout(separator, decimal, headings, width, rows[0][0])
+        table = parse_rows(Text("\n".join(lines)), layout, [])
+    names = [unquote(name) if notes else name for name in layout.names]
     return Log(table, names, layout.decimal, dropped, notes)
 
 

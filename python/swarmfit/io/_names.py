@@ -10,6 +10,15 @@ def folded(name: str) -> str:
     return " ".join(name.casefold().replace("_", " ").split())
 
 
+def as_list(names: object) -> list[str]:
+    """No name, one name or column number, or several."""
+    if names is None:
+        return []
+    if isinstance(names, Iterable) and not isinstance(names, str):
+        return list(map(str, names))
+    return [str(names)]
+
+
 def find_name(wanted: str, names: Sequence[str], kind: str) -> int:
     """The position of ``wanted``; an exact match wins over one in another letter case."""
     found = [i for i, name in enumerate(names) if name == wanted] or [

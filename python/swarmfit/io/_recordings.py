@@ -3,30 +3,35 @@
 import os
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
 import numpy as np
 
+from ._cells import as_groups, as_numbers, to_numbers
+from ._columns import CLOCK
 from ._dataset import Dataset
-from ._delimited import as_numbers, check_text_options, to_numbers
+from ._folders import blaming, contents, find_files, require_one_name_a_class
 from ._log import Log, read_log
-from ._names import find_name, folded, listing
+from ._names import as_list, find_name, folded, listing
 from ._recording_format import RATE_TOLERANCE, TIME_HEADING, UNFINISHED_SUFFIX
-from ._sensors import CLOCK, why_no_sensor
+from ._sensors import why_no_sensor
+from ._text import TextFormat
 
 _LOG_SUFFIXES = (".csv", ".tsv", ".txt", ".log")
 
 
 def read_recordings(
     folder: str | os.PathLike[str],
+    target: str | None = None,
     *,
     ignore: Sequence[str] = (),
     keep: Sequence[str] = (),
+    separator: str | None = None,
     decimal: str | None = None,
-    encoding: str = "utf-8-sig",
+    encoding: str | None = None,
     like: Dataset | None = None,
 ) -> Dataset:
     """Read a folder of sensor logs, each one recording with a row for each reading.
@@ -41,7 +46,9 @@ def read_recordings(
         Holds a folder for each class with ``.csv``, ``.tsv``, ``.txt`` or ``.log`` files. Or it
         holds the files themselves; names such as ``coffee.17.csv`` then give the class. The path of
         one log reads just that.
-    ignore, keep, decimal, encoding
+    target : str, optional
+        A column that holds the class. Each run of rows with one class is then a recording.
+    ignore, keep, separator, decimal, encoding
         As in `read_table`.
     like : Dataset, optional
         Return this data set's sensors, in its order. A log that lacks one is refused.
@@ -69,22 +76,26 @@ def read_recordings(
     >>> data.X.shape, data.y.tolist(), data.feature_names
     ((2, 2, 2), ['mint', 'tea'], ('MQ2', 'MQ3'))
     """
-    check_text_options(decimal, encoding)
+    form = TextFormat(separator, decimal, encoding)
     folder = Path(folder)
     root, paths = (folder.parent, [folder]) if folder.is_file() else (folder, _find_logs(folder))
-    paths, logs = _read_finished(paths, decimal, encoding)
+    paths, logs = _read_finished(paths, form)
     ids = [path.relative_to(root).as_posix() for path in paths]
+    cut = [f"{name}:{row}" for name, log in zip(ids, logs, strict=True) for row in log.dropped]
     labels = _labels(root, paths, logs)
-    with _blaming(folder):
+    if target is not None:
+        runs = [run for each in zip(paths, ids, logs, strict=True) for run in _runs(*each, target)]
+        paths, ids, logs, labels = map(list, zip(*runs, strict=True))
+    with blaming(folder):
+        require_one_name_a_class(labels or ())
         rate = _common_rate(ids, logs)
-        sensors, left_out = _choose_sensors(logs, _names(ignore), _names(keep), like)
+        sensors, left_out = _choose_sensors(logs, as_list(ignore), as_list(keep), like)
     X = []
     for path, log in zip(paths, logs, strict=True):
-        with _blaming(path):
+        with blaming(path):
             _require_forward_time(log, left_out)
             _require_sensors(log, sensors, zip(ids, logs, strict=True))
             X.append(_readings(log, sensors))
-    cut = [f"{name}:{row}" for name, log in zip(ids, logs, strict=True) for row in log.dropped]
     if cut:
         message = f"{folder}: dropped {len(cut)} incomplete first or last line(s): {listing(cut)}"
         warnings.warn(message, stacklevel=2)
@@ -93,59 +104,30 @@ def read_recordings(
         None if labels is None else np.array(labels),
         ids=np.array(ids),
         feature_names=tuple(sensors),
-        target=None if labels is None else "class",
+        target=None if labels is None else target or "class",
         left_out=left_out,
         rate=rate,
     )
 
 
-def _names(names: Sequence[str]) -> Sequence[str]:
-    return [names] if isinstance(names, str) else names
-
-
-@contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
-
-
-def _entries(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__")))
-
-
-def _is_log(path: Path) -> bool:
+def is_log(path: Path) -> bool:
     return path.suffix.lower() in _LOG_SUFFIXES and not path.is_dir()
 
 
 def _find_logs(folder: Path) -> list[Path]:
-    entries = _entries(folder)
-    inner = [path for entry in entries if entry.is_dir() for path in _entries(entry)]
-    if nested := [path for path in inner if path.is_dir() and any(map(_is_log, _entries(path)))]:
-        raise ValueError(
-            f"{nested[0]} holds logs two folders deep; give the folder that has one folder a class"
-        )
-    unfinished = [path for path in entries + inner if path.suffix == UNFINISHED_SUFFIX]
-    paths = list(filter(_is_log, inner)) or list(filter(_is_log, entries))
+    unfinished = [path for path in contents(folder) if path.suffix == UNFINISHED_SUFFIX]
+    paths = find_files(folder, is_log, "log", unfinished)
     if not paths:
         only = ", only unfinished recordings" if unfinished else ""
         raise ValueError(f"{folder} holds no {', '.join(_LOG_SUFFIXES)} files{only}")
-    paths += unfinished
-    read = {*paths, *(path.parent for path in paths)}
-    if skipped := [str(path.relative_to(folder)) for path in entries + inner if path not in read]:
-        message = f"{folder}: skipped what is no log of a class: {listing(skipped)}"
-        warnings.warn(message, stacklevel=3)
-    return paths
+    return paths + unfinished
 
 
-def _read_finished(
-    paths: list[Path], decimal: str | None, encoding: str
-) -> tuple[list[Path], list[Log]]:
+def _read_finished(paths: list[Path], form: TextFormat) -> tuple[list[Path], list[Log]]:
     logs = {}
     for path in paths:
-        with _blaming(path):
-            if path.suffix != UNFINISHED_SUFFIX and (log := read_log(path, decimal, encoding)):
+        with blaming(path):
+            if path.suffix != UNFINISHED_SUFFIX and (log := read_log(path, form)):
                 logs[path] = log
     if unfinished := [str(path) for path in paths if path not in logs]:
         if not logs:
@@ -168,6 +150,25 @@ def _labels(root: Path, paths: list[Path], logs: list[Log]) -> list[str] | None:
             return None
         labels.append(label)
     return labels
+
+
+def _runs(path: Path, name: str, log: Log, target: str) -> list[tuple[Path, str, Log, str]]:
+    """The log, cut where its column of classes changes. A part is named by its first row."""
+    with blaming(path):
+        at = find_name(target, log.names, "column")
+        labels = as_groups(log.table[at].convert_dtypes().astype("string"), log.names[at])
+    names = log.names[:at] + log.names[at + 1 :]
+    table = log.table.drop(columns=at).set_axis(range(len(names)), axis=1)
+    starts = [0, *np.flatnonzero(labels[1:] != labels[:-1]) + 1]
+    return [
+        (
+            path,
+            f"{name}:{table.index[i]}",
+            replace(log, table=table.iloc[i:j], names=names),
+            str(labels[i]),
+        )
+        for i, j in zip(starts, [*starts[1:], None], strict=True)
+    ]
 
 
 def _common_rate(ids: list[str], logs: list[Log]) -> float | None:

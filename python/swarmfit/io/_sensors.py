@@ -6,17 +6,17 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ._columns import heading_words, is_text, reason_in_heading
-from ._delimited import to_numbers
+from ._cells import to_numbers
+from ._columns import CLOCK, heading_words, is_text, reason_in_heading, rises_evenly
 
 _UNIT = r"([mun\u00b5\u03bc]?s|secs?|(milli|micro)?seconds?|millis|micros|min(ute)?s?)"
 _CLOCK_HEADING = re.compile(
-    rf"((elapsed|unix|host|up|date) ?)?(time ?stamp|time|elapsed|epoch)( ?({_UNIT}|utc|[(\[].*))?"
+    rf"((elapsed|unix|host|up|date) ?)?(time ?stamp|time|elapsed|epoch|zeit|tiempo|tempo|时间)"
+    rf"( ?({_UNIT}|utc|[(\[].*))?"
     rf"|t ?[(\[/]?{_UNIT}[)\]]?|{_UNIT}|counter|count|ticks?|step|seq(uence)?|frame"
 )
 _SHORTEST_CLOCK = 5
-
-CLOCK = "counts time or rows"
+_SHORTEST_INNER_CLOCK = 20
 
 
 def is_clock_heading(heading: str) -> bool:
@@ -30,7 +30,6 @@ def why_no_sensor(heading: str, columns: Sequence[tuple[pd.Series, str]]) -> str
 
     Values decide only if all logs agree, since a sensor can rise evenly in one of them.
     """
-    unnamed = heading.startswith("column ")
     if is_clock_heading(heading):
         return CLOCK
     if reason := reason_in_heading(heading):
@@ -39,14 +38,21 @@ def why_no_sensor(heading: str, columns: Sequence[tuple[pd.Series, str]]) -> str
         return "empty"
     if all(is_text(cells.dropna()) for cells, _ in columns):
         return "text"
-    steps = (np.diff(to_numbers(*column).to_numpy(float)) for column in columns)
-    long_enough = any(len(cells) >= _SHORTEST_CLOCK for cells, _ in columns)
-    return CLOCK if long_enough and all(_ticks(each, unnamed) for each in steps) else None
+    if all(len(cells) < _SHORTEST_CLOCK for cells, _ in columns):
+        return None
+    steps = [np.diff(to_numbers(*column).to_numpy(float)) for column in columns]
+    steps = [each for each in steps if each.size]
+    if all((each == 1).all() for each in steps):
+        return CLOCK
+    # A few readings of a sensor's rise can be even too, so they count only where clocks stand.
+    is_first = all(cells.name == 0 for cells, _ in columns)
+    is_long = sum(map(len, steps)) >= _SHORTEST_INNER_CLOCK
+    if not (is_first or is_long or heading.startswith("column ")):
+        return None
+    return CLOCK if all(map(rises_evenly, steps)) and _keeps_pace(heading, steps) else None
 
 
-def _ticks(steps: np.ndarray, loosely: bool) -> bool:
-    """Whether the steps are all 1 or, loosely, nearly all alike, as a board's clock makes them."""
-    if not (loosely and steps.size):
-        return bool((steps == 1).all())
-    usual = np.median(steps)
-    return bool(usual > 0 and np.mean(np.abs(steps - usual) <= 0.2 * usual) >= 0.85)
+def _keeps_pace(heading: str, steps: list[np.ndarray]) -> bool:
+    """A named sensor may rise evenly in every log, but not equally fast in all."""
+    paces = np.array([np.median(each) for each in steps])
+    return heading.startswith("column ") or bool(paces.max() <= 1.2 * paces.min())

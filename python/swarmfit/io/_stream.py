@@ -42,12 +42,12 @@ def read_stream(
     ([[0.1, 5.0], [0.3, 7.0]], [1, 2], [9, 10])
     """
     given = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
-    if len(given) == 1 and not given[0].is_dir() and not _is_batch_file(given[0]):
+    if len(given) == 1 and not given[0].is_dir() and not is_batch_file(given[0]):
         return read_table(given[0], target, groups=batch, **options)
     files: dict[int, Path] = {}
     for path in given:
-        for file in filter(_is_batch_file, sorted(path.iterdir())) if path.is_dir() else [path]:
-            if not (_is_batch_file(file) and (digits := re.search(r"\d+", file.stem))):
+        for file in filter(is_batch_file, sorted(path.iterdir())) if path.is_dir() else [path]:
+            if not (is_batch_file(file) and (digits := re.search(r"\d+", file.stem))):
                 raise ValueError(f"{file}: give one table, or files named like batch1.dat")
             if (other := files.setdefault(int(digits[0]), file)) != file:
                 raise ValueError(f"{other} and {file} are both batch {int(digits[0])}")
@@ -65,7 +65,7 @@ def read_stream(
     return Dataset(np.concatenate(tables), np.concatenate(labels), target="label", groups=periods)
 
 
-def _is_batch_file(path: Path) -> bool:
+def is_batch_file(path: Path) -> bool:
     return path.suffix.lower() == ".dat" and not path.name.startswith(".")
 
 

@@ -2,15 +2,22 @@
 
 import os
 from collections.abc import Sequence
-from numbers import Integral
 from pathlib import Path
 
 from ._align import aligned
+from ._arrays import from_arrays, load_npz
+from ._bosch import BOSCH_SUFFIX, bosch_text
 from ._dataset import Dataset
-from ._delimited import check_text_options, read_delimited
-from ._npz import read_npz
+from ._delimited import Roles, layout_of, read_delimited
+from ._folders import blaming
+from ._instrument import is_instrument_file
+from ._matlab import load_mat
+from ._names import as_list
+from ._text import Text, TextFormat
+from ._transposed import axis_column, read_transposed
+from ._workbook import WORKBOOK_SUFFIXES, sheet_text
 
-_OTHER_FORMATS = {".xlsx", ".xls", ".ods", ".mat", ".npy", ".gz", ".zip"}
+_OTHER_FORMATS = {".npy", ".gz", ".zip", ".json", ".bmelabelinfo"}
 
 
 def read_table(
@@ -20,14 +27,20 @@ def read_table(
     groups: str | None = None,
     ignore: Sequence[str] = (),
     keep: Sequence[str] = (),
+    transpose: bool | None = None,
+    sheet: str | None = None,
+    variable: str | None = None,
+    separator: str | None = None,
     decimal: str | None = None,
-    encoding: str = "utf-8-sig",
+    encoding: str | None = None,
     like: Dataset | None = None,
 ) -> Dataset:
-    """Read delimited text or an ``.npz`` archive with one sample a row.
+    """Read a table: delimited text, a workbook, a MATLAB file or an ``.npz`` archive.
 
-    The separator, the decimal mark and the heading row are detected; titles and empty rows are
-    skipped. Ids, row counters, text and descriptive columns beside a spectrum are not features:
+    The encoding, separator, decimal mark and heading row are detected; titles, units, totals and
+    empty rows are skipped.
+
+    Ids, row counters, text and descriptive columns beside a spectrum are not features:
     ``left_out`` lists them with the reason.
 
     Parameters
@@ -42,11 +55,20 @@ def read_table(
     groups : str, optional
         The column or array that says which rows belong together. It is then no feature.
     ignore, keep : sequence of str
-        Columns of a text file to leave out, or to use as features, whatever was detected.
+        Columns to leave out, or to use as features, whatever was detected.
+    transpose : bool, optional
+        Whether each sample runs down a column. By default it does if the first column is headed
+        like ``Wavelength (nm)``. ``target`` and ``groups`` then name rows.
+    sheet : str, optional
+        The sheet of a workbook that has several.
+    variable : str, optional
+        The array with the measurements, in a ``.mat`` or ``.npz`` file that has several.
+    separator : str, optional
+        One character, ``"tab"`` or ``"space"``, in place of the detected one.
     decimal : {".", ","}, optional
         Needed only where every number could be read both ways, like ``1,234``.
-    encoding : str
-        Of a text file. The default is UTF-8, with or without a byte-order mark.
+    encoding : str, optional
+        Needed for text that is not UTF-8, UTF-16, Windows-1252 or GB18030 (GBK).
     like : Dataset, optional
         Return this data set's features, in its order, matched by heading or by wavelength. A file
         that lacks one is refused.
@@ -73,21 +95,49 @@ def read_table(
     >>> data.y.tolist(), data.axis.tolist(), data.left_out
     (['olive', 'corn'], [900.0, 902.0, 904.0], {'Id': 'identifies the row'})
     """
-    check_text_options(decimal, encoding)
+    form = TextFormat(separator, decimal, encoding)
+    roles = Roles(
+        as_list(target), None if groups is None else str(groups), as_list(ignore), as_list(keep)
+    )
     path = Path(path)
-    named = [] if target is None else [target] if isinstance(target, str | Integral) else target
-    targets = list(map(str, named))
-    ignore, keep = ([names] if isinstance(names, str) else names for names in (ignore, keep))
     suffix = path.suffix.lower()
-    try:
+    with blaming(path):
         if suffix in _OTHER_FORMATS:
-            raise ValueError(f"cannot read {suffix} files; save the table as CSV or .npz")
-        if suffix != ".npz":
-            data = read_delimited(path, targets, groups, ignore, keep, decimal, encoding, like)
-        elif ignore or keep:
-            raise ValueError("ignore and keep name columns, which an .npz archive does not have")
+            raise ValueError(f"cannot read {suffix} files; give CSV, a workbook, .mat or .npz")
+        if is_instrument_file(path):
+            raise ValueError("this is an instrument's file, which read_spectra reads")
+        if sheet is not None and suffix not in WORKBOOK_SUFFIXES:
+            raise ValueError("sheet is for workbooks")
+        if suffix in (".npz", ".mat"):
+            data = _read_arrays(path, roles, transpose, variable)
+        elif variable is not None:
+            raise ValueError("variable is for .mat and .npz files")
         else:
-            data = read_npz(path, targets, groups)
+            data = _read_cells(_as_text(path, sheet, form), roles, transpose, like)
         return data if like is None else aligned(data, like)
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
+
+
+def _as_text(path: Path, sheet: str | None, form: TextFormat) -> Text:
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        return sheet_text(path, sheet, form.decimal)
+    if path.suffix.lower() == BOSCH_SUFFIX:
+        return bosch_text(path)
+    return Text.in_file(path, form)
+
+
+def _read_cells(text: Text, roles: Roles, transpose: bool | None, like: Dataset | None) -> Dataset:
+    layout = layout_of(text, roles)
+    if (axis_at := axis_column(layout, roles, transpose)) is not None:
+        return read_transposed(text, layout, axis_at, roles, like)
+    return read_delimited(text, layout, roles, like)
+
+
+def _read_arrays(path: Path, roles: Roles, transpose: bool | None, variable: str | None) -> Dataset:
+    if roles.ignore or roles.keep:
+        raise ValueError(f"ignore and keep name columns, which {path.suffix} files do not have")
+    if path.suffix.lower() == ".mat":
+        arrays = load_mat(path, variable, bool(transpose))
+    else:
+        arrays = load_npz(path, variable)
+        arrays["X"] = arrays["X"].T if transpose else arrays["X"]
+    return from_arrays(arrays, roles.targets, roles.groups)

@@ -1,4 +1,4 @@
-"""Data sets saved as NumPy archives."""
+"""Data sets saved as named arrays, such as NumPy archives."""
 
 import zipfile
 import zlib
@@ -11,14 +11,20 @@ from ._dataset import Dataset, join_targets
 from ._names import find_name, require_one_spelling
 
 
-def read_npz(path: Path, targets: Sequence[str], groups: str | None) -> Dataset:
+def load_npz(path: Path, variable: str | None) -> dict[str, np.ndarray]:
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
             arrays = {name: np.asarray(archive[name]) for name in archive}
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise ValueError(f"this is not a complete .npz archive ({error})") from None
+    chosen = list(arrays)[find_name(variable or "X", list(arrays), "array")]
+    return arrays | {"X": arrays[chosen]}
 
-    X = arrays[list(arrays)[find_name("X", list(arrays), "array")]]
+
+def from_arrays(
+    arrays: dict[str, np.ndarray], targets: Sequence[str], groups: str | None
+) -> Dataset:
+    X = arrays["X"]
     if X.ndim not in (2, 3) or X.dtype.kind not in "fiub" or not X.size:
         raise ValueError(f"X must be a table or series of numbers, got {X.dtype} {X.shape}")
     if not np.isfinite(X).all():

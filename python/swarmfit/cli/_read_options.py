@@ -1,0 +1,34 @@
+"""The options by which every command is told how to read its data."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Labels = Annotated[
+    Path | None,
+    Option(metavar="TABLE", help="A table with a row for each file, which holds the target."),
+]
+Ignore = Annotated[
+    list[str] | None, Option(metavar="COLUMN", help="Leave a column out. Repeatable.")
+]
+Keep = Annotated[
+    list[str] | None, Option(metavar="COLUMN", help="Use a left-out column. Repeatable.")
+]
+Transpose = Annotated[
+    bool | None, Option(help="Whether each spectrum runs down a column. Default: by the heading.")
+]
+Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")]
+Variable = Annotated[
+    str | None, Option(metavar="NAME", help="The measurements in a .mat or .npz file.")
+]
+Block = Annotated[str | None, Option(metavar="NAME", help="The block of OPUS files.")]
+Separator = Annotated[
+    str | None, Option(metavar="MARK", help="One character, tab or space. Default: detected.")
+]
+Decimal = Annotated[
+    str | None, Option(metavar="MARK", help="The decimal mark, if it is ambiguous.")
+]
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="The text encoding. Default: detected.")
+]

@@ -1,0 +1,152 @@
+"""The cells of a table, as numbers or as labels."""
+
+import warnings
+from collections.abc import Sequence
+from io import StringIO
+
+import numpy as np
+import pandas as pd
+
+from ._layout import ROW_END, Layout
+from ._names import listing, require_one_spelling
+from ._text import Text
+
+_SUMMARY = (
+    r"(grand |sub[ -]?)?totals?|sum|mean|average|avg|median|std( ?dev)?|stdev|sd|min(imum)?"
+    r"|max(imum)?|summe|gesamt|mittelwert|moyenne|promedio|totale|合计|总计|小计|平均值?"
+)
+_SUBTOTAL = r"sub[ -]?totals?|小计"
+_MOST_SUMMARY_ROWS = 8
+_COLUMNS_AT_ONCE = 64
+
+
+class BadCell(ValueError):
+    """Keeps its place, for a reader that has turned the table round."""
+
+    def __init__(self, cells: pd.Series, row: int, name: str) -> None:
+        cell = cells.loc[row]
+        is_empty = pd.isna(cell) or cell == ""
+        self.problem = "is empty" if is_empty else f"holds {str(cell)!r}, not a number"
+        self.row, self.position = row, cells.name
+        super().__init__(f"row {row}, column {name!r} {self.problem}")
+
+
+def parse_rows(text: Text, layout: Layout, text_at: list[int]) -> pd.DataFrame:
+    """The filled rows, without totals, indexed by their number in the file."""
+    with text.explaining_errors(), warnings.catch_warnings():
+        # A column of mixed types holds a bad cell, which is reported later with its place.
+        warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+        table = pd.read_csv(
+            StringIO(text.source) if isinstance(text.source, str) else text.source,
+            sep=r"\s+" if layout.separator == " " else layout.separator,
+            decimal=layout.decimal,
+            encoding=text.encoding,
+            compression=None,
+            header=None,
+            names=range(layout.width),
+            skiprows=layout.first_row - 1,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            keep_default_na=False,
+            na_values=["", ROW_END],
+            dtype=dict.fromkeys(text_at, str) or None,
+        )
+    table.index += layout.first_row
+    # Looking at whole rows is slow in a wide table, and only these can be empty.
+    starts_empty = table[0].isna()
+    if starts_empty.any():
+        table = table.drop(table.index[starts_empty][table[starts_empty].isna().all(axis=1)])
+    return _without_summaries(table, layout.decimal, text_at)
+
+
+def _without_summaries(table: pd.DataFrame, decimal: str, text_at: list[int]) -> pd.DataFrame:
+    words = [at for at, dtype in table.dtypes.items() if dtype.kind == "O"]
+    found = {row: word for at in words for row, word in _summaries(table[at]).items()}
+    if not found or len(found) == len(table):
+        return table
+    rows = listing([f"{word} in row {row}" for row, word in sorted(found.items())])
+    warnings.warn(f"left out what sums up other rows: {rows}", stacklevel=2)
+    table = table.drop(index=list(found))
+    # The word may have been all that kept a column of row numbers from being numeric.
+    for at in set(words) - set(text_at):
+        if (numbers := to_numbers(table[at], decimal)).notna().all():
+            table[at] = numbers
+    return table
+
+
+def _summaries(cells: pd.Series) -> pd.Series:
+    """The cells near the end that say 'Total' or 'Mean', unless the word also names samples."""
+    last = cells.iloc[-_MOST_SUMMARY_ROWS:].dropna().astype(str)
+    ending = last[_plain(last).str.fullmatch(_SUMMARY)]
+    if ending.empty:
+        return ending
+    words = _plain(cells.dropna().astype(str))
+    is_summary = words.str.fullmatch(_SUMMARY) & ~words.duplicated(keep=False)
+    is_subtotal = words.str.fullmatch(_SUBTOTAL)
+    is_below_samples = (is_summary | is_subtotal)[::-1].cummin()[::-1]
+    return cells[words.index[is_below_samples | is_subtotal]]
+
+
+def _plain(cells: pd.Series) -> pd.Series:
+    return cells.str.strip(" :.").str.lower()
+
+
+def to_numbers(cells: pd.Series, decimal: str) -> pd.Series:
+    """NaN where a cell is not a number."""
+    if pd.api.types.is_any_real_numeric_dtype(cells):
+        return cells
+    text = cells.astype(str).str.strip()
+    if decimal == ",":
+        text = text.str.translate(str.maketrans(",.", ".,"))
+    return pd.to_numeric(text, errors="coerce")
+
+
+def as_numbers(table: pd.DataFrame, names: Sequence[str], decimal: str) -> np.ndarray:
+    X = np.empty(table.shape)
+    # A column at a time would write one number to each cache line.
+    for start in range(0, X.shape[1], _COLUMNS_AT_ONCE):
+        some = slice(start, start + _COLUMNS_AT_ONCE)
+        columns = [
+            to_numbers(cells, decimal).to_numpy(float) for _, cells in table.iloc[:, some].items()
+        ]
+        X[:, some] = np.array(columns).T
+    finite = np.isfinite(X)
+    if not finite.all():
+        i, j = divmod(int(finite.argmin()), X.shape[1])
+        raise BadCell(table.iloc[:, j], table.index[i], names[j])
+    return X
+
+
+def as_labels(cells: pd.Series, name: str) -> pd.Series:
+    # Labels that only differ in spacing or character width are the same.
+    cells = cells.fillna("").str.normalize("NFKC").str.split().str.join(" ")
+    if (missing := cells.isin(["", "#N/A"])).any():
+        raise BadCell(cells, missing.idxmax(), name)
+    return cells
+
+
+def as_target(cells: pd.Series, name: str, decimal: str) -> np.ndarray:
+    cells = as_labels(cells, name)
+    values = to_numbers(cells, decimal)
+    is_number = np.isfinite(values)
+    if is_number.all():
+        return values.to_numpy()
+    # Whole numbers among words are class names; fractions mean a measurement with a bad cell.
+    is_measured = is_number.mean() > 0.5 and (values[is_number] % 1 != 0).any()
+    if is_measured:
+        raise BadCell(cells, is_number.idxmin(), name)
+    return _one_spelling(cells, name)
+
+
+def as_groups(cells: pd.Series, name: str) -> np.ndarray:
+    return _one_spelling(as_labels(cells, name), name)
+
+
+def _one_spelling(labels: pd.Series, name: str) -> np.ndarray:
+    require_one_spelling(labels.drop_duplicates().items(), f"column {name!r}")
+    return labels.to_numpy(dtype=str)
+
+
+def as_ids(cells: pd.Series) -> np.ndarray:
+    # Empty rows turn a column of whole numbers into floats.
+    return cells.convert_dtypes().astype("string").fillna("").str.strip().to_numpy(dtype=str)

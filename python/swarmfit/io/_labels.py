@@ -1,0 +1,106 @@
+"""Targets and groups from a table that has a row for each file or sample."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+import numpy as np
+import pandas as pd
+
+from ._cells import as_groups, as_ids, as_target, parse_rows
+from ._dataset import Dataset, join_targets
+from ._folders import blaming
+from ._layout import Layout, decimal_mark, sampled_rows
+from ._names import find_name, folded, listing
+from ._text import Text, TextFormat
+from ._workbook import WORKBOOK_SUFFIXES, sheet_text
+
+
+def with_labels(
+    data: Dataset,
+    path: Path,
+    targets: Sequence[str],
+    groups: str | None,
+    sheet: str | None,
+    form: TextFormat,
+) -> Dataset:
+    """The samples in the order of the table. Those that share a row are a group by default."""
+    with blaming(path):
+        if data.ids is None:
+            raise ValueError("the samples have no ids to find their rows by")
+        is_workbook = path.suffix.lower() in WORKBOOK_SUFFIXES
+        text = sheet_text(path, sheet, form.decimal) if is_workbook else Text.in_file(path, form)
+        layout = _layout(text, [*targets, *filter(None, [groups])])
+        names = layout.names
+        targets_at = [find_name(name, names, "column") for name in targets]
+        groups_at = None if groups is None else find_name(groups, names, "column")
+        table = parse_rows(text, layout, list(range(layout.width)))
+        rows = _rows_of(list(map(str, data.ids)), table, names)
+        used, row_of = np.unique(rows, return_inverse=True)
+        table = table.iloc[used]
+        if targets_at:
+            target_names = [names[at] for at in targets_at]
+            columns = [as_target(table[at], names[at], layout.decimal)[row_of] for at in targets_at]
+            data = replace(
+                data,
+                y=join_targets(target_names, columns),
+                target=", ".join(target_names),
+                target_names=tuple(target_names) if len(target_names) > 1 else (),
+            )
+        if groups_at is not None:
+            data = replace(data, groups=as_groups(table[groups_at], names[groups_at])[row_of])
+        elif len(used) < len(rows):
+            data = replace(data, groups=table.index.to_numpy()[row_of])
+    return data.take(np.argsort(rows, kind="stable"))
+
+
+def _layout(text: Text, wanted: list[str]) -> Layout:
+    """The table may hold no number, so its heading is the row that names what is wanted."""
+    with text.lines() as lines:
+        separator, rows = sampled_rows(lines, text.separator)
+    if len(rows) < 2:
+        raise ValueError("it needs a heading, and a row for each sample")
+    wide = [i for i, (_, cells) in enumerate(rows[:-1]) if sum(map(bool, cells)) > 1] or [0]
+    names = set(map(folded, wanted))
+    at = next((i for i in wide if names & set(map(folded, rows[i][1]))), wide[0])
+    headings, below = rows[at][1], rows[at + 1 :]
+    if not wanted:
+        raise ValueError(f"set target to one of its columns: {listing(headings)}")
+    width = max(len(headings), len(below[0][1]))
+    return Layout(separator, text.decimal or decimal_mark(below), headings, width, below[0][0])
+
+
+def _rows_of(ids: list[str], table: pd.DataFrame, names: list[str]) -> np.ndarray:
+    """For each id its position in the table, going by the column that names the most of them."""
+    spellings = [_spellings(name) for name in ids]
+    keys = {at: [_key(cell) for cell in as_ids(cells)] for at, cells in table.items()}
+
+    def matches(at: int) -> list[str | None]:
+        known = set(keys[at])
+        return [next((key for key in each if key in known), None) for each in spellings]
+
+    at = max(keys, key=lambda at: sum(key is not None for key in matches(at)))
+    found = matches(at)
+    if lacking := [name for name, key in zip(ids, found, strict=True) if key is None]:
+        where = f"column {names[at]!r} lacks" if any(found) else "no column names"
+        raise ValueError(f"{where} {len(lacking)} of the samples: {listing(lacking, 5)}")
+    places: dict[str | None, int] = {}
+    wanted = set(found)
+    for i, key in enumerate(keys[at]):
+        if places.setdefault(key, i) != i and key in wanted:
+            first, second = table.index[[places[key], i]]
+            raise ValueError(f"rows {first} and {second} are both for {table[at].iloc[i]!r}")
+    return np.array([places[key] for key in found])
+
+
+def _key(name: str) -> str:
+    return name.replace("\\", "/").casefold()
+
+
+def _spellings(name: str) -> list[str]:
+    """From ``oil/a.spc#2`` to ``a``, the most exact first."""
+    name = _key(name)
+    start, _, end = name.rpartition("#")
+    path = PurePosixPath(start if start and end.isdecimal() else name)
+    without_extension = [str(path.parent / path.stem), path.stem]
+    return [name, PurePosixPath(name).name, str(path), path.name, *without_extension]

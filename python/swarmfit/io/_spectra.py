@@ -1,0 +1,136 @@
+"""Sets of spectra in instruments' own files."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ._align import aligned, order_by_axis
+from ._dataset import Dataset
+from ._folders import blaming, find_files, require_one_name_a_class
+from ._instrument import Spectrum, is_instrument_file, read_instrument_file
+from ._labels import with_labels
+from ._names import as_list
+from ._text import TextFormat
+
+_Path = str | os.PathLike[str]
+
+
+def read_spectra(
+    paths: _Path | Iterable[_Path],
+    target: str | Sequence[str] | None = None,
+    *,
+    labels: _Path | None = None,
+    groups: str | None = None,
+    block: str | None = None,
+    sheet: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    like: Dataset | None = None,
+) -> Dataset:
+    """Read Bruker OPUS, JCAMP-DX and Galactic SPC files. Needs the extra ``files``.
+
+    All spectra must hold the same quantity on the same axis, in either direction. Nothing is
+    interpolated or cut.
+
+    Parameters
+    ----------
+    paths : path or list of paths
+        Files, or folders of them. In a folder of folders, each inner one is a class.
+    target : str or sequence of str, optional
+        The columns of ``labels`` that become ``y``.
+    labels : path-like, optional
+        Delimited text or a workbook with a row for each file, named with or without its folder and
+        extension. The spectra are returned in its order.
+    groups : str, optional
+        The column of ``labels`` that says which spectra belong together. By default those do that
+        share a row, such as the repeats ``wheat.0`` and ``wheat.1``.
+    block : str, optional
+        The block of OPUS files, such as ``"sample_spectrum"``. By default the first of absorbance,
+        reflectance, transmittance, Kubelka-Munk and Raman that a file has.
+    sheet, separator, decimal, encoding
+        For ``labels``, as in `read_table`.
+    like : Dataset, optional
+        Return this data set's wavelengths, in its order. Spectra that lack one are refused.
+
+    Returns
+    -------
+    Dataset
+        ``ids`` are the files, with ``#1``, ``#2`` and so on if one holds several spectra.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> lines = ["##TITLE=tea", "##JCAMP-DX=4.24", "##XUNITS=NANOMETERS", "##YUNITS=ABSORBANCE"]
+    >>> lines += ["##FIRSTX=900", "##LASTX=904", "##NPOINTS=3", "##XYDATA=(X++(Y..Y))"]
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     Path(folder, "tea").mkdir()
+    ...     _ = Path(folder, "tea", "1.jdx").write_text("\\n".join([*lines, "900 5 7 6", "##END="]))
+    ...     data = read_spectra(folder)
+    >>> data.X.tolist(), data.axis.tolist(), data.y.tolist()
+    ([[5.0, 7.0, 6.0]], [900.0, 902.0, 904.0], ['tea'])
+    """
+    form = TextFormat(separator, decimal, encoding)
+    if labels is None and (target is not None or groups is not None):
+        raise ValueError("target and groups name columns of a table; give that table as labels")
+    given = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
+    files = _find(given, [] if labels is None else [Path(labels)])
+    root = os.path.commonpath([p.absolute() if p.is_dir() else p.absolute().parent for p in given])
+
+    first: tuple[Path, Spectrum] | None = None
+    rows, ids, classes = [], [], []
+    for path, label in files.items():
+        with blaming(path):
+            spectra = read_instrument_file(path, block)
+            first = first or (path, spectra[0])
+            rows += [_values_like(spectrum, *first) for spectrum in spectra]
+        name = path.absolute().relative_to(root).as_posix()
+        ids += [name] if len(spectra) == 1 else [f"{name}#{i + 1}" for i in range(len(spectra))]
+        classes += [label] * len(spectra)
+    assert first is not None
+    y = None if None in classes else np.array(classes)
+    data = Dataset(
+        np.array(rows), y, first[1].axis, np.array(ids), target=None if y is None else "class"
+    )
+    if labels is not None:
+        data = with_labels(data, Path(labels), as_list(target), groups, sheet, form)
+    with blaming(given[0]):
+        return data if like is None else aligned(data, like)
+
+
+def _find(given: list[Path], known: list[Path]) -> dict[Path, str | None]:
+    """Each file, with its class if it lies in a class's folder."""
+    if not given:
+        raise ValueError("paths is empty")
+    files: dict[Path, str | None] = {}
+    for path in given:
+        if not path.is_dir():
+            files[path] = None
+            continue
+        found = find_files(path, is_instrument_file, "instrument file", known)
+        if not found:
+            raise ValueError(f"{path} holds no OPUS (.0, .1, ...), JCAMP-DX or SPC files")
+        files |= {file: None if file.parent == path else file.parent.name for file in found}
+    with blaming(given[0]):
+        require_one_name_a_class(filter(None, files.values()))
+    return files
+
+
+def _values_like(spectrum: Spectrum, first_path: Path, first: Spectrum) -> np.ndarray:
+    if (spectrum.quantity, spectrum.axis_unit) != (first.quantity, first.axis_unit):
+        raise ValueError(
+            f"it holds {spectrum.quantity} over {spectrum.axis_unit}, "
+            f"but {first_path} holds {first.quantity} over {first.axis_unit}"
+        )
+    if len(spectrum.axis) != len(first.axis):
+        raise ValueError(
+            f"it has {_extent(spectrum)}, but {first_path} has {_extent(first)}; "
+            "export them on one axis"
+        )
+    return spectrum.values[order_by_axis(spectrum.axis, first.axis, str(first_path))]
+
+
+def _extent(spectrum: Spectrum) -> str:
+    return f"{len(spectrum.axis)} points from {spectrum.axis[0]:g} to {spectrum.axis[-1]:g}"

@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+from scipy.io import savemat
+
+import swarmfit as sf
+
+X = np.arange(12.0).reshape(3, 4)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def save_and_read(variables, *args, **options):
+        savemat(tmp_path / "set.mat", variables)
+        return sf.read_table(tmp_path / "set.mat", *args, **options)
+
+    return save_and_read
+
+
+def test_a_matrix_with_its_classes_and_axis(read):
+    oils = np.array(["olive", "corn", "olive"], dtype=object)
+    data = read({"NIR": X, "oil": oils, "wavelengths": [900, 902, 904, 906]}, "Oil")
+    assert (data.X.tolist(), data.y.tolist()) == (X.tolist(), oils.tolist())
+    assert data.axis.tolist() == [900, 902, 904, 906]
+
+
+def test_several_matrices_need_a_choice(read):
+    variables = {"lab": {"raw": X.T, "smooth": X.T + 1}, "Y": [5, 6, 7]}
+    with pytest.raises(ValueError, match=r"set variable to one of 'lab\.raw' \(4x3\)"):
+        read(variables)
+    data = read(variables, variable="lab.smooth", transpose=True)
+    assert (data.X.tolist(), data.y.tolist()) == ((X + 1).tolist(), [5, 6, 7])
+
+
+def test_a_missing_value_has_its_place(read):
+    with pytest.raises(ValueError, match=r"X\[1, 2\] is nan"):
+        read({"X": np.where(X == 6, np.nan, X)})
+
+
+@pytest.mark.parametrize("size", [0, 60, 200])
+def test_a_cut_file(read, tmp_path, size):
+    read({"X": X})
+    path = tmp_path / "set.mat"
+    path.write_bytes(path.read_bytes()[:size])
+    with pytest.raises(ValueError, match="not a complete MATLAB file"):
+        sf.read_table(path)
