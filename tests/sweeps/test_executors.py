@@ -121,7 +121,7 @@ def test_a_killed_worker_loses_and_doubles_no_run(client, tmp_path):
 
 
 def test_a_run_that_kills_every_worker_becomes_a_failed_row(client):
-    problems = [(lambda x: os._exit(1), BOX), sf.functions.Sphere(2)]
+    problems = [(lambda x: os._exit(1), BOX), *map(sf.functions.Sphere, range(1, 6))]
     errors = sf.sweep(problems, "pso", 1, max_evals=5, executor=client)["error"]
     assert "KilledWorker" in errors[0]
-    assert errors[1] is None
+    assert list(errors[1:]) == [None] * 5

@@ -99,7 +99,6 @@ class _Queue:
         self.payload: Any = problem
         self.handle: Any = problem
         self.requests = 0  # Workers that have asked for the payload.
-        self.most = math.inf  # Runs in a chunk.
         self._workers = workers
 
     def pack(self) -> None:
@@ -110,7 +109,6 @@ class _Queue:
 
     def take(self, count: int) -> list[Group]:
         chunk = []
-        count = int(min(count, self.most))
         while self.groups and count:
             group = self.groups.popleft()
             if len(group.seeds) > count:
@@ -138,10 +136,17 @@ class _Dispatcher:
         self._queues = deque(_Queue(problem, groups, workers) for problem, groups in work)
         self._waiting = sum(_size(groups) for _, groups in work)
         self._chunk_runs = 1.0
+        # Dask blames every chunk that a dying worker holds, so their runs are tried one by one.
+        self._suspects: deque[tuple[_Queue, list[Group]]] = deque()
+        self._on_trial: Future | None = None
         self.sent: dict[Future, tuple[_Queue, list[Group]]] = {}
 
     def fill(self) -> None:
         """Give each worker a chunk to make, and more to go on with."""
+        if self._suspects and not self.sent:
+            self._on_trial = self._send(*self._suspects.popleft())
+        if self._suspects or self._on_trial in self.sent:
+            return
         slots = 2 * self._workers.count() + 1
         while self._queues and len(self.sent) < slots:
             queue = self._queues[0]
@@ -151,24 +156,29 @@ class _Dispatcher:
             if not queue.groups:
                 self._queues.popleft()
             self._waiting -= _size(chunk)
-            payload = queue.payload if queue.requests else queue.handle
-            queue.requests = max(0, queue.requests - 1)
-            groups = chunk if self._workers.shares_memory else _pickled(chunk, "a method")
-            future = self._workers.executor.submit(
-                _run_chunk, __version__, queue.token, payload, groups, *self._settings
-            )
-            self.sent[future] = queue, chunk
+            self._send(queue, chunk)
+
+    def _send(self, queue: _Queue, chunk: list[Group]) -> Future:
+        payload = queue.payload if queue.requests else queue.handle
+        queue.requests = max(0, queue.requests - 1)
+        groups = chunk if self._workers.shares_memory else _pickled(chunk, "a method")
+        future = self._workers.executor.submit(
+            _run_chunk, __version__, queue.token, payload, groups, *self._settings
+        )
+        self.sent[future] = queue, chunk
+        return future
 
     def receive(self, future: Future) -> list[Row]:
         queue, chunk = self.sent.pop(future)
         error = future.exception()
         rows: list[Row] = []
         if error is not None and type(error).__name__ == "KilledWorker":
-            # Dask has lost several workers to this chunk. Find the run that is to blame.
-            queue.most = 1
-            if _size(chunk) == 1:
+            if future is self._on_trial:
                 return [failed_row(chunk[0].cell, chunk[0].seeds[0], error, math.nan)]
-        elif (result := future.result()) is None:
+            for group in chunk:
+                self._suspects += [(queue, [group._replace(seeds=[seed])]) for seed in group.seeds]
+            return []
+        if (result := future.result()) is None:
             queue.requests = 1
         else:
             rows, seconds = result
