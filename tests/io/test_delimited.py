@@ -195,10 +195,17 @@ def test_spectra_in_columns(read, form):
 @pytest.mark.parametrize("above", [True, False])
 def test_spectra_in_columns_with_a_row_of_classes(read, above):
     row = "Oil,olive,corn,olive\n"
-    data = read(
-        row + COLUMNS if above else COLUMNS.replace("900", row + "900"), "oil", transpose=True
-    )
+    data = read(row + COLUMNS if above else COLUMNS.replace("900", row + "900"), "oil")
     assert (data.X.tolist(), data.y.tolist()) == (X, ["olive", "corn", "olive"])
+
+
+def test_words_under_the_heading_do_not_hide_spectra_in_columns(read):
+    assert read(COLUMNS.replace("900", "Oil,olive,corn,soy\n900")).X.tolist() == X
+
+
+def test_a_nul_in_the_text_is_refused(read):
+    with pytest.raises(ValueError, match=r"table\.csv"):
+        read(SPECTRA.replace("corn", "co\0rn"), "Oil")
 
 
 def test_a_bad_cell_in_a_column_keeps_its_place(read):

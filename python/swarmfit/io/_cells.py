@@ -106,10 +106,10 @@ def as_numbers(table: pd.DataFrame, names: Sequence[str], decimal: str) -> np.nd
     # A column at a time would write one number to each cache line.
     for start in range(0, X.shape[1], _COLUMNS_AT_ONCE):
         some = slice(start, start + _COLUMNS_AT_ONCE)
-        columns = [
-            to_numbers(cells, decimal).to_numpy(float) for _, cells in table.iloc[:, some].items()
-        ]
-        X[:, some] = np.array(columns).T
+        part = table.iloc[:, some]
+        if any(dtype.kind not in "fiu" for dtype in part.dtypes):
+            part = part.apply(to_numbers, decimal=decimal)
+        X[:, some] = part.to_numpy(float)
     finite = np.isfinite(X)
     if not finite.all():
         i, j = divmod(int(finite.argmin()), X.shape[1])
@@ -117,34 +117,36 @@ def as_numbers(table: pd.DataFrame, names: Sequence[str], decimal: str) -> np.nd
     return X
 
 
-def as_labels(cells: pd.Series, name: str) -> pd.Series:
+def _distinct_labels(cells: pd.Series, name: str) -> tuple[pd.Series, np.ndarray]:
+    """Each label at the row where it first stands, and every row's position among those."""
+    cells = cells.fillna("")
+    positions = cells.factorize()[0]
     # Labels that only differ in spacing or character width are the same.
-    cells = cells.fillna("").str.normalize("NFKC").str.split().str.join(" ")
-    if (missing := cells.isin(["", "#N/A"])).any():
-        raise BadCell(cells, missing.idxmax(), name)
-    return cells
+    labels = cells.drop_duplicates().str.normalize("NFKC").str.split().str.join(" ")
+    if (missing := labels.isin(["", "#N/A"])).any():
+        raise BadCell(labels, missing.idxmax(), name)
+    return labels, positions
 
 
 def as_target(cells: pd.Series, name: str, decimal: str) -> np.ndarray:
-    cells = as_labels(cells, name)
-    values = to_numbers(cells, decimal)
+    labels, positions = _distinct_labels(cells, name)
+    values = to_numbers(labels, decimal)
     is_number = np.isfinite(values)
     if is_number.all():
-        return values.to_numpy()
+        return values.to_numpy()[positions]
     # Whole numbers among words are class names; fractions mean a measurement with a bad cell.
-    is_measured = is_number.mean() > 0.5 and (values[is_number] % 1 != 0).any()
+    is_measured = (
+        is_number.to_numpy()[positions].mean() > 0.5 and (values[is_number] % 1 != 0).any()
+    )
     if is_measured:
-        raise BadCell(cells, is_number.idxmin(), name)
-    return _one_spelling(cells, name)
+        raise BadCell(labels, is_number.idxmin(), name)
+    return as_groups(cells, name)
 
 
 def as_groups(cells: pd.Series, name: str) -> np.ndarray:
-    return _one_spelling(as_labels(cells, name), name)
-
-
-def _one_spelling(labels: pd.Series, name: str) -> np.ndarray:
-    require_one_spelling(labels.drop_duplicates().items(), f"column {name!r}")
-    return labels.to_numpy(dtype=str)
+    labels, positions = _distinct_labels(cells, name)
+    require_one_spelling(labels.items(), f"column {name!r}")
+    return labels.to_numpy(dtype=str)[positions]
 
 
 def as_ids(cells: pd.Series) -> np.ndarray:

@@ -20,7 +20,9 @@ _BOOKKEEPING_HEADING = re.compile(
     r"( ?(n[or]\.?|number|code|\(.*\)))?"
 )
 _FORMATTED_NUMBER = "[-+\N{MINUS SIGN}]?" r"\d[\d.,'\s]*([eE][-+]?\d+)?%?"
-_DAMAGED_NUMBER = re.compile(r"#+|#\w+[!?]|.?\d[\d.,]*.?[\d.,]{2,}.{0,2}|.?[\d.,]{2,}.?\d*")
+_DAMAGED_NUMBER = re.compile(
+    r"#.*|(?i:nan|inf\w*|n/a)|\w+ \d{3,}[.,]?\d*|.?\d[\d.,]*.?[\d.,]{2,}.{0,2}|.?[\d.,]{2,}.?\d*"
+)
 _NO_HEADING = "has no heading"
 _FEWEST_AXIS_COLUMNS = 3
 _FEWEST_NUMBERED_COLUMNS = 30

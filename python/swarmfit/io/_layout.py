@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from ._text import SEPARATORS, separator_of
 ROW_END = ";"
 
 _SAMPLED_LINES = 60
+_FEWEST_SAMPLED_LINES = 24
+_SAMPLED_CHARACTERS = 50_000
 _SAMPLED_CELLS = 200
 _SHORTEST_AXIS = 3
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
@@ -26,6 +28,9 @@ _UNIT = re.compile(
     r"|cm\^?-1|a\.? ?u\.?|abs(orbance)?|reflectance|transmittance|intensity|counts?|adc|pp[mbt]"
     r"|deg ?[cf]|[cfk]|hpa|rh|min|h|sec|brix",
     re.IGNORECASE,
+)
+_AXIS_HEADING = re.compile(
+    r"wave ?(length|number)s?( ?[(\[/ ].*)?|nm|cm-1|1/cm|raman shift.*|波[长数].*"
 )
 _MISSING = {"n/a", "#n/a", "#div/0!", "-"}
 
@@ -53,6 +58,10 @@ class Layout:
 def number(cell: str) -> float | None:
     """The value of a cell written with either decimal mark."""
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+
+
+def heads_an_axis(cell: str) -> bool:
+    return _AXIS_HEADING.fullmatch(folded(cell)) is not None
 
 
 def sampled_rows(lines: Iterable[str], separator: str | None) -> tuple[str, list[Row]]:
@@ -99,11 +108,12 @@ def without_comment_mark(headings: list[str]) -> list[str]:
 def _sample(lines: Iterable[str]) -> list[str]:
     """The lines up to the last of the first few that hold anything."""
     sample: list[str] = []
-    filled = 0
+    filled = size = 0
     for line in lines:
         sample.append(line.strip(" \r\n") + "\n")
         filled += bool(line.strip(SEPARATORS + "\r\n"))
-        if filled == _SAMPLED_LINES:
+        size += len(line)
+        if filled >= (_SAMPLED_LINES if size < _SAMPLED_CHARACTERS else _FEWEST_SAMPLED_LINES):
             break
     return sample
 
@@ -118,7 +128,7 @@ def _content(cell: str) -> str:
 
 
 def _filled_width(cells: list[str]) -> int:
-    return max(i for i, cell in enumerate(cells, 1) if cell)
+    return next(i for i in range(len(cells), 0, -1) if cells[i - 1])
 
 
 def _names_target(cells: list[str], target: str | None) -> bool:
@@ -129,6 +139,16 @@ def _table_start(rows: list[Row], target: str | None) -> int:
     """The first row below any titles and notes, which fill few of the table's columns."""
     usual = Counter(_filled_width(cells) for _, cells in reversed(rows)).most_common(1)[0][0]
     wide = [i for i, (_, cells) in enumerate(rows) if 2 * sum(map(bool, cells)) > usual] or [0]
+    # Above spectra in columns, units or classes may stand between the heading and the numbers.
+    for i in takewhile(lambda i: number(rows[i][1][0]) is None, wide):
+        cells, last = rows[i][1], rows[-1][1]
+        if (
+            heads_an_axis(cells[0])
+            and _filled_width(cells) == usual
+            and number(last[0]) is not None
+            and not any(_names_target(rows[j][1][1:], target) for j in wide)
+        ):
+            return i
     for i in wide:
         if _names_target(rows[i][1], target):
             return i
@@ -158,7 +178,7 @@ def _is_heading(rows: list[Row], target: str | None) -> bool:
 
 def _is_units(cells: list[str], below: list[str]) -> bool:
     """Whether a row has units, and no number, where the next has numbers."""
-    pairs = zip(cells, below, strict=False)
+    pairs = islice(zip(cells, below, strict=False), _SAMPLED_CELLS)
     above_numbers = [a for a, b in pairs if a and number(b) is not None]
     if not above_numbers or any(number(cell) is not None for cell in above_numbers):
         return False

@@ -194,7 +194,8 @@ def _choose_sensors(
             spelling = name if twins else spellings.setdefault(folded(name), name)
             columns[spelling].append((log.table[at], log.decimal))
     names = list(columns)
-    reasons = {name: why_no_sensor(name, columns[name]) for name in names}
+    outer = {folded(log.names[at]) for log in logs for at in (0, -1)}
+    reasons = {name: why_no_sensor(name, columns[name], folded(name) in outer) for name in names}
     # What follows a capture's time is a sensor, however it is called or rises.
     captured = {name for log in logs if log.notes for name in log.names[1:]} - {TIME_HEADING}
     reasons |= {n: None for n in names if n in captured and reasons[n] not in ("empty", "text")}

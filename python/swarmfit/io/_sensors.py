@@ -25,10 +25,13 @@ def is_clock_heading(heading: str) -> bool:
     return heading == "t" or (matches and heading != "S")
 
 
-def why_no_sensor(heading: str, columns: Sequence[tuple[pd.Series, str]]) -> str | None:
+def why_no_sensor(
+    heading: str, columns: Sequence[tuple[pd.Series, str]], is_outer: bool
+) -> str | None:
     """The reason to leave out a column, given its cells and decimal mark in each log.
 
-    Values decide only if all logs agree, since a sensor can rise evenly in one of them.
+    ``is_outer`` says that it is the first or last column. Values decide only if all logs agree,
+    since a sensor can rise evenly in one of them.
     """
     if is_clock_heading(heading):
         return CLOCK
@@ -45,9 +48,8 @@ def why_no_sensor(heading: str, columns: Sequence[tuple[pd.Series, str]]) -> str
     if all((each == 1).all() for each in steps):
         return CLOCK
     # A few readings of a sensor's rise can be even too, so they count only where clocks stand.
-    is_first = all(cells.name == 0 for cells, _ in columns)
     is_long = sum(map(len, steps)) >= _SHORTEST_INNER_CLOCK
-    if not (is_first or is_long or heading.startswith("column ")):
+    if not (is_outer or is_long or heading.startswith("column ")):
         return None
     return CLOCK if all(map(rises_evenly, steps)) and _keeps_pace(heading, steps) else None
 

@@ -20,9 +20,8 @@ _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 _LEGACY_ENCODINGS = ("cp1252", "gb18030")
 _UNICODE_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 _SNIFFED_BYTES = 1 << 20
-_SNIFFED_CHARACTERS = 10_000
-_FEWEST_SNIFFED_LINES = 3
-_MOST_SNIFFED_LINES = 16
+_SNIFFED_LINES = 12
+_LONGEST_SNIFFED_LINE = 1000
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ class Text:
                 f"this is not {self.encoding} text; save it as 'CSV UTF-8', "
                 "or set encoding (such as cp1252, gbk or utf-16)"
             ) from None
-        except (csv.Error, pd.errors.ParserError) as error:
+        except (csv.Error, clevercsv.Error, pd.errors.ParserError) as error:
             cause = str(error).rpartition("C error: ")[2].strip()
             raise ValueError(f"the rows do not form a table: {cause}") from None
 
@@ -101,13 +100,17 @@ def _encoding_of(path: Path) -> str:
 
 def separator_of(lines: list[str]) -> str:
     """Judged by the longest lines, which are seldom titles or notes."""
-    # Columns that are aligned with spaces would look like rows of different widths.
-    tidy = (re.sub(" +", " ", line.strip(" \r\n")) for line in lines)
-    longest = sorted(filter(None, tidy), key=len, reverse=True)[:_MOST_SNIFFED_LINES]
+    longest = sorted(filter(None, (line.strip(" \r\n") for line in lines)), key=len)[
+        -_SNIFFED_LINES:
+    ]
     if not longest:
         return ","
-    count = max(_FEWEST_SNIFFED_LINES, _SNIFFED_CHARACTERS // len(longest[0]))
-    dialect = clevercsv.Detector().detect("\n".join(longest[:count]), list(SEPARATORS))
+    # The start of one wide row says enough, and several cut rows would differ in width.
+    if len(usual := longest[len(longest) // 2]) > _LONGEST_SNIFFED_LINE:
+        longest = [usual[:_LONGEST_SNIFFED_LINE]]
+    # So would rows whose columns are aligned with spaces.
+    sample = re.sub(" +", " ", "\n".join(longest))
+    dialect = clevercsv.Detector().detect(sample, list(SEPARATORS))
     if dialect is None:
         raise ValueError("cannot tell what separates the cells; set separator")
     # In a single column any mark will do, except the one that may mark decimals.

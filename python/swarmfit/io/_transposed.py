@@ -1,22 +1,18 @@
 """Tables in which each spectrum runs down a column."""
 
 import csv
-import re
 from io import StringIO
 
 import numpy as np
 
 from ._cells import BadCell
-from ._columns import heading_words, rises_evenly
+from ._columns import rises_evenly
 from ._dataset import Dataset
 from ._delimited import Roles, read_delimited
-from ._layout import Layout, number, split_rows
+from ._layout import Layout, heads_an_axis, number, split_rows
 from ._names import folded
 from ._text import Text
 
-_AXIS_HEADING = re.compile(
-    r"wave ?(length|number)s?( ?[(\[/ ].*)?|nm|cm 1|1/cm|raman shift.*|波[长数].*"
-)
 _SHORTEST_BARE_AXIS = 20
 _ASK = "set transpose to say whether each spectrum runs down a column"
 
@@ -47,7 +43,7 @@ def _values(layout: Layout, at: int) -> np.ndarray:
 
 
 def _is_axis(heading: str, layout: Layout, at: int) -> bool:
-    if not _AXIS_HEADING.fullmatch(heading_words(heading)):
+    if not heads_an_axis(heading):
         return False
     steps = np.diff(_values(layout, at))
     return bool(steps.size and ((steps > 0).all() or (steps < 0).all()))
