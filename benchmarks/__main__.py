@@ -35,6 +35,8 @@ def main() -> int:
         ):
             print(line, flush=True)
             verdicts.append(line.verdict)
+        for line in getattr(sys.modules.get(f"{__package__}.{area}"), "summary", list)():
+            print(line)
     if not verdicts:
         parser.error(f"no row has {options.k!r} in its name")
     return int(harness.WRONG in verdicts)

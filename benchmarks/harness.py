@@ -21,6 +21,7 @@ shows as skipped. Files whose name starts with ``_`` are not areas. ::
         yield "search, n = 500", lambda: Threads(search, target=1.8)    # search(n_jobs)
         yield "chickpea", lambda: Quality(accuracy(load_data("chickpea")), at_least=0.94)
 
+An area's optional ``summary()`` yields the `Line`s that close its table.
 The exit status is 1 if an answer differs from a peer's. A missed target only shows in the table.
 """
 
@@ -99,7 +100,7 @@ class Speed:
             except (Skip, ModuleNotFoundError) as reason:
                 yield Line(name, peer=peer.name, verdict=f"skipped: {reason}")
                 continue
-            if _agrees(peer.check or self.check, answer, theirs):
+            if agrees(peer.check or self.check, answer, theirs):
                 peers.append(peer)
             else:
                 yield Line(name, peer=peer.name, verdict=WRONG)
@@ -115,7 +116,7 @@ class Speed:
 
         shared = times.get("baseline", 0) / self.per
         ours = times["ours"] / self.per - shared
-        shown, gemm_share, copies = _duration(ours), 0.0, np.inf
+        shown, gemm_share, copies = duration_text(ours), 0.0, np.inf
         if self.flops:
             gemm_share = self.flops / times["ours"] / gemm_rate(self.dtype)
             shown += f" ({gemm_share:.0%} of GEMM)"
@@ -136,7 +137,9 @@ class Speed:
                 goals[f"≤ {peer.or_copy_within:g}x a copy"] = copies <= peer.or_copy_within
             verdict = _verdict(any(goals.values())) if goals else ""
             target = " or ".join(goals)
-            yield Line(name, shown, peer.name, _duration(theirs), _ratio(ratio), target, verdict)
+            yield Line(
+                name, shown, peer.name, duration_text(theirs), ratio_text(ratio), target, verdict
+            )
 
 
 @dataclass
@@ -277,7 +280,7 @@ def _pin(cpus: Iterable[int]) -> None:
             os.sched_setaffinity(int(thread), cpus)
 
 
-def _agrees(check: Check, ours: Any, theirs: Any) -> bool:
+def agrees(check: Check, ours: Any, theirs: Any) -> bool:
     try:
         outcome = check(ours, theirs)
     except AssertionError as difference:
@@ -290,11 +293,11 @@ def _verdict(met: bool) -> str:
     return "met" if met else "missed"
 
 
-def _ratio(ratio: float) -> str:
+def ratio_text(ratio: float) -> str:
     return f"{ratio:.0f}x" if ratio >= 100 else f"{ratio:.3g}x"
 
 
-def _duration(seconds: float) -> str:
+def duration_text(seconds: float) -> str:
     for unit, size in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)):
         if abs(seconds) >= 0.9995 * size:
             return f"{seconds / size:.3g} {unit}"
