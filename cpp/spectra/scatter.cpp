@@ -74,7 +74,7 @@ class Msc : public Step {
       const double overlap = simd::rows().dot_about(x[i], x.cols, row.mean, shape.data);
       const double length = std::sqrt(row.squares + x.cols * row.mean * row.mean);
       if (!reference.flat &&
-          std::abs(overlap) <= kFlatShare * length * std::sqrt(reference.squares)) {
+          (row.flat || std::abs(overlap) <= kFlatShare * length * std::sqrt(reference.squares))) {
         std::fill_n(out[i], x.cols, reference.mean);
         continue;
       }

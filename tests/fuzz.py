@@ -1,0 +1,102 @@
+"""Mutate serial lines and model files: ``python -m tests.fuzz [seconds each] [seed]``.
+
+Model files get a good checksum again, so that the damage reaches the decoder and the core. Run it on
+a sanitizer build, and add what it finds to the tests.
+"""
+
+import hashlib
+import json
+import math
+import random
+import struct
+import sys
+import tempfile
+import time
+import traceback
+import warnings
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+import swarmfit as sf
+from swarmfit.capture._lines import parse_heading, parse_reading
+from tests.saving.models import answers
+
+LINES = [
+    "12,345.5,-6e3",
+    "1,5;2,25;3",
+    "12:00:01.5 -> MQ2: 31 ppm, MQ3=4.5",
+    '{"t": 1, "gas": {"a": [2, 3.5]}}',
+    "[1, 2]",
+    "# time (ms)\tMQ2\tMQ3",
+]
+PIECES = [*'0123456789.,;:=eE-+ \t{}[]"|#%°\\\0', "nan", "1e999", "²", "٣", "\ud800", "null", "a" * 90]
+VALUES = [None, True, -1, 0, 1, 3, 2**31, 2**63, 1e308, 0.5, "", "rbf", "lstm", [], [0], {"dict": []}]
+KEPT = sorted((Path(__file__).parent / "saving/format_1").glob("*.swarmfit"))
+
+
+def try_a_line(rng):
+    line = rng.choice(LINES)
+    for _ in range(rng.randint(1, 5)):
+        first, last = sorted(rng.choices(range(len(line) + 1), k=2))
+        middle = rng.choice([rng.choice(PIECES), line[first:last] * rng.randint(0, 40), ""])
+        line = (line[:first] + middle + line[rng.choice([first, last]) :])[:4096]
+    start = time.process_time()
+    reading = parse_reading(line)
+    parse_heading(line, rng.choice(LINES))
+    assert time.process_time() - start < 0.2, f"slow on {line!r}"
+    assert reading is None or all(math.isfinite(float(cell)) for cell in reading.cells), line
+
+
+def places(node):
+    for key, inner in node.items() if isinstance(node, dict) else enumerate(node):
+        yield node, key
+        if isinstance(inner, dict | list):
+            yield from places(inner)
+
+
+def try_a_model(rng, folder):
+    source = rng.choice(KEPT)
+    raw = source.read_bytes()
+    version, length, _ = struct.unpack_from("<IQQ", raw, 12)
+    document, arrays = json.loads(raw[32 : 32 + length]), bytearray(raw[32 + length : -32])
+    if arrays and rng.random() < 0.5:
+        for _ in range(rng.randint(1, 20)):
+            at = rng.randrange(0, len(arrays), 8)
+            word = struct.pack(*rng.choice([("<d", rng.choice([-1, 0, 9, 1e18, math.nan])), ("<q", rng.choice([-1, 99]))]))
+            arrays[at : at + 8] = word[: len(arrays) - at]
+    else:
+        (node, key), (other, other_key) = rng.choices(list(places(document["sections"])), k=2)
+        node[key] = rng.choice([*VALUES, json.loads(json.dumps(other[other_key]))])
+    text = json.dumps(document).encode()
+    body = raw[:12] + struct.pack("<IQQ", version, len(text), len(arrays)) + text + arrays
+    (folder / "model").write_bytes(body + hashlib.sha256(body).digest())
+    try:
+        model = sf.load(folder / "model")
+    except ValueError:
+        return
+    # Forged contents may fail in any Python way, but must not end the interpreter.
+    with suppress(Exception):
+        answers(model, np.array(json.loads(source.with_suffix(".json").read_text())["X"]))
+
+
+def main(seconds=60, seed=0):
+    rng, findings = random.Random(seed), {}
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        for name, attempt in (("lines", try_a_line), ("models", lambda r: try_a_model(r, Path(folder)))):
+            count, deadline = 0, time.monotonic() + seconds
+            while time.monotonic() < deadline:
+                count += 1
+                try:
+                    attempt(rng)
+                except Exception as error:
+                    place = traceback.extract_tb(error.__traceback__)[-1]
+                    findings.setdefault((place.filename, place.lineno), traceback.format_exc())
+            print(f"{count:,} {name} tried")
+    print(*findings.values(), f"{len(findings)} findings", sep="\n")
+    return bool(findings)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

@@ -1,0 +1,44 @@
+"""Imports point one way, and a plain optimisation loads no heavy library."""
+
+import ast
+import subprocess
+import sys
+from importlib.util import resolve_name
+from pathlib import Path
+
+import swarmfit
+
+PACKAGE = Path(swarmfit.__file__).parent
+# Each may import those after it. Private helpers and the core come last of all.
+LAYERS = [
+    *("cli", "plot", "capture", "deploy", "_novelty", "saving", "sweeps", "evaluation", "recipes", "drift", "io"),
+    *("search", "enose", "models", "spectra", "optimize", "functions"),
+]
+
+
+def imported_layers(file):
+    package = ".".join(file.relative_to(PACKAGE.parent).parts[:-1])
+    for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            parts = resolve_name("." * node.level + (node.module or ""), package).split(".")
+            yield from parts[1:2] or [alias.name for alias in node.names]
+
+
+def test_imports_point_one_way():
+    upward = [
+        f"{file.relative_to(PACKAGE)} imports {other}"
+        for file in PACKAGE.rglob("*.py")
+        if (own := file.relative_to(PACKAGE).parts[0].removesuffix(".py")) != "__main__"
+        for other in imported_layers(file)
+        if other in (LAYERS[: LAYERS.index(own)] if own in LAYERS else LAYERS)
+    ]
+    assert upward == []
+
+
+def test_minimize_and_help_load_no_heavy_library():
+    code = """
+import sys, swarmfit as sf, swarmfit.cli
+sf.minimize(sum, [(0, 1)], max_evals=9)
+print(*{"sklearn", "pandas", "matplotlib"} & sys.modules.keys())
+"""
+    assert subprocess.check_output([sys.executable, "-c", code]).split() == []
