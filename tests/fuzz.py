@@ -1,7 +1,7 @@
 """Mutate serial lines and model files: ``python -m tests.fuzz [seconds each] [seed]``.
 
-Model files get a good checksum again, so that the damage reaches the decoder and the core. Run it on
-a sanitizer build, and add what it finds to the tests.
+Model files get a good checksum again, so that the damage reaches the decoder and the core. Run it
+on a sanitizer build, and add what it finds to the tests.
 """
 
 import hashlib
@@ -31,8 +31,34 @@ LINES = [
     "[1, 2]",
     "# time (ms)\tMQ2\tMQ3",
 ]
-PIECES = [*'0123456789.,;:=eE-+ \t{}[]"|#%°\\\0', "nan", "1e999", "²", "٣", "\ud800", "null", "a" * 90]
-VALUES = [None, True, -1, 0, 1, 3, 2**31, 2**63, 1e308, 0.5, "", "rbf", "lstm", [], [0], {"dict": []}]
+PIECES = [
+    *'0123456789.,;:=eE-+ \t{}[]"|#%°\\\0',
+    "nan",
+    "1e999",
+    "²",
+    "٣",
+    "\ud800",
+    "null",
+    "a" * 90,
+]
+VALUES = [
+    None,
+    True,
+    -1,
+    0,
+    1,
+    3,
+    2**31,
+    2**63,
+    1e308,
+    0.5,
+    "",
+    "rbf",
+    "lstm",
+    [],
+    [0],
+    {"dict": []},
+]
 KEPT = sorted((Path(__file__).parent / "saving/format_1").glob("*.swarmfit"))
 
 
@@ -64,7 +90,11 @@ def try_a_model(rng, folder):
     if arrays and rng.random() < 0.5:
         for _ in range(rng.randint(1, 20)):
             at = rng.randrange(0, len(arrays), 8)
-            word = struct.pack(*rng.choice([("<d", rng.choice([-1, 0, 9, 1e18, math.nan])), ("<q", rng.choice([-1, 99]))]))
+            word = struct.pack(
+                *rng.choice(
+                    [("<d", rng.choice([-1, 0, 9, 1e18, math.nan])), ("<q", rng.choice([-1, 99]))]
+                )
+            )
             arrays[at : at + 8] = word[: len(arrays) - at]
     else:
         (node, key), (other, other_key) = rng.choices(list(places(document["sections"])), k=2)
@@ -84,7 +114,10 @@ def try_a_model(rng, folder):
 def main(seconds=60, seed=0):
     rng, findings = random.Random(seed), {}
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
-        for name, attempt in (("lines", try_a_line), ("models", lambda r: try_a_model(r, Path(folder)))):
+        for name, attempt in (
+            ("lines", try_a_line),
+            ("models", lambda r: try_a_model(r, Path(folder))),
+        ):
             count, deadline = 0, time.monotonic() + seconds
             while time.monotonic() < deadline:
                 count += 1

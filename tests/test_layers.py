@@ -11,7 +11,19 @@ import swarmfit
 PACKAGE = Path(swarmfit.__file__).parent
 # Each may import those after it. Private helpers and the core come last of all.
 LAYERS = [
-    *("cli", "plot", "capture", "deploy", "_novelty", "saving", "sweeps", "evaluation", "recipes", "drift", "io"),
+    *(
+        "cli",
+        "plot",
+        "capture",
+        "deploy",
+        "_novelty",
+        "saving",
+        "sweeps",
+        "evaluation",
+        "recipes",
+        "drift",
+        "io",
+    ),
     *("search", "enose", "models", "spectra", "optimize", "functions"),
 ]
 

@@ -138,19 +138,56 @@ def valid_calls():
     return {
         "softmax": (lambda scores: _core.steps.softmax(scores, 1), X),
         "fit_temperature": (_core.steps.fit_temperature, X, y),
-        "leave_one_out": (lambda X, y, s: _core.grnn.leave_one_out(X, (y, np.empty((0, 0))), True, s, 2), X, y, np.ones((4, 1))),
+        "leave_one_out": (
+            lambda X, y, s: _core.grnn.leave_one_out(X, (y, np.empty((0, 0))), True, s, 2),
+            X,
+            y,
+            np.ones((4, 1)),
+        ),
         "logits": (lambda w, *parts: _core.rnn.logits(shape, w, parts, 2), flat, *recordings),
-        "loss": (lambda w, *parts: _core.rnn.Loss(shape, parts, 2).evaluate(w, 2), flat[None], *recordings),
-        "gradient": (lambda w, *parts: _core.rnn.Loss(shape, parts, 2).gradient(w), flat, *recordings),
-        "train": (lambda w, *parts: trainer.train(shape, w, parts, 3, 0, None, 2), flat, *recordings),
+        "loss": (
+            lambda w, *parts: _core.rnn.Loss(shape, parts, 2).evaluate(w, 2),
+            flat[None],
+            *recordings,
+        ),
+        "gradient": (
+            lambda w, *parts: _core.rnn.Loss(shape, parts, 2).gradient(w),
+            flat,
+            *recordings,
+        ),
+        "train": (
+            lambda w, *parts: trainer.train(shape, w, parts, 3, 0, None, 2),
+            flat,
+            *recordings,
+        ),
         "cross_validate": (cross_validate, X, y, np.arange(8), np.arange(8, 12), np.ones((2, 1))),
         "run": (run, table, np.ones(4)),
         "function": (lambda x: _core.swarm.TestFunction("Levy", 3, 1, True).evaluate(x, 2), X),
-        "distances": (lambda *parts: _core.drift.update_distances(*parts, 2), X, np.arange(2), np.zeros((12, 12))),
-        "consult": (consult, first["support_slots"], first["classes"], first["dual_coef"], held["rows"], held["order"], X),
-        "retrain": (retrain, held["distances"], held["labels"], held["order"], first["slots"], np.arange(2)),
+        "distances": (
+            lambda *parts: _core.drift.update_distances(*parts, 2),
+            X,
+            np.arange(2),
+            np.zeros((12, 12)),
+        ),
+        "consult": (
+            consult,
+            first["support_slots"],
+            first["classes"],
+            first["dual_coef"],
+            held["rows"],
+            held["order"],
+            X,
+        ),
+        "retrain": (
+            retrain,
+            held["distances"],
+            held["labels"],
+            held["order"],
+            first["slots"],
+            np.arange(2),
+        ),
         "choose": (choose, np.full((12, 3), 1 / 3), np.full((4, 3), 1 / 3), X[:4]),
-    }  # fmt: skip
+    }
 
 
 CALLS = valid_calls()
@@ -202,7 +239,7 @@ models = [sf.KELMClassifier(), sf.SVMClassifier(probability=True), sf.GRNNClassi
 def repeat(count):
     for _ in range(count):
         for model in models:
-            getattr(model.fit(X, y), "predict_proba" if hasattr(model, "predict_proba") else "transform")(X)
+            getattr(model.fit(X, y), "predict" if hasattr(model, "predict") else "transform")(X)
         sf.RNNClassifier(2, epochs=1, population=2, init_iterations=1).fit(X.reshape(12, 3, 3), y)
         sf.minimize(sphere, sphere.bounds, max_evals=20)
     return int(open("/proc/self/statm").read().split()[1]) * 4096
