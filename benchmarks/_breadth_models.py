@@ -149,7 +149,7 @@ def same_fit(ours, theirs):
 
 
 def olda(width, rows):
-    """With two classes, the first vector is Fisher's, which an expert finds in the smaller space."""
+    """With two classes, the first vector is Fisher's. The peer solves in the smaller space."""
     X, y = blobs(rows, width, 2)
 
     def fisher():

@@ -1,6 +1,6 @@
 """Each feature beside its nearest peer, at three sizes, on shapes that nothing was tuned for.
 
-The data is simulated. Names start with "step", "model", "workflow" or "command", for ``-k``.
+The data is simulated. For ``-k``, names start with step, model, workflow, file or command.
 """
 
 import ctypes
@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import _breadth_models, _breadth_steps, _breadth_workflows
+from . import _breadth_files, _breadth_models, _breadth_steps, _breadth_workflows
 from ._breadth_case import Case
 from .harness import WRONG, Line, agrees, duration_text, median_times, ratio_text
 
@@ -56,7 +56,7 @@ class ThreeSizes:
 
 
 def rows():
-    for table in (_breadth_steps, _breadth_models, _breadth_workflows):
+    for table in (_breadth_steps, _breadth_models, _breadth_workflows, _breadth_files):
         for case in table.cases():
             yield case.name, lambda case=case: ThreeSizes(case)
 

@@ -2,25 +2,45 @@
 
 #include "base/blas.hpp"
 #include "models/softmax.hpp"
+#include "steps/any_rows.hpp"
 
 namespace swarmfit::bindings {
 namespace {
 
-py::dict fit(const Step& step, const Input<>& x, const TargetArrays& y, int threads) {
-  const ConstView rows = view_of(x, "X");
-  require(rows.rows > 0 && rows.cols > 0, "X is empty: its shape is ", rows.rows, " x ", rows.cols);
-  const Targets targets = to_targets(y, rows.rows);
-  return to_dict(run_native(threads, [&] {
-    require_finite(rows, "X");
-    return step.fit(rows, targets);
-  }));
+template <class T>
+bool readable_as(const py::array& x) {
+  constexpr Index kItem = sizeof(T);
+  return py::array_t<T>::check_(x) && reinterpret_cast<std::uintptr_t>(x.data()) % kItem == 0 &&
+         x.strides(0) % kItem == 0 && x.strides(1) % kItem == 0;
 }
 
-template <class Work>
-py::array with_state(const py::dict& arrays, const Input<>& x, int threads, const Work& work) {
+// Replaces x by a float64 copy if the core cannot read it as it is.
+AnyRows any_rows(py::array& x) {
+  require(x.ndim() == 2, "X must have 2 dimensions, got ", x.ndim());
+  const bool floats = readable_as<float>(x);
+  if (!floats && !readable_as<double>(x)) x = x.attr("astype")("float64");
+  AnyRows rows{static_cast<const double*>(x.data()), x.shape(0), x.shape(1),
+               x.strides(0) / x.itemsize(), x.strides(1) / x.itemsize()};
+  if (floats) rows.data = static_cast<const float*>(x.data());
+  return rows;
+}
+
+py::dict fit(const Step& step, py::array x, const TargetArrays& y, int threads) {
+  const AnyRows rows = any_rows(x);
+  const Targets targets = to_targets(y, rows.rows);
+  return to_dict(run_native(threads, [&] { return fit_step(step, rows, targets); }));
+}
+
+py::array apply_to(const Step& step, const py::dict& arrays, py::array x, int threads) {
+  const BorrowedState state(arrays);
+  const AnyRows rows = any_rows(x);
+  return to_numpy(run_native(threads, [&] { return apply_step(step, state, rows); }));
+}
+
+py::array probabilities(const Step& step, const py::dict& arrays, const Input<>& x, int threads) {
   const BorrowedState state(arrays);
   const ConstView rows = view_of(x, "X");
-  return to_numpy(run_native(threads, [&] { return work(state, rows); }));
+  return to_numpy(run_native(threads, [&] { return step.probabilities(state, rows); }));
 }
 
 double temperature_of(const Input<>& scores, const Input<Index>& labels) {
@@ -107,22 +127,8 @@ void register_steps(py::module_ module) {
            }),
            "name"_a, "settings"_a)
       .def("fit", fit, "X"_a, "y"_a, "threads"_a)
-      .def(
-          "apply",
-          [](const Step& step, const py::dict& state, const Input<>& x, int threads) {
-            return with_state(state, x, threads, [&](const State& fitted, ConstView rows) {
-              return apply_step(step, fitted, rows);
-            });
-          },
-          "state"_a, "X"_a, "threads"_a)
-      .def(
-          "probabilities",
-          [](const Step& step, const py::dict& state, const Input<>& x, int threads) {
-            return with_state(state, x, threads, [&](const State& fitted, ConstView rows) {
-              return step.probabilities(fitted, rows);
-            });
-          },
-          "state"_a, "X"_a, "threads"_a);
+      .def("apply", apply_to, "state"_a, "X"_a, "threads"_a)
+      .def("probabilities", probabilities, "state"_a, "X"_a, "threads"_a);
 }
 
 }  // namespace swarmfit::bindings

@@ -102,7 +102,7 @@ std::vector<double> inverse_diagonal_tail(ConstView system, Index count) {
   return diagonal;
 }
 
-Matrix gram_root(MatrixView gram) {
+Matrix gram_root(MatrixView gram, std::vector<Index>* order) {
   const int size = gram.rows, stride = gram.stride;
   const double default_tolerance = -1;
   std::vector<int> pivots(size);
@@ -114,6 +114,7 @@ Matrix gram_root(MatrixView gram) {
   for (Index k = 0; k < rank; ++k) {
     for (Index i = k; i < size; ++i) root[pivots[i] - 1][k] = gram[k][i];
   }
+  for (Index k = 0; order && k < rank; ++k) order->push_back(pivots[k] - 1);
   return root;
 }
 

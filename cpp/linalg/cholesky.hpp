@@ -25,7 +25,7 @@ Matrix back_substitute(ConstView system);
 std::vector<double> inverse_diagonal_tail(ConstView system, Index count);
 
 // Rows with the dot products in the upper triangle of `gram`, which is overwritten. They are only
-// as wide as its rank.
-Matrix gram_root(MatrixView gram);
+// as wide as its rank. Taken in `order`, they are lower triangular.
+Matrix gram_root(MatrixView gram, std::vector<Index>* order = nullptr);
 
 }  // namespace swarmfit

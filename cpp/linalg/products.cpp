@@ -2,6 +2,7 @@
 
 #include "base/blas.hpp"
 #include "base/pool.hpp"
+#include "linalg/statistics.hpp"
 #include "simd/product.hpp"
 
 namespace swarmfit {
@@ -13,6 +14,11 @@ constexpr double kZero = 0;
 // BLAS repacks both operands, which pays only when each is used many times.
 bool suits_blas(Index left_rows, Index right_rows) { return std::min(left_rows, right_rows) > 12; }
 
+// Summing the lanes of a short dot product costs more than forming it.
+bool too_short(ConstView left, ConstView right) {
+  return left.cols <= 24 && left.rows >= 8 && right.rows >= 2;
+}
+
 void upper_gram_tile(MatrixView out, ConstView rows) {
   if (!suits_blas(rows.rows, rows.rows)) return dot_rows(out, rows, rows);
   const int size = rows.rows, depth = rows.cols, stride = rows.stride, out_stride = out.stride;
@@ -22,8 +28,7 @@ void upper_gram_tile(MatrixView out, ConstView rows) {
 }  // namespace
 
 void dot_rows(MatrixView out, ConstView left, ConstView right) {
-  // Summing the lanes of a short dot product costs more than forming it.
-  if (left.cols <= 24 && left.rows >= 8 && right.rows >= 2) {
+  if (too_short(left, right)) {
     return simd::product().multiply({out, left, transposed(right)});
   }
   if (!suits_blas(left.rows, right.rows)) return simd::product().dot_rows(out, left, right);
@@ -31,6 +36,13 @@ void dot_rows(MatrixView out, ConstView left, ConstView right) {
   const int left_stride = left.stride, right_stride = right.stride, out_stride = out.stride;
   blas.dgemm("T", "N", &cols, &rows, &depth, &kOne, right.data, &right_stride, left.data,
              &left_stride, &kZero, out.data, &out_stride);
+}
+
+void dot_centered_rows(MatrixView out, ConstView left, const double* center, ConstView right) {
+  if (too_short(left, right) || suits_blas(left.rows, right.rows)) {
+    return dot_rows(out, centered(left, center), right);
+  }
+  simd::product().dot_centered_rows(out, left, center, right);
 }
 
 void upper_gram(MatrixView out, ConstView rows) {

@@ -7,6 +7,8 @@ namespace swarmfit {
 
 // out = left * right', on the calling thread.
 void dot_rows(MatrixView out, ConstView left, ConstView right);
+// The same, with `center` taken from each row of `left`.
+void dot_centered_rows(MatrixView out, ConstView left, const double* center, ConstView right);
 
 // The upper triangle of out = rows * rows', in tiles on the pool.
 void upper_gram(MatrixView out, ConstView rows);

@@ -103,7 +103,7 @@ void Kernel::gather_upper(double gamma, ConstView base, std::span<const Index> r
 void Kernel::store_support(Matrix support, double gamma, State& state) const {
   if (uses_distances_) {
     Matrix center = column_means(support);
-    support = centered(support, center.data);
+    subtract_from_rows(support, center.data, support);
     state.set("center", std::move(center));
     state.set("norms", squared_norms(support));
   }

@@ -39,13 +39,15 @@ void multiply(const Product<T>& job) {
   }
 }
 
-template <int Rows, int Cols>
-SWARMFIT_INLINE void dot_tile(MatrixView out, ConstView left, ConstView right) {
+// `center` is a row to subtract from those of `left`, or nullptr.
+template <int Rows, int Cols, class Center>
+SWARMFIT_INLINE void dot_tile(MatrixView out, ConstView left, Center center, ConstView right) {
   Vec<double> sums[Rows * Cols];
   unroll<Rows * Cols>([&](auto k) SWARMFIT_INLINE_LAMBDA { sums[k] = 0.0; });
   for_each_vector<double>(left.cols, [&](Index k, auto lanes) SWARMFIT_INLINE_LAMBDA {
     unroll<Rows>([&](auto i) SWARMFIT_INLINE_LAMBDA {
-      const auto factor = lanes.load(left[i] + k);
+      auto factor = lanes.load(left[i] + k);
+      if constexpr (std::is_pointer_v<Center>) factor -= lanes.load(center + k);
       unroll<Cols>([&](auto j) SWARMFIT_INLINE_LAMBDA {
         sums[i * Cols + j] = xsimd::fma(factor, lanes.load(right[j] + k), sums[i * Cols + j]);
       });
@@ -56,17 +58,28 @@ SWARMFIT_INLINE void dot_tile(MatrixView out, ConstView left, ConstView right) {
   unroll<Rows * Cols>([&](auto k) SWARMFIT_INLINE_LAMBDA { out[k / Cols][k % Cols] = dots[k]; });
 }
 
-void dot_rows(MatrixView out, ConstView left, ConstView right) {
+template <class Center>
+SWARMFIT_INLINE void dot_rows_about(MatrixView out, ConstView left, Center center,
+                                    ConstView right) {
   for_each_row_tile<4>(right.rows, [&](Index j, auto cols) {
     for_each_row_tile<lesser(8, kRegisters / 2 / cols)>(left.rows, [&](Index i, auto rows) {
-      dot_tile<rows, cols>(out.block(i, j, rows, cols), left.row_range(i, rows),
+      dot_tile<rows, cols>(out.block(i, j, rows, cols), left.row_range(i, rows), center,
                            right.row_range(j, cols));
     });
   });
 }
 
+void dot_rows(MatrixView out, ConstView left, ConstView right) {
+  dot_rows_about(out, left, nullptr, right);
+}
+
+void dot_centered_rows(MatrixView out, ConstView left, const double* center, ConstView right) {
+  dot_rows_about(out, left, center, right);
+}
+
 }  // namespace
 
-const ProductKernels product_table = {multiply<double>, multiply<float>, dot_rows};
+const ProductKernels product_table = {multiply<double>, multiply<float>, dot_rows,
+                                      dot_centered_rows};
 
 }  // namespace swarmfit::simd::SWARMFIT_LEVEL

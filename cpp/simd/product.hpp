@@ -22,6 +22,8 @@ struct ProductKernels {
   void (*multiply_float)(const Product<float>&);
   // out[i][j] = left[i] . right[j]
   void (*dot_rows)(MatrixView out, ConstView left, ConstView right);
+  // out[i][j] = (left[i] - center) . right[j]
+  void (*dot_centered_rows)(MatrixView out, ConstView left, const double* center, ConstView right);
 };
 
 SWARMFIT_KERNEL_TABLE(ProductKernels, product)

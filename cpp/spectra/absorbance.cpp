@@ -13,9 +13,10 @@ class Absorbance : public Step {
   bool learns() const override { return false; }
 
   void check_rows(ConstView x, Index first_row) const override {
-    Step::check_rows(x, first_row);
-    for (Index i = 0; floor_ == 0 && i < x.rows; ++i) {
-      if (simd::spectrum().extremes(x[i], x.cols).least > 0) continue;
+    if (floor_ > 0) return Step::check_rows(x, first_row);
+    for (Index i = 0; i < x.rows; ++i) {
+      if (simd::spectrum().all_positive(x[i], x.cols, kLargestInput)) continue;
+      Step::check_rows(x, first_row);
       const Index j = std::find_if(x[i], x[i] + x.cols, [](double r) { return r <= 0; }) - x[i];
       throw std::invalid_argument(join("absorbance needs positive values, but X contains ", x[i][j],
                                        " at row ", first_row + i, ", column ", j,

@@ -74,8 +74,11 @@ class Pls : public Step {
     return projection(state, width).rows;
   }
 
+  // BLAS repacks the projection for each batch.
+  Index batch_rows(Index width) const override { return 3 * Step::batch_rows(width); }
+
   void apply(const State& state, ConstView x, MatrixView out) const override {
-    dot_rows(out, centered(x, state.get("x_mean", 1, x.cols).data), projection(state, x.cols));
+    dot_centered_rows(out, x, state.get("x_mean", 1, x.cols).data, projection(state, x.cols));
     if (output_ != Output::scores) add_to_rows(out, state.get("y_mean", 1, out.cols).data);
   }
 

@@ -8,8 +8,6 @@
 namespace swarmfit {
 namespace {
 
-constexpr double kLargestInput = 1e150;
-
 std::map<std::string, StepFactory>& factories() {
   static std::map<std::string, StepFactory> factories;
   return factories;
@@ -64,6 +62,7 @@ double squared_error(std::span<const double> scores, Index truth, double other) 
 void require_finite(ConstView x, const char* name, Index first_row) {
   if (x.stride == x.cols && simd::rows().all_below(x.data, x.rows * x.cols, kLargestInput)) return;
   for (Index i = 0; i < x.rows; ++i) {
+    if (simd::rows().all_below(x[i], x.cols, kLargestInput)) continue;
     for (Index j = 0; j < x.cols; ++j) {
       const double value = x[i][j];
       if (std::abs(value) < kLargestInput) continue;
@@ -74,17 +73,6 @@ void require_finite(ConstView x, const char* name, Index first_row) {
           join(name, " contains ", what, " at row ", first_row + i, ", column ", j));
     }
   }
-}
-
-Matrix apply_step(const Step& step, const State& state, ConstView x) {
-  require(x.cols > 0, "X has no columns");
-  Matrix out(x.rows, step.output_width(state, x.cols));
-  parallel_ranges(x.rows, step.batch_rows(x.cols), [&](Index first, Index count) {
-    // Checked a batch at a time, so that the step finds the rows in cache.
-    step.check_rows(x.row_range(first, count), first);
-    step.apply(state, x.row_range(first, count), out.row_range(first, count));
-  });
-  return out;
 }
 
 Matrix apply_row_wise(std::span<const Step* const> steps, ConstView x) {

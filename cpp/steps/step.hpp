@@ -47,6 +47,8 @@ class Step {
 // The squared distance from a score of 1 for the true class and `other` for the rest.
 double squared_error(std::span<const double> scores, Index truth, double other);
 
+inline constexpr double kLargestInput = 1e150;
+
 // Refuses NaN, infinity, and numbers too large to square, naming the row and column.
 void require_finite(ConstView x, const char* name, Index first_row = 0);
 

@@ -1,5 +1,6 @@
 """Turns what users pass as X and y into arrays for the core."""
 
+import sys
 from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any
@@ -16,10 +17,17 @@ def _is_plain_table(X: Any) -> bool:
     return type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype.char in "df"
 
 
+def _is_frame(X: Any) -> bool:
+    return "pandas" in sys.modules and type(X) is sys.modules["pandas"].DataFrame
+
+
 def as_table(X: Any) -> np.ndarray:
     """X as a 2-D float array. The core checks that it is finite, and can say where it is not."""
     if _is_plain_table(X):
         return X
+    # scikit-learn looks at a frame column by column, which for spectra takes longer than a fit.
+    if _is_frame(X) and (values := X.to_numpy()).size and values.dtype.kind in "fiu":
+        return values if values.dtype.char in "df" else values.astype(np.float64)
     return check_array(X, dtype=(np.float64, np.float32), ensure_all_finite=False, input_name="X")
 
 
@@ -34,9 +42,27 @@ def check_features(estimator: BaseEstimator, X: Any, *, reset: bool) -> np.ndarr
         if fitted.get("n_features_in_", X.shape[1]) == X.shape[1]:
             return X
     table = as_table(X)
-    validate_data(estimator, X, reset=reset, skip_check_array=True)
+    if not (_is_frame(X) and _accept_headings(fitted, X.columns, reset)):
+        validate_data(estimator, X, reset=reset, skip_check_array=True)
     _check_numeric_headings(fitted, getattr(X, "columns", None), reset)
     return table
+
+
+def _accept_headings(fitted: dict[str, Any], columns: Any, reset: bool) -> bool:
+    """`validate_data`'s work, for headings that it would have nothing to say about."""
+    headings = np.asarray(columns)
+    named = columns.inferred_type == "string" and type(headings[0]) is str and not columns.hasnans
+    if not ((named or headings.dtype.kind in "fiu") and columns.is_unique):
+        return False
+    if reset:
+        fitted["n_features_in_"] = len(headings)
+        fitted.pop("feature_names_in_", None)
+        if named:
+            fitted["feature_names_in_"] = headings.copy()
+        return True
+    if "feature_names_in_" in fitted:
+        return named and fitted["feature_names_in_"].tolist() == headings.tolist()
+    return not named and fitted.get("n_features_in_") == len(headings)
 
 
 def _check_numeric_headings(fitted: dict[str, Any], columns: Any, reset: bool) -> None:

@@ -1,10 +1,13 @@
 """Turns what users pass as recordings into one array for the core."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from scipy.sparse import issparse
+
+from . import _core
 
 # As in the core: larger numbers cannot be squared.
 LARGEST_INPUT = 1e150
@@ -23,7 +26,7 @@ class Series:
         return bool((self.lengths == self.lengths[0]).all())
 
     def split(self) -> list[np.ndarray]:
-        return np.split(self.values, self.lengths.cumsum()[:-1])
+        return [self.values[a:b] for a, b in pairwise([0, *self.lengths.cumsum().tolist()])]
 
 
 def on_host(value: Any) -> Any:
@@ -79,7 +82,8 @@ def _require_shape(index: int, shape: tuple[int, ...], sensors: int) -> None:
 
 def _require_finite(series: Series) -> None:
     values = series.values
-    if float(values.min()) > -LARGEST_INPUT and float(values.max()) < LARGEST_INPUT:
+    narrow = values.dtype.char == "f"
+    if np.isfinite(values).all() if narrow else _core.spans.all_below(values, LARGEST_INPUT):
         return
     row, sensor = np.argwhere(~(np.abs(values, dtype=float) < LARGEST_INPUT))[0]
     ends = series.lengths.cumsum()

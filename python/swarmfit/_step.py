@@ -109,6 +109,13 @@ class ColumnKeepingTransformer(OneToOneFeatureMixin, NativeTransformer):
 class RowWiseTransformer(ColumnKeepingTransformer):
     """Treats each row by itself, so it also works unfitted."""
 
+    def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None) -> np.ndarray:
+        """Return what `fit` and then `transform` would, in one pass over ``X``."""
+        table = check_features(self, X, reset=True)
+        self._fitted_settings, self.state_ = self._fitted()
+        step = _core.steps.Step(self._step, self._fitted_settings)
+        return step.apply(self.state_, table, thread_count(self.n_jobs))
+
     def _fitted(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         return self._settings(Targets()), {}
 

@@ -3,6 +3,7 @@ from . import drift as drift
 from . import grnn as grnn
 from . import rnn as rnn
 from . import search as search
+from . import spans as spans
 from . import steps as steps
 from . import swarm as swarm
 

@@ -3,12 +3,12 @@
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from .._series import as_series, on_host
+from .. import _core
+from .._series import Series, as_series, on_host
 
 Recordings = np.ndarray | list[np.ndarray]
 
@@ -24,7 +24,7 @@ def recordings(values: np.ndarray, lengths: np.ndarray) -> Recordings:
     """Recordings that lie end to end, as one array if their lengths agree, or else as a list."""
     if (lengths == lengths[0]).all():
         return values.reshape(len(lengths), lengths[0], -1)
-    return np.split(values, np.cumsum(lengths[:-1]))
+    return Series(values, lengths).split()
 
 
 def as_recordings(X: Any) -> Recordings:
@@ -34,7 +34,7 @@ def as_recordings(X: Any) -> Recordings:
 
 
 def first_rows(lengths: np.ndarray) -> np.ndarray:
-    return np.cumsum(lengths) - lengths
+    return lengths.cumsum() - lengths
 
 
 def steps_within(lengths: np.ndarray) -> np.ndarray:
@@ -42,22 +42,11 @@ def steps_within(lengths: np.ndarray) -> np.ndarray:
     return np.arange(lengths.sum()) - np.repeat(first_rows(lengths), lengths)
 
 
-def span_means(values: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
-    """The mean of the rows of each span, which must not be empty."""
-    sizes = stops - starts
-    # A sparse product adds whole rows at a time, several times faster than np.add.reduceat.
-    rows = np.repeat(starts, sizes) + steps_within(sizes)
-    spans = csr_array(
-        (np.ones(len(rows)), rows, np.r_[0, np.cumsum(sizes)]), shape=(len(sizes), len(values))
-    )
-    return (spans @ values) / sizes[:, None]
-
-
 def resampled(values: np.ndarray, lengths: np.ndarray, steps: int) -> np.ndarray:
     """The means of ``steps`` nearly equal blocks of each recording. Short ones repeat readings."""
     edges = first_rows(lengths)[:, None] + lengths[:, None] * np.arange(steps + 1) // steps
     starts = edges[:, :-1].ravel()
-    means = span_means(values, starts, np.maximum(edges[:, 1:].ravel(), starts + 1))
+    means = _core.spans.means(values, starts, np.maximum(edges[:, 1:].ravel(), starts + 1))
     return means.reshape(len(lengths), steps, -1)
 
 
@@ -78,7 +67,8 @@ class SeriesTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=N
 
     def transform(self, X: Any) -> Any:
         """Return the transformed recordings, as float64."""
-        check_is_fitted(self)
+        if not self.__sklearn_is_fitted__():
+            check_is_fitted(self)
         series = as_series(X)
         sensors = series.values.shape[1]
         if sensors != vars(self).get("n_features_in_", sensors):
@@ -87,6 +77,11 @@ class SeriesTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=N
                 f"{self.n_features_in_}"
             )
         return self._apply(series.values, series.lengths)
+
+    def fit_transform(self, X: Any, y: Any = None) -> Any:
+        """Return what `fit` and then `transform` would, reading and checking ``X`` once."""
+        series = as_series(X)
+        return self.fit(series).transform(series)
 
     def _learn(self, values: np.ndarray, lengths: np.ndarray) -> None:
         """Set the fitted attributes. The recordings lie end to end in ``values``."""

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .. import _core
 from .._arguments import whole_number
 from ._base import (
     Recordings,
@@ -9,7 +10,6 @@ from ._base import (
     first_rows,
     recordings,
     resampled,
-    span_means,
     steps_within,
 )
 
@@ -44,7 +44,9 @@ class BlockAverage(SeriesTransformer):
         size = whole_number("size", self.size, least=1)
         blocks = -(-lengths // size)
         starts = np.repeat(first_rows(lengths), blocks) + size * steps_within(blocks)
-        return recordings(span_means(values, starts, np.r_[starts[1:], len(values)]), blocks)
+        return recordings(
+            _core.spans.means(values, starts, np.append(starts[1:], len(values))), blocks
+        )
 
 
 class RemoveBaseline(SeriesTransformer):
@@ -73,15 +75,16 @@ class RemoveBaseline(SeriesTransformer):
         steps = whole_number("steps", self.steps, least=1)
         _require_length(lengths, steps, f"a baseline of {steps} steps")
         starts = first_rows(lengths)
-        baselines = span_means(values, starts, starts + steps)
+        baselines = _core.spans.means(values, starts, starts + steps)
         if self.kind == "ratio" and not baselines.all():
             recording, sensor = np.argwhere(baselines == 0)[0]
             raise ValueError(
                 f"sensor {sensor} of recording {recording} has a baseline of 0, so it has no "
                 "ratio; use kind='difference'"
             )
-        result = np.repeat(baselines, lengths, axis=0)
-        (np.divide if self.kind == "ratio" else np.subtract)(values, result, out=result)
+        result = _core.spans.relative(
+            values, starts, starts + lengths, baselines, self.kind == "ratio"
+        )
         return recordings(result, lengths)
 
 
@@ -111,9 +114,8 @@ class TimeWindow(SeriesTransformer):
         stops = lengths
         if self.stop is not None:
             stops = np.minimum(lengths, whole_number("stop", self.stop, least=start + 1))
-        kept = stops - start
-        rows = np.repeat(first_rows(lengths) + start, kept) + steps_within(kept)
-        return recordings(values.take(rows, axis=0).astype(float, copy=False), kept)
+        firsts = first_rows(lengths)
+        return recordings(_core.spans.joined(values, firsts + start, firsts + stops), stops - start)
 
 
 def _require_length(lengths: np.ndarray, least: int, purpose: str) -> None:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from .. import _core
 from .._arguments import whole_number
-from ._base import SeriesTransformer, first_rows, resampled, span_means
+from ._base import SeriesTransformer, first_rows, resampled
 
 
 class ResponseFeatures(SeriesTransformer):
@@ -20,15 +21,15 @@ class ResponseFeatures(SeriesTransformer):
     """
 
     def _apply(self, values: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-        starts = first_rows(lengths)
+        values, starts = np.ascontiguousarray(values, float), first_rows(lengths)
         stops, third, counts = starts + lengths, np.maximum(1, lengths // 3), lengths[:, None]
-        first, last = values[starts].astype(float), values[stops - 1].astype(float)
+        first, last = values[starts], values[stops - 1]
         return np.hstack(
             [
-                span_means(values, starts, starts + third),
-                span_means(values, stops - third, stops),
+                _core.spans.means(values, starts, starts + third),
+                _core.spans.means(values, stops - third, stops),
                 last,
-                span_means(values, starts, stops) * counts - (first + last) / 2,
+                _core.spans.means(values, starts, stops) * counts - (first + last) / 2,
                 (last - first) / np.maximum(1, counts - 1),
             ]
         )

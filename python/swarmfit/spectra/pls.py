@@ -57,8 +57,10 @@ class _PLS(NativeStep):
 
     def q_residuals(self, X: ArrayLike) -> np.ndarray:
         """Return each row's sum of squares that the components leave unexplained."""
-        rebuilt = self._apply_as("pls", X) @ self.state_["loadings"] + self.state_["x_mean"]
-        return ((as_table(X) - rebuilt) ** 2).sum(axis=1)
+        rest = self._apply_as("pls", X) @ self.state_["loadings"]
+        rest += self.state_["x_mean"]
+        rest -= as_table(X)
+        return np.einsum("ij,ij->i", rest, rest)
 
     def _apply_as(self, step: str, X: ArrayLike) -> np.ndarray:
         # All three Steps keep the same state.

@@ -1,0 +1,23 @@
+// Steps on tables as users hold them, converted a few rows at a time while those are in cache.
+#pragma once
+
+#include <variant>
+
+#include "steps/step.hpp"
+
+namespace swarmfit {
+
+// A borrowed table. The steps count elements, and may be negative or zero.
+struct AnyRows {
+  std::variant<const double*, const float*> data;
+  Index rows, cols, row_step, col_step;
+
+  // Some of the rows: in place if their form allows, or else converted into `space`.
+  ConstView view(Index first, Index count, Matrix& space) const;
+};
+
+// Checks x and fits the step to it.
+State fit_step(const Step& step, const AnyRows& x, const Targets& targets);
+Matrix apply_step(const Step& step, const State& state, const AnyRows& x);
+
+}  // namespace swarmfit
