@@ -150,7 +150,7 @@ def test_bad_data_is_named(name):
 
 
 def test_unknown_names_list_the_known():
-    with pytest.raises(ValueError, match=f"'kelm'; choose from {', '.join(RECIPES)}"):
+    with pytest.raises(ValueError, match=f"did you mean 'ngo-kelm'.*{', '.join(RECIPES)}"):
         sf.recipe("kelm")
     with pytest.raises(ValueError, match=r"no setting 'seed'.*random_state"):
         sf.recipe("auto", seed=1)

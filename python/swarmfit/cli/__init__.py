@@ -6,7 +6,7 @@ Each command imports what it needs when it runs, so that ``--help`` answers at o
 import io
 import sys
 import warnings
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -17,18 +17,20 @@ from ._fit import demo, fit
 from ._predict import predict
 from ._sweep import sweep
 
+# typer does not export the class of its other complaints about arguments.
+_UsageError: Any = typer.BadParameter.__base__
+
 app = typer.Typer(
     add_completion=False,
-    no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(capture)
-app.command()(demo)
-app.command()(fit)
-app.command()(predict)
-app.command()(drift)
-app.command()(sweep)
+app.command(short_help="Try it on the wine data that comes with scikit-learn.")(demo)
+app.command(short_help="Tune a model, and score it on held-out rows.")(fit)
+app.command(short_help="Identify new samples with a saved model.")(predict)
+app.command(short_help="Record or identify samples from a sensor board.")(capture)
+app.command(short_help="Score drift compensation on a labelled stream.")(drift)
+app.command(short_help="Run and compare optimisers over many seeds.")(sweep)
 
 
 def _print_version(wanted: bool) -> None:
@@ -43,7 +45,14 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Tune models for spectra and electronic noses with swarm optimisers."""
+    """Tune models for spectra and electronic noses with swarm optimisers.
+
+    \b
+    Examples:
+      swarmfit demo
+      swarmfit fit coffee.csv --target "Coffee Type" --out coffee.swarmfit
+      swarmfit predict coffee.swarmfit new.csv
+    """
 
 
 def _tell(kind: str, message: object) -> None:
@@ -55,10 +64,16 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A label that the locale cannot spell must not cost the user the report.
         sys.stdout.reconfigure(errors="backslashreplace")
+    arguments = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: _tell("warning", message)
-            app(arguments, prog_name="swarmfit")
+            sys.exit(app(arguments, prog_name="swarmfit", standalone_mode=False) or 0)
+    except typer.Abort:
+        sys.exit(130)
+    except _UsageError as error:
+        _tell("error", f"{error.format_message()} (see --help)")
+        sys.exit(2)
     except OSError as error:
         _tell("error", f"{error.filename}: {error.strerror}" if error.filename else error)
         sys.exit(1)

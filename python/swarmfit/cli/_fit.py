@@ -129,7 +129,12 @@ def fit(
 def demo(
     method: Method = None, seed: Seed = 0, max_evals: MaxEvals = None, as_json: AsJson = False
 ) -> None:
-    """Run fit on the wine data that comes with scikit-learn."""
+    """Run fit on the wine data that comes with scikit-learn.
+
+    \b
+    Example:
+      swarmfit demo --method abc --json
+    """
     from sklearn.datasets import load_wine
 
     from ..io import Dataset

@@ -17,7 +17,6 @@ _SUMMARY = (
 )
 _SUBTOTAL = r"sub[ -]?totals?|小计"
 _MOST_SUMMARY_ROWS = 8
-_COLUMNS_AT_ONCE = 64
 
 
 class BadCell(ValueError):
@@ -102,14 +101,12 @@ def to_numbers(cells: pd.Series, decimal: str) -> pd.Series:
 
 
 def as_numbers(table: pd.DataFrame, names: Sequence[str], decimal: str) -> np.ndarray:
-    X = np.empty(table.shape)
-    # A column at a time would write one number to each cache line.
-    for start in range(0, X.shape[1], _COLUMNS_AT_ONCE):
-        some = slice(start, start + _COLUMNS_AT_ONCE)
-        part = table.iloc[:, some]
-        if any(dtype.kind not in "fiu" for dtype in part.dtypes):
-            part = part.apply(to_numbers, decimal=decimal)
-        X[:, some] = part.to_numpy(float)
+    numbers = table
+    if any(dtype.kind not in "fiu" for dtype in set(table.dtypes)):
+        numbers = table.apply(to_numbers, decimal=decimal)
+    # Usually pandas' own memory, column by column: a copy would cost half as much as the parsing.
+    X = numbers.to_numpy(float)
+    X.flags.writeable = True
     finite = np.isfinite(X)
     if not finite.all():
         i, j = divmod(int(finite.argmin()), X.shape[1])

@@ -1,6 +1,7 @@
 """Ready-made estimators that tune themselves."""
 
 from collections.abc import Callable
+from difflib import get_close_matches
 from functools import partial
 from typing import Any
 
@@ -39,7 +40,8 @@ def recipe(name: str = "auto", **settings: Any) -> Any:
     ['kelm__C', 'kelm__gamma_factor']
     """
     if name not in RECIPES:
-        raise ValueError(f"there is no recipe {name!r}; choose from {', '.join(RECIPES)}")
+        near = "".join(f" (did you mean {n!r}?)" for n in get_close_matches(str(name), RECIPES, 1))
+        raise ValueError(f"there is no recipe {name!r}{near}; choose from {', '.join(RECIPES)}")
     model = RECIPES[name]()
     if unknown := settings.keys() - model.get_params():
         raise ValueError(
