@@ -26,6 +26,9 @@ add_compile_options(-Wall -Wextra -Wno-psabi -fno-math-errno)
 if(SWARMFIT_SANITIZE)
   add_compile_options(-fsanitize=${SWARMFIT_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
   add_link_options(-fsanitize=${SWARMFIT_SANITIZE})
+  # These would keep the unrolled kernels' tiles out of registers, and take minutes a file to compile.
+  set(kernel_exemptions -fno-sanitize-address-use-after-scope
+                        -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr)
 endif()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS cpp/*.cpp)
@@ -37,7 +40,7 @@ macro(add_simd_level level)
   add_library(simd_${level} OBJECT ${simd_sources})
   target_include_directories(simd_${level} SYSTEM PRIVATE "${xsimd_folder}")
   target_compile_definitions(simd_${level} PRIVATE SWARMFIT_LEVEL=${level})
-  target_compile_options(simd_${level} PRIVATE ${ARGN})
+  target_compile_options(simd_${level} PRIVATE ${ARGN} ${kernel_exemptions})
   list(APPEND simd_levels simd_${level})
 endmacro()
 
