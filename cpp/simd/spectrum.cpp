@@ -105,7 +105,11 @@ SWARMFIT_INLINE V minus_log10(V x) {
   return xsimd::fma(series, r, xsimd::fnma(e, V(kLog10Of2), V(look_up(kTable.logs))));
 }
 #else
-SWARMFIT_INLINE V minus_log10(V x) { return 0.0 - xsimd::log10(x); }
+SWARMFIT_INLINE V minus_log10(V x) {
+  // xsimd's logarithm is wrong below the normal range.
+  const auto tiny = x < 1e-300;
+  return xsimd::select(tiny, V(22.0), V(0.0)) - xsimd::log10(xsimd::select(tiny, x * 1e22, x));
+}
 #endif
 
 void negative_log10(const double* x, Index size, double floor, double* out) {

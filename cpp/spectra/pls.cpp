@@ -78,7 +78,16 @@ class Pls : public Step {
   Index batch_rows(Index width) const override { return 3 * Step::batch_rows(width); }
 
   void apply(const State& state, ConstView x, MatrixView out) const override {
-    dot_centered_rows(out, x, state.get("x_mean", 1, x.cols).data, projection(state, x.cols));
+    const double* mean = state.get("x_mean", 1, x.cols).data;
+    const ConstView rotations = state.get("rotations", State::kAny, x.cols);
+    // With more targets than components, the way through the scores is shorter.
+    if (out.cols > rotations.rows) {
+      Matrix scores(x.rows, rotations.rows);
+      dot_centered_rows(scores, x, mean, rotations);
+      simd::product().multiply({out, scores, state.get("y_loadings", scores.cols, out.cols)});
+    } else {
+      dot_centered_rows(out, x, mean, projection(state, x.cols));
+    }
     if (output_ != Output::scores) add_to_rows(out, state.get("y_mean", 1, out.cols).data);
   }
 
