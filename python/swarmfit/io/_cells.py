@@ -32,6 +32,8 @@ class BadCell(ValueError):
 
 def parse_rows(text: Text, layout: Layout, text_at: list[int]) -> pd.DataFrame:
     """The filled rows, without totals, indexed by their number in the file."""
+    # pandas parses a quarter faster when it has no rows to skip.
+    plain_heading = layout.first_row == 2 and len(layout.headings or ()) == layout.width
     with text.explaining_errors(), warnings.catch_warnings():
         # A column of mixed types holds a bad cell, which is reported later with its place.
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
@@ -41,9 +43,9 @@ def parse_rows(text: Text, layout: Layout, text_at: list[int]) -> pd.DataFrame:
             decimal=layout.decimal,
             encoding=text.encoding,
             compression=None,
-            header=None,
+            header=0 if plain_heading else None,
             names=range(layout.width),
-            skiprows=layout.first_row - 1,
+            skiprows=None if plain_heading else layout.first_row - 1,
             skip_blank_lines=False,
             skipinitialspace=True,
             keep_default_na=False,
