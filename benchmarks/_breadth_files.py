@@ -106,7 +106,11 @@ def python(*arguments):
 
 
 def predict_command(rows):
-    path, data = table_file(125, rows), sf.read_table(table_file(125, 300), "kind")
+    path = table_file(125, 300 + rows)
+    heading, *lines = path.read_text().splitlines(keepends=True)
+    path.write_text("".join([heading, *lines[:300]]))
+    data = sf.read_table(path, "kind")
+    path.write_text("".join([heading, *lines[300:]]))
     sf.save(sf.SVMClassifier().fit(data.X, data.y), ours := path.with_suffix(".swarmfit"), data)
     (theirs := path.with_suffix(".pickle")).write_bytes(pickle.dumps(SVC().fit(data.X, data.y)))
     return (
@@ -132,7 +136,10 @@ def same_accuracy(*outputs):
 
 
 def same_predictions(*outputs):
-    return mostly_equal(*(pd.read_csv(io.BytesIO(text)).iloc[:, 1] for text in outputs))
+    """swarmfit names no class for the few rows that it finds unknown."""
+    ours, theirs = (pd.read_csv(io.BytesIO(text)).iloc[:, 1] for text in outputs)
+    named = ours.notna()
+    return named.mean() > 0.8 and mostly_equal(ours[named], theirs[named])
 
 
 def cases():

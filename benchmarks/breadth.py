@@ -1,6 +1,7 @@
 """Each feature beside its nearest peer, at three sizes, on shapes that nothing was tuned for.
 
-The data is simulated. For ``-k``, names start with step, model, workflow, file or command.
+The data is simulated. Times are those of the usual size, and memory that of the largest.
+For ``-k``, names start with step, model, workflow, file or command.
 """
 
 import ctypes
