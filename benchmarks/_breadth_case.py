@@ -30,6 +30,7 @@ class Case:
     usual: int
     build: Callable[[int], tuple[Run, Run]]
     check: Check = EQUAL
+    rounds: int = 3
 
 
 def title(*parts):

@@ -149,5 +149,5 @@ def cases():
     yield Case("file read_recordings, 300 steps x 7", "pandas", 20, read_recordings)
     yield Case("file read_stream, 37 columns", "scikit-learn", 1000, read_stream)
     yield Case("file save and load, 333 columns", "pickle", 200, save_and_load)
-    yield Case("command predict", "pandas, SVC", 1000, predict_command, same_predictions)
-    yield Case("command fit", "pandas, SVC", 40, fit_command, same_accuracy)
+    yield Case("command predict", "pandas, SVC", 1000, predict_command, same_predictions, rounds=2)
+    yield Case("command fit", "pandas, SVC", 40, fit_command, same_accuracy, rounds=2)

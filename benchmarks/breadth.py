@@ -45,7 +45,7 @@ class ThreeSizes:
             if not agrees(case.check, *answers):
                 yield Line(f"{name}, n = {size}", peer=case.peer, verdict=WRONG)
                 return
-            times.append(median_times(runs, seconds * _SHARE_OF_SECONDS))
+            times.append(median_times(runs, seconds * _SHARE_OF_SECONDS, case.rounds))
             ratios[f"{name}, n = {size}"] = times[-1][1] / times[-1][0]
         _ratios.update(ratios)
         ours, theirs = (

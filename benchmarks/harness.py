@@ -223,11 +223,11 @@ def run_area(rows: Callable[[], Iterable], keyword: str, seconds: float) -> Iter
                 yield Line(name, verdict=f"skipped: {reason}")
 
 
-def median_times(runs: Sequence[Run], seconds: float) -> list[float]:
+def median_times(runs: Sequence[Run], seconds: float, rounds: int = _FEWEST_ROUNDS) -> list[float]:
     """Seconds per call of each warmed-up run. They take turns, so drift affects all alike."""
     samples: list[list[float]] = [[] for _ in runs]
     deadline = time.perf_counter() + seconds
-    while len(samples[0]) < _FEWEST_ROUNDS or time.perf_counter() < deadline:
+    while len(samples[0]) < rounds or time.perf_counter() < deadline:
         for run, times in zip(runs, samples, strict=True):
             calls = int(_SHORTEST_SAMPLE / min(times)) + 1 if times else 1
             start = time.perf_counter()
