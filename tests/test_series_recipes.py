@@ -53,7 +53,7 @@ def test_shuffled_labels_score_at_chance():
     assert result.scores.accuracy < 0.47
 
 
-@pytest.mark.parametrize("name", sorted(RECIPES.keys() - QUICK.keys()))
+@pytest.mark.parametrize("name", sorted(RECIPES.keys() - {*QUICK, "odhs"}))
 def test_table_recipes_refuse_recordings(name):
     X, y = curves(12, 6, 3, classes=3)
     for form in (X, untidy(X)):

@@ -11,6 +11,10 @@ inline Space space_of(const Input<>& table) {
   require(rows.cols == 4, "the space must have 4 columns, got ", rows.cols);
   Space space(rows.rows);
   for (Index j = 0; j < rows.rows; ++j) {
+    const double kind = rows[j][0], width = rows[j][2] - rows[j][1];
+    require(kind >= 0 && kind <= double(Dimension::discrete) && width >= 0 && width < INFINITY &&
+                rows[j][3] > 0,
+            "row ", j, " of the space is no dimension");
     space[j] = {static_cast<Dimension::Kind>(int(rows[j][0])), rows[j][1], rows[j][2], rows[j][3]};
   }
   return space;

@@ -219,6 +219,7 @@ def test_ctrl_c_ends_long_work(spread, n_jobs):
         sf.GRNNRegressor(spread, n_jobs=n_jobs).fit(X, Y).predict(X)
 
 
+@pytest.mark.native_memory
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_memory_is_linear():
     code = """

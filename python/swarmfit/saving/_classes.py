@@ -32,7 +32,8 @@ class UnknownName(Exception):
 @cache
 def classes() -> dict[str, type]:
     """By the name that files use. A class that is renamed must keep its old name here too."""
-    public = {name: getattr(swarmfit, name) for name in vars(swarmfit)["__all__"]}
+    # Only names of classes, since loading the others would import matplotlib and more.
+    public = {n: getattr(swarmfit, n) for n in vars(swarmfit)["__all__"] if n[0].isupper()}
     return {
         **{n: c for n, c in public.items() if isinstance(c, type) and issubclass(c, BaseEstimator)},
         **{c.__name__: c for c in (Real, Integer, Choice)},
