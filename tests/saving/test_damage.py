@@ -68,6 +68,13 @@ def test_a_file_with_a_good_checksum_is_still_checked(path, part, value, message
         sf.load(path)
 
 
+def test_a_mask_of_another_size_is_damage(path):
+    masked = {"masked": [{"objects": [[3], [1, 2, 3]]}, {"array": ["|b1", [2], "C", 0]}]}
+    rewrite(path, lambda model: model.__setitem__(2, {"a": masked}))
+    with pytest.raises(ValueError, match="damaged: MaskError"):
+        sf.load(path)
+
+
 def test_a_parameter_added_later_takes_its_default(path):
     def forget(model):
         del model[1]["kernel"]

@@ -56,7 +56,9 @@ def read_model_file(path: str | os.PathLike[str]) -> dict[str, Any]:
             f"{path} holds {error}, which swarmfit {__version__} does not know; "
             "if a newer version saved it, upgrade"
         ) from None
-    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError) as e:
+    except MemoryError:
+        raise
+    except Exception as e:  # NumPy's constructors have error types of their own
         raise ValueError(f"{path} is damaged: {type(e).__name__}: {e}") from None
     return sections
 
