@@ -7,10 +7,12 @@ import pytest
 import swarmfit
 
 MODULES = [module.name for module in pkgutil.walk_packages(swarmfit.__path__, "swarmfit.")]
+# The torch bridge has no examples, and needs a package that the test extra does not bring.
+LEFT_OUT = ("swarmfit._core", "swarmfit.models.rnn._torch")
 EXAMPLES = [
     docstring
     for name in MODULES
-    if not name.startswith("swarmfit._core")
+    if not name.startswith(LEFT_OUT)
     for docstring in doctest.DocTestFinder().find(importlib.import_module(name))
     if docstring.examples
 ]
