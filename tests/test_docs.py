@@ -1,5 +1,6 @@
 """Runs the manual's Python, and the tutorials' commands, on simulated files."""
 
+import io
 import re
 import shlex
 import sys
@@ -46,6 +47,8 @@ def blocks_to_run(page):
 def test_the_code_runs(page, tmp_path, monkeypatch, capsys):
     matplotlib.use("agg")
     monkeypatch.chdir(tmp_path)
+    # A model in doubt asks for a label, and whether it is in doubt depends on the board's noise.
+    monkeypatch.setattr(sys, "stdin", io.StringIO())
     write_files()
     names = {"__name__": "page"}
     for kind, code in blocks_to_run(page):
