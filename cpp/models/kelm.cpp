@@ -18,7 +18,7 @@ class Kelm : public Step {
       : kernel_(settings),
         c_(settings.positive("C")),
         classifies_(classifies),
-        centers_(!classifies && settings.flag("center_targets")),
+        centers_(!classifies && centers(settings)),
         weights_(classifies ? ClassWeights(settings) : ClassWeights()) {}
 
   State fit(ConstView x, const Targets& given) const override {
@@ -108,6 +108,13 @@ class Kelm : public Step {
     Matrix values;
     Matrix offsets;
   };
+
+  // A numeric gamma states the published model, which has no intercept.
+  bool centers(const Settings& settings) const {
+    if (settings.holds<double>("center_targets")) return settings.flag("center_targets");
+    settings.option("center_targets", {"auto"}, "True or False");
+    return kernel_.learns_gamma();
+  }
 
   Coded code(const Targets& targets) const {
     if (classifies_) return {targets.indicators(-1), Matrix::filled(1, targets.class_count(), 0)};

@@ -47,9 +47,12 @@ def test_classifier_is_weighted_kernel_ridge(rows, class_weight):
     assert_allclose(ours.decision_function(X + 0.3), oracle.predict(X + 0.3), atol=1e-9)
 
 
-def test_centred_targets_follow_a_shift():
+@pytest.mark.parametrize(
+    "settings", [{}, {"gamma": "median"}, {"gamma": 1, "center_targets": True}]
+)
+def test_centred_targets_follow_a_shift(settings):
     X, y = blobs(40, 3)
-    model = sf.KELMRegressor(center_targets=True)
+    model = sf.KELMRegressor(**settings)
     assert_allclose(model.fit(X, y + 1e3).predict(3 * X) - 1e3, model.fit(X, y).predict(3 * X))
 
 

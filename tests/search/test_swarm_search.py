@@ -77,7 +77,7 @@ def test_native_scorers(scoring):
     ("model", "target", "extra"),
     [
         (sf.KELMClassifier(), y, {"m__class_weight": [None, "balanced", {0: 9.0}]}),
-        (sf.KELMRegressor(), Y, {"m__center_targets": [False, True]}),
+        (sf.KELMRegressor(), Y, {"m__center_targets": [False, True, "auto"]}),
     ],
 )
 def test_steps_and_settings_that_learn_per_fold(model, target, extra):

@@ -94,9 +94,10 @@ class KELMRegressor(NativeRegressor, _KELM):
     ----------
     C, gamma, kernel, gamma_factor, degree, coef0, n_jobs
         As in `KELMClassifier`.
-    center_targets : bool
-        Model the targets' offsets from their training mean. The published KELM does not, so far
-        from the data it predicts 0.
+    center_targets : bool or "auto"
+        Model the targets' offsets from their training mean. "auto" does so whenever gamma too
+        comes from the data. With a numeric gamma or the linear kernel it leaves the published
+        KELM, which equals ``KernelRidge`` and predicts 0 far from the data.
 
     Attributes
     ----------
@@ -121,7 +122,7 @@ class KELMRegressor(NativeRegressor, _KELM):
         gamma_factor: float = 1.0,
         degree: int = 3,
         coef0: float = 1.0,
-        center_targets: bool = False,
+        center_targets: bool | str = "auto",
         n_jobs: int | None = None,
     ) -> None:
         self.C = C

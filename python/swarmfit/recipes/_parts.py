@@ -39,7 +39,7 @@ def preprocessing(name: str, width: int) -> Steps:
 def kelm(problem: Problem) -> Steps:
     if problem.classifies:
         return [("kelm", KELMClassifier(gamma="median"))]
-    return [("kelm", KELMRegressor(gamma="median", center_targets=True))]
+    return [("kelm", KELMRegressor(gamma="median"))]
 
 
 def target_kind(problem: Problem) -> str:
