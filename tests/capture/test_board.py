@@ -1,7 +1,5 @@
 """Real pyserial, over a pseudo-terminal."""
 
-import time
-
 import pytest
 
 from swarmfit.capture import Board, BoardError
@@ -32,7 +30,7 @@ def test_a_banner_and_stray_bytes_are_skipped_and_counted(cable):
 
 def test_a_line_joined_midway_is_dropped(cable):
     with Board(cable.play(b"9,1\n8,1\n")) as board:
-        time.sleep(0.3)
+        cable.now += 0.3
         board.catch_up()
         cable.play(b"12,7\n512,7\n", after=0)
         assert values(board, 1) == [[512, 7]]

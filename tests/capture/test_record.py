@@ -1,4 +1,3 @@
-import os
 import re
 import warnings
 from pathlib import Path
@@ -11,6 +10,7 @@ from hypothesis import strategies as st
 import swarmfit as sf
 from swarmfit.capture import Board, BoardError, Cycle, Quality, SimulatedBoard, record
 from swarmfit.capture._writer import Writer, class_folder
+from swarmfit.cli import main
 
 VERSION_1 = Path(__file__).with_name("recording_v1.csv")
 ONE_SECOND = Cycle(seconds=1, warmup=0, purge=0, recover=0)
@@ -85,11 +85,53 @@ def test_the_valve_closes_after_ctrl_c(cable, tmp_path):
         pytest.raises(KeyboardInterrupt),
     ):
         record(board, "mint", tmp_path, cycle, on_progress=interrupt)
-    assert os.read(cable.master, 2) + os.read(cable.master, 2) == b"S\nI\n"
+    assert cable.heard(4) == b"S\nI\n"
+    assert "\n0.000000,1\n" in next(tmp_path.glob("mint/*.part")).read_text()
+
+
+@pytest.mark.parametrize(
+    ("purge", "commands"), [(0, {"purge_command": "X"}), (0.3, {"idle_command": "X"})]
+)
+def test_either_command_closes_the_valve_between_samples(cable, tmp_path, purge, commands):
+    script = [step for ms in range(0, 3000, 100) for step in (timed([ms]), 0.1)]
+    cycle = Cycle(0.3, 0, purge, 0, sample_command="S", **commands)
+    with Board(cable.play(*script)) as board:
+        record(board, "mint", tmp_path, cycle, repeats=2)
+    assert cable.heard(6) == b"S\nX\nS\n"
+
+
+@pytest.mark.parametrize("line", [b"%d,%d\n", b"ms:%d,MQ2:%d\n"])
+def test_a_slow_board_s_rows_are_on_disk_within_a_second(cable, tmp_path, line):
+    on_disk, script = [], []
+
+    def look():
+        [part] = tmp_path.glob("mint/*.csv.part")
+        on_disk.append(list(map(int, re.findall(r",(9\d\d)$", part.read_text(), re.MULTILINE))))
+
+    for i in range(9):
+        script += [line % (1000 * i, 900 + i), 0.8, look, 0.2]
+    with Board(cable.play(*script), 1, keep_in=tmp_path / "mint") as board:
+        cable.now += 0.3
+        [sample] = record(board, "mint", tmp_path, Cycle(9, warmup=0))
+    assert on_disk == [list(range(900, 901 + i)) for i in range(8)]
+    assert list(tmp_path.glob("mint/*")) == [sample.path]
+    assert sample.read().X.ravel().tolist() == list(range(900, 909))
+
+
+def test_the_command_keeps_the_rows_from_before_the_columns_are_known(cable, tmp_path):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    port = cable.play(b"0,412\n", 1, b"1000,431\n", 0.1, interrupt)
+    options = ["--port", port, "--label", "x", "--out", str(tmp_path), "--warmup", "0"]
+    with pytest.raises(SystemExit, match="130"):
+        main(["capture", *options, "--rate", "1"])
+    [part] = tmp_path.glob("x/*.csv.part")
+    assert "\n0.000000,0,412\n1.000000,1000,431\n" in part.read_text()
 
 
 def test_the_whole_cycle_starts_each_sample_at_the_baseline(tmp_path):
-    cycle = Cycle(0.2, 10, 0.1, 10, 0.4, 0.02, "sample", "purge", "idle")
+    cycle = Cycle(1, 60, 1, 60, 0.4, 0.02, "sample", "purge", "idle")
     phases = []
     with SimulatedBoard("mint", 100, rng=0) as simulated, Board(simulated.port, 100) as board:
         record(board, "mint", tmp_path, cycle, repeats=2, on_progress=phases.append)
@@ -112,7 +154,10 @@ def test_a_sensor_that_does_not_settle_is_named(cable, tmp_path):
 
 
 def test_a_replay_gives_the_same_recording(tmp_path):
-    with SimulatedBoard(replay=VERSION_1) as simulated, Board(simulated.port) as board:
+    with (
+        SimulatedBoard(replay=VERSION_1) as simulated,
+        Board(simulated.port, keep_in=tmp_path) as board,
+    ):
         [sample] = record(board, "x", tmp_path, Cycle(simulated.replay_seconds, warmup=0))
     np.testing.assert_array_equal(sample.read().X, sf.read_recordings(VERSION_1).X)
 
@@ -180,5 +225,5 @@ def test_a_board_without_a_clock_is_timed_by_arrival(cable, tmp_path):
     port = cable.play(*row * 10, 0.5, *row * 30)
     with Board(port, 20) as board, pytest.warns(UserWarning, match=r"gap\(s\)$"):
         [sample] = record(board, "mint", tmp_path, Cycle(1.5, warmup=0))
-    assert sample.quality.measured_rate == pytest.approx(20, rel=0.2)
+    assert sample.quality.measured_rate == 20
     assert sample.read().rate == 20

@@ -76,16 +76,22 @@ def test_bad_arguments(capture, arguments, status, message):
 
 @pytest.mark.parametrize(("sign", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
 def test_rows_survive_the_end_of_the_process(tmp_path, sign, status):
+    def rows_on_disk():
+        text = "".join(part.read_text() for part in tmp_path.glob("x/*"))
+        return len(re.findall(r"^[\d.]+(,[\d.]+){7}$", text, re.MULTILINE))
+
     arguments = ["capture", "--simulate", "--label", "x", "--out", tmp_path, "--warmup", "0"]
-    command = [sys.executable, "-m", "swarmfit", *arguments, "--seconds", "60"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        next(line for line in process.stderr if line.startswith("sample 1"))
-        time.sleep(0.7)
+    # A shell starts its background jobs with SIGINT ignored, and children inherit that.
+    code = "import signal as s, swarmfit.cli as c; s.signal(2, s.default_int_handler); c.main()"
+    command = [sys.executable, "-c", code, *arguments, "--seconds", "60"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        while rows_on_disk() < 4 and process.poll() is None:
+            time.sleep(0.05)
         process.send_signal(getattr(signal, sign))
-        assert process.wait(10) == status
+        assert process.wait() == status
     [part] = tmp_path.glob("x/*")
     assert part.name.endswith(".csv.part")
-    assert len(re.findall(r"^[\d.]+(,[\d.]+){7}$", part.read_text(), re.MULTILINE)) >= 4
+    assert rows_on_disk() >= 4
 
 
 def test_a_model_identifies_samples_or_calls_them_unknown(capture, save_model):

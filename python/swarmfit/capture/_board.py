@@ -5,19 +5,21 @@ import os
 import time
 from collections import defaultdict, deque
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Self
 
 from ..io._names import folded
-from ._columns import Columns, find_columns, rows_needed
-from ._lines import Reading, parse_heading, parse_reading
+from ._columns import Columns, by_name, find_columns, rows_needed
+from ._lines import Reading, Row, parse_heading, parse_reading
 from ._port import BoardError, Port
+from ._writer import Draft
 
-# Seconds since the first reading, and each sensor's value as the board spelled it.
-Row = tuple[float, list[str]]
 _Arrival = tuple[float, str]
 _LONGEST_BANNER = 1000
 # After a longer pause, the readings that wait in the port are old, and some may be missing.
 _LONGEST_PAUSE = 0.25
+# How long the readings of a sample may wait in memory for their columns to be known.
+_LONGEST_HOLD = 0.6
 
 
 class Board:
@@ -40,6 +42,10 @@ class Board:
         sensor. By default it is detected.
     timeout : float, optional
         Give up after so many seconds without a reading. The default is 10, or five readings' time.
+    keep_in : path-like, optional
+        For a sample that starts with the very first reading: its folder. Readings that wait for
+        their columns to be known are kept there, in an unfinished recording, until `record` has
+        written them.
 
     Attributes
     ----------
@@ -72,6 +78,7 @@ class Board:
         names: Sequence[str] | None = None,
         clock: str | None = None,
         timeout: float | None = None,
+        keep_in: str | os.PathLike[str] | None = None,
     ) -> None:
         for name, value in {"rate": rate, "baud": baud, "timeout": timeout}.items():
             if value is not None and not 0 < value < math.inf:
@@ -84,6 +91,7 @@ class Board:
         self._last: tuple[float, float, float] | None = None  # time, arrival and board's clock
         self._unreadable: str | None = None
         self._is_first_line = True
+        self._draft = None if keep_in is None else Draft(Path(keep_in), self.rate)
         self._port = Port(port, baud)
         self.port = self._port.name
         self._heard_at = self._read_at = time.monotonic()
@@ -115,10 +123,16 @@ class Board:
 
     def catch_up(self) -> None:
         """If the port has not been read for a while, drop what piled up."""
-        if time.monotonic() - self._read_at > _LONGEST_PAUSE:
+        if not self._draft and time.monotonic() - self._read_at > _LONGEST_PAUSE:
             self._port.discard()
             self._pending, self._is_first_line = [], True
             self._heard_at = self._read_at = time.monotonic()
+
+    def drop_draft(self) -> None:
+        """Remove the file in ``keep_in``, once its readings are saved elsewhere."""
+        if self._draft:
+            self._draft.remove()
+        self._draft = None
 
     def send(self, command: str) -> None:
         """Send a line of text to the board."""
@@ -166,6 +180,7 @@ class Board:
         arrivals: deque[_Arrival] = deque()
         alike: dict[object, list[tuple[_Arrival, Reading]]] = defaultdict(list)
         usual: list[tuple[_Arrival, Reading]] = []
+        heading = None
         while True:
             try:
                 self._require_readings()
@@ -190,6 +205,10 @@ class Board:
                 heading = names or _take_heading(list(arrivals), *usual[0])
                 if len(usual) >= rows_needed([row for _, row in usual], heading, self.rate):
                     break
+            if self._draft and usual and self._read_at - usual[0][0][0] > _LONGEST_HOLD:
+                found, cells = by_name([reading for _, reading in usual], heading)
+                times = (arrived for (arrived, _), _ in usual)
+                self._draft.keep(found, list(zip(times, cells, strict=True)))
         lines, readings = list(arrivals), [reading for _, reading in usual]
         printed = _take_heading(lines, *usual[0])
         if names and (readings[0].names or len(names) != len(readings[0].cells)):

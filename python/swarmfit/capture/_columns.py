@@ -48,6 +48,18 @@ def rows_needed(readings: list[Reading], heading: Sequence[str] | None, rate: fl
     return max(_FEWEST_TICKS, math.ceil(0.02 * rate)) if may_have_clock else 2
 
 
+def by_name(
+    readings: list[Reading], heading: Sequence[str] | None
+) -> tuple[tuple[str, ...], list[list[str]]]:
+    """The names of the numbers, and each reading's cells in that order."""
+    first = readings[0]
+    names = tuple(first.names or heading or (f"column {i + 1}" for i in range(len(first.cells))))
+    return names, [
+        [row.cells[row.names.index(name)] for name in names] if row.names else row.cells
+        for row in readings
+    ]
+
+
 def find_columns(
     readings: list[Reading],
     heading: Sequence[str] | None,
@@ -57,9 +69,8 @@ def find_columns(
 ) -> Columns:
     """``period`` is the expected time between readings, ``seen_period`` that of their arrival."""
     given = readings[0].names or heading
-    names = tuple(given or (f"column {i + 1}" for i in range(len(readings[0].cells))))
-    rows = (dict(zip(row.names or names, row.cells, strict=True)) for row in readings)
-    steps = np.diff([[float(row[name]) for name in names] for row in rows], axis=0).T
+    names, cells = by_name(readings, heading)
+    steps = np.diff(np.array(cells, float), axis=0).T
     if clock == "none":
         clocks = []
     elif clock is not None:

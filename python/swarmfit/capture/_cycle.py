@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ._board import Board, Row
+from ._board import Board
+from ._lines import Row
 
 
 @dataclass(frozen=True)
@@ -97,11 +98,14 @@ class Phase:
 
     def read(self) -> list[Row]:
         rows = self.board.read()
+        self.tell(rows)
+        return rows
+
+    def tell(self, rows: list[Row]) -> None:
         if rows and self._watcher and self.elapsed > self._told_at + 0.2:
             self._told_at = self.elapsed
             values = dict(zip(self.board.sensors, map(float, rows[-1][1]), strict=True))
             self._watcher(Progress(self.name, self._told_at, self.limit, values))
-        return rows
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,8 @@ _PAIR = re.compile(
 )
 _HEADING = re.compile(r"[\w(\[][\w ./()\[\]%°#+-]*(?<![.])")
 _SEPARATORS = ";\t|,"  # a comma comes last, as beside another it marks decimals
+# Seconds since the first reading, and each sensor's value as the board spelled it.
+Row = tuple[float, list[str]]
 
 
 class Reading(NamedTuple):

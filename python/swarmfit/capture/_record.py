@@ -75,13 +75,14 @@ def record(
     if round(cycle.seconds * board.rate) < 2:
         raise ValueError(f"{cycle.seconds:g} s at {board.rate:g} Hz is less than two readings")
     run = _Run(board, label, class_folder(Path(out), label), cycle, on_progress)
+    closing_command = cycle.idle_command or cycle.purge_command
     recordings = []
     try:
         for number in range(1, repeats + 1):
             run.prepare(is_first=number == 1)
             recordings.append(run.sample())
             purge = Phase("purge", cycle.purge, board, on_progress)
-            run.send(cycle.purge_command if cycle.purge else cycle.idle_command)
+            run.send((cycle.purge and cycle.purge_command) or closing_command)
             if on_recording:
                 on_recording(recordings[-1])
             purges = cycle.purge and (number < repeats or cycle.purge_command)
@@ -92,7 +93,7 @@ def record(
     finally:
         # Whatever happened, the sample's valve must not stay open.
         with suppress(BoardError):
-            run.send(cycle.idle_command or cycle.purge_command)
+            run.send(closing_command)
     return recordings
 
 
@@ -159,7 +160,7 @@ class _Run:
         slack = RATE_TOLERANCE * seconds + jitter(board.clock is not None)
         phase = Phase("sample", seconds, board, self._watcher)
         while True:
-            rows = phase.read()
+            rows = board.read()
             if rows and not self._baseline:
                 self._baseline = Level.of(rows[:1])
             taken, is_over = 0, False
@@ -174,6 +175,9 @@ class _Run:
                     break
             if taken:
                 writer.write(rows[:taken], times[0])
+                board.drop_draft()
+            # Only now, since a watcher can block or be interrupted.
+            phase.tell(rows)
             if is_over:
                 end = Level.of(rows[: taken or 1][-1:])
                 self._response = self._baseline or end, end

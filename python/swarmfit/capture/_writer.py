@@ -15,7 +15,7 @@ from ..io._recording_format import (
     escaped,
     note_lines,
 )
-from ._board import Row
+from ._lines import Row
 from ._quality import Quality
 
 _LONGEST_NAME = 240
@@ -66,9 +66,14 @@ def check_label(label: str | None) -> None:
         raise ValueError(f"label is too long to name a folder: {label[:40]!r}...")
 
 
-def class_folder(out: Path, label: str | None) -> Path:
+def folder_of(out: Path, label: str | None) -> Path:
     check_label(label)
-    folder = out if label is None else out / escaped(label)
+    return out if label is None else out / escaped(label)
+
+
+def class_folder(out: Path, label: str | None) -> Path:
+    """Makes the folder."""
+    folder = folder_of(out, label)
     folder.mkdir(parents=True, exist_ok=True)
     if label is not None and folder.name not in os.listdir(out):
         raise ValueError(f"{out} already holds the label {label!r} in another letter case")
@@ -107,11 +112,37 @@ class Writer:
             "rate": quality.measured_rate if quality.wrong_rate else None,
             "finished": "yes" if finished else "no",
         }
+        self.end(notes)
+        return _move(self.path, self.path.with_suffix("")) if finished else self.path
+
+    def end(self, notes: Mapping[str, object]) -> None:
         with self._file:
             self._put(note_lines(notes))
             os.fsync(self._file.fileno())
-        return _move(self.path, self.path.with_suffix("")) if finished else self.path
 
     def _put(self, text: str) -> None:
         self._file.write(text)
         self._file.flush()
+
+
+class Draft:
+    """The first readings of a slow board with every number, as the clock is not yet known."""
+
+    def __init__(self, folder: Path, rate: float) -> None:
+        self._folder, self._rate = folder, rate
+        self._path: Path | None = None
+        self._rows: list[Row] = []
+
+    def keep(self, names: Sequence[str], rows: list[Row]) -> None:
+        if rows == self._rows:
+            return
+        self._folder.mkdir(parents=True, exist_ok=True)
+        writer = Writer(self._folder, names, {"rate": self._rate})
+        writer.write(rows, rows[0][0])
+        writer.end({"finished": "no"})
+        self.remove()
+        self._path, self._rows = writer.path, rows
+
+    def remove(self) -> None:
+        if self._path:
+            self._path.unlink(missing_ok=True)
