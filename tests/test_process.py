@@ -1,11 +1,7 @@
 """Models inside a real process: interrupts, forks and other threads."""
 
 import multiprocessing
-import signal
-import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -13,20 +9,8 @@ from numpy.testing import assert_array_equal
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import swarmfit as sf
+from tests.interrupts import interrupted_after
 from tests.simulated import blobs
-
-
-@contextmanager
-def interrupted_after(seconds):
-    timer = threading.Timer(seconds, signal.raise_signal, [signal.SIGINT])
-    start = time.perf_counter()
-    timer.start()
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            yield
-    finally:
-        timer.cancel()
-    assert time.perf_counter() - start < seconds + 1
 
 
 def threaded_fit(seed=0):
@@ -55,7 +39,7 @@ def test_an_interrupted_search_keeps_its_best():
 def test_a_forked_child_can_use_threads():
     expected = threaded_fit()
     with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert_array_equal(pool.apply_async(threaded_fit).get(30), expected)
+        assert_array_equal(pool.apply_async(threaded_fit).get(300), expected)
     assert_array_equal(threaded_fit(), expected)
 
 

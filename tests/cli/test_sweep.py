@@ -113,7 +113,12 @@ def test_scheduler_gets_the_module_beside_the_study(report, study):
     distributed = pytest.importorskip("distributed")
     path = study(BOWL)
     with distributed.LocalCluster(
-        n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+        n_workers=1,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        # Without a dashboard the scheduler still serves HTTP, by default on a fixed port.
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
     ) as cluster:
         remote = report(path, "--scheduler", cluster.scheduler_address)
     assert remote["comparison"] == report(path)["comparison"]

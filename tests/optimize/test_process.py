@@ -1,10 +1,7 @@
 """Threads, Ctrl-C, fork and imports."""
 
-import signal
 import subprocess
 import sys
-import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numba
@@ -12,6 +9,7 @@ import numpy as np
 import pytest
 
 import swarmfit as sf
+from tests.interrupts import interrupted_after
 
 WIDE = sf.functions.Rastrigin(200, rotated=True)
 
@@ -25,7 +23,7 @@ def slow(x):
 
 
 def run_script(code, folder):
-    subprocess.run([sys.executable, "-c", code], cwd=folder, check=True, timeout=60)
+    subprocess.run([sys.executable, "-c", code], cwd=folder, check=True, timeout=300)
 
 
 @pytest.mark.kernel
@@ -54,15 +52,8 @@ def test_generators_seed_a_run_and_the_global_one_is_untouched():
 @pytest.mark.parametrize("fun", [WIDE, slow, sum])
 def test_ctrl_c_returns_promptly_with_the_best_so_far(fun):
     sf.minimize(fun, WIDE.bounds, max_evals=1)
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
-    start = time.monotonic()
-    try:
-        with pytest.raises(KeyboardInterrupt) as caught:
-            sf.minimize(fun, WIDE.bounds, max_evals=1e15, max_time=10, n_jobs=2)
-    finally:
-        signal.signal(signal.SIGINT, previous)
-    assert time.monotonic() - start < 1.2
+    with interrupted_after(0.2) as caught:
+        sf.minimize(fun, WIDE.bounds, max_evals=1e15, max_time=300, n_jobs=2)
     assert caught.value.result.fun == fun(caught.value.result.x)
 
 

@@ -73,7 +73,7 @@ def test_a_problem_that_a_method_lacks_is_not_ranked():
     assert "fewer than 6 problems" in found.notes[1]
 
 
-@settings(max_examples=30, deadline=None, derandomize=True)
+@settings(max_examples=30)
 @given(st.tuples(*[st.integers(1, 4)] * 3), st.integers(0, 99))
 def test_any_mix_of_ties_failures_and_gaps(shape, seed):
     values = np.random.default_rng(seed).choice([0, 1, 2, np.nan, -np.inf], shape)

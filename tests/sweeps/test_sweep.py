@@ -1,6 +1,3 @@
-import _thread
-import threading
-
 import ioh
 import numba
 import numpy as np
@@ -10,6 +7,7 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_iris
 
 import swarmfit as sf
+from tests.interrupts import interrupted_after
 
 SPHERE = sf.functions.Sphere(3)
 BOX = [(-5, 5)] * 3
@@ -127,8 +125,8 @@ def test_max_time_stops_each_run():
 
 
 def test_an_interrupt_ends_a_long_native_run():
-    threading.Timer(0.2, _thread.interrupt_main).start()
-    with pytest.raises(KeyboardInterrupt) as caught:
+    sf.sweep(SPHERE, "pso", 1, max_evals=5)
+    with interrupted_after(0.2) as caught:
         sf.sweep(SPHERE, "pso", 4, max_evals=10**13)
     assert caught.value.result.empty
 
