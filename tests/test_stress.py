@@ -123,7 +123,7 @@ def valid_calls():
 
     def run(table, values):
         started = _core.swarm.Run(table, "abc", {}, 4, 40, None, None, None, [], False, 0)
-        return started.ask(), started.tell(values), started.ask(), started.population()
+        return started.ask(), started.tell(values), started.ask(), started.outcome()
 
     def consult(slots, classes, coefficients, rows, order, X):
         member = first | {"support_slots": slots, "classes": classes, "dual_coef": coefficients}

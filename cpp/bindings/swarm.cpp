@@ -65,11 +65,35 @@ py::tuple history_of(const Run& run) {
   return py::make_tuple(best, evaluations);
 }
 
+// All that a result shows, since a call for each part would outlast a short run.
+py::tuple outcome_of(const Run& run) {
+  const py::tuple history = history_of(run);
+  const auto [members, values] = run.population();
+  return py::make_tuple(array_of(run.best_point()), run.best_value(), run.evaluations(),
+                        run.iterations(), name_of(run.stop()), history[0], history[1],
+                        py::array_t<double>({members.rows, members.cols}, members.data),
+                        array_of(values));
+}
+
+// The table of a space with these (lo, hi) pairs, or None unless all are in order and in range.
+py::object plain_table(const Input<>& pairs, double largest) {
+  if (pairs.ndim() != 2 || pairs.shape(0) == 0 || pairs.shape(1) != 2) return py::none();
+  py::array_t<double> table({pairs.shape(0), Index(4)});
+  for (Index j = 0; j < pairs.shape(0); ++j) {
+    const double lo = pairs.data()[2 * j], hi = pairs.data()[2 * j + 1];
+    if (!(-largest <= lo && lo <= hi && hi <= largest)) return py::none();
+    std::ranges::copy(std::array{double(Dimension::plain), lo, hi, 1.0},
+                      table.mutable_data() + 4 * j);
+  }
+  return table;
+}
+
 }  // namespace
 
 void register_swarm(py::module_ module) {
   register_swarm_objectives(module);
   module.def("method_names", method_names);
+  module.def("plain_table", plain_table);
   module.attr("PLAIN") = int(Dimension::plain);
   module.attr("REAL") = int(Dimension::real);
   module.attr("LOGARITHMIC") = int(Dimension::logarithmic);
@@ -83,19 +107,13 @@ void register_swarm(py::module_ module) {
            })
       .def("ask", [](Run& run) { return to_numpy(Matrix::copy_of(run.ask())); })
       .def("tell", [](Run& run, const Input<>& values) { run.tell(span_of(values, "values")); })
-      .def_property_readonly("stop", [](const Run& run) { return name_of(run.stop()); })
       .def_property_readonly("done", &Run::done)
       .def_property_readonly("progress", &Run::progress)
       .def_property_readonly("evaluations", &Run::evaluations)
-      .def_property_readonly("iterations", &Run::iterations)
       .def_property_readonly("best_value", &Run::best_value)
       .def("best_point", [](const Run& run) { return array_of(run.best_point()); })
       .def("history", history_of)
-      .def("population",
-           [](const Run& run) {
-             auto [points, values] = run.population();
-             return py::make_tuple(to_numpy(std::move(points)), array_of(values));
-           })
+      .def("outcome", outcome_of)
       .def("save",
            [](Run& run) {
              Archive archive;

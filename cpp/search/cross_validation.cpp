@@ -6,11 +6,23 @@
 namespace swarmfit {
 namespace {
 
+// Asking the system takes as long as a small search, so one answer serves for a second.
+double recently_available_memory() {
+  using Clock = std::chrono::steady_clock;
+  thread_local Clock::time_point expiry;
+  thread_local double bytes;
+  if (const auto now = Clock::now(); now >= expiry) {
+    bytes = available_memory();
+    expiry = now + std::chrono::seconds(1);
+  }
+  return bytes;
+}
+
 // Enough for each fold's transformed rows and distances, within a quarter of the free memory.
 double cache_capacity(ConstView x, Index folds) {
   constexpr double kLeast = 256 << 20;
   const double wanted = 8.0 * (folds + 1) * x.rows * (x.rows + 2 * x.cols);
-  return std::min(std::max(kLeast, wanted), available_memory() / 4);
+  return std::min(std::max(kLeast, wanted), recently_available_memory() / 4);
 }
 
 std::optional<Partition> find_partition(std::span<const FoldRows> folds, const Targets& targets,

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "simd/vector.hpp"
+#include "simd/exponential.hpp"
 
 namespace swarmfit::simd::SWARMFIT_LEVEL {
 namespace {
@@ -38,85 +38,122 @@ SWARMFIT_INLINE V sin_pi(V x) {
 
 // Equal to (1 - cos(2 pi x)) / 2, but it keeps its digits near the optimum.
 SWARMFIT_INLINE V sin_pi_squared(V x) { return square(sin_pi_near_zero(x - xsimd::nearbyint(x))); }
-SWARMFIT_INLINE double sin_pi_squared(double x) { return sin_pi_squared(V(x)).get(0); }
+
+// exp(x) - 1 for x <= 0. Near 0 it comes from the series, which keeps its digits there.
+SWARMFIT_INLINE V expm1_nonpositive(V x) {
+  constexpr int kTerms = 12;
+  V series = 1.0;
+  unroll<kTerms - 1>([&](auto k) SWARMFIT_INLINE_LAMBDA {
+    series = xsimd::fma(series, x * (1.0 / (kTerms - k)), V(1.0));
+  });
+  // Written so that NaN takes the series, and stays NaN.
+  return xsimd::select(x < -0.25, exp2_nonpositive<double>(x * kLog2E) - 1.0, x * series);
+}
 
 SWARMFIT_INLINE V beyond(V z, double limit) { return xsimd::max(xsimd::abs(z) - limit, V(0.0)); }
 
-// One shifted point z, and the ways in which formulas walk along it.
-struct Point {
-  const double* x;
+// Up to a vector's worth of shifted points z, and the ways in which formulas walk along them. Each
+// walk gives one lane a point, so what follows it is vectorised however few coordinates there are.
+struct Points {
+  const double* const* rows;
+  Index count;
   const double* shift;
   const double* weights;
   Index dim;
 
-  SWARMFIT_INLINE double operator[](Index j) const { return x[j] - shift[j]; }
-  SWARMFIT_INLINE V at(Index j, auto lanes) const {
+  SWARMFIT_INLINE V each(auto value_of) const {
+    V values = 0.0;
+    for (Index i = 0; i < count; ++i) {
+      values = xsimd::select(Part<double>{i}.mask(), values, V(value_of(rows[i])));
+    }
+    return values;
+  }
+  SWARMFIT_INLINE V operator[](Index j) const {
+    return each([&](const double* x) { return x[j] - shift[j]; });
+  }
+  SWARMFIT_INLINE V at(const double* x, Index j, auto lanes) const {
     return lanes.load(x + j) - lanes.load(shift + j);
   }
 
-  // Folds term(z_j, weight_j) or term(z_j) over the coordinates.
-  SWARMFIT_INLINE V fold(double neutral, auto combine, auto term) const {
+  // A term takes z_j, and its weight if it wants one.
+  SWARMFIT_INLINE static V apply(auto term, V z, V weight) {
+    if constexpr (std::is_invocable_v<decltype(term), V>) {
+      return term(z);
+    } else {
+      return term(z, weight);
+    }
+  }
+  // Folds a term over the coordinates of one point.
+  SWARMFIT_INLINE V fold(const double* x, double neutral, auto combine, auto term) const {
     V total(neutral);
     for_each_vector<double>(dim, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
-      if constexpr (std::is_invocable_v<decltype(term), V>) {
-        total = combine(total, lanes.keep(term(at(j, lanes)), neutral));
-      } else {
-        total = combine(total, lanes.keep(term(at(j, lanes), lanes.load(weights + j)), neutral));
-      }
+      const V value = apply(term, at(x, j, lanes), lanes.load(weights + j));
+      total = combine(total, lanes.keep(value, neutral));
     });
     return total;
   }
-  SWARMFIT_INLINE double sum(auto term) const {
-    return xsimd::reduce_add(fold(0, [](V a, V b) { return a + b; }, term));
+  SWARMFIT_INLINE V sum(auto term) const {
+    // A walk along so few coordinates would leave most lanes idle.
+    if (2 * dim < kLanes<double>) {
+      V total = 0.0;
+      for (Index j = 0; j < dim; ++j) total += apply(term, (*this)[j], weights[j]);
+      return total;
+    }
+    const auto add = [](V a, V b) { return a + b; };
+    return each([&](const double* x) { return xsimd::reduce_add(fold(x, 0, add, term)); });
   }
-  SWARMFIT_INLINE double product(auto term) const {
-    double lanes[kLanes<double>];
-    fold(1, [](V a, V b) { return a * b; }, term).store_unaligned(lanes);
-    double total = 1;
-    for (const double lane : lanes) total *= lane;
-    return total;
+  SWARMFIT_INLINE V product(auto term) const {
+    return each([&](const double* x) {
+      double lanes[kLanes<double>];
+      fold(x, 1, [](V a, V b) { return a * b; }, term).store_unaligned(lanes);
+      double total = 1;
+      for (const double lane : lanes) total *= lane;
+      return total;
+    });
   }
   // The sum of term(z_j, z_(j+1)).
-  SWARMFIT_INLINE double sum_of_neighbours(auto term) const {
-    V total(0.0);
-    for_each_vector<double>(dim - 1, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
-      total += lanes.keep(term(at(j, lanes), at(j + 1, lanes)));
+  SWARMFIT_INLINE V sum_of_neighbours(auto term) const {
+    return each([&](const double* x) {
+      V total(0.0);
+      for_each_vector<double>(dim - 1, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
+        total += lanes.keep(term(at(x, j, lanes), at(x, j + 1, lanes)));
+      });
+      return xsimd::reduce_add(total);
     });
-    return xsimd::reduce_add(total);
   }
 };
 
-SWARMFIT_INLINE double sphere(Point z) {
+SWARMFIT_INLINE V sphere(Points z) {
   return z.sum([](V z) { return z * z; });
 }
 
-SWARMFIT_INLINE double ellipsoid(Point z) {
+SWARMFIT_INLINE V ellipsoid(Points z) {
   return z.sum([](V z, V weight) { return weight * z * z; });
 }
 
-SWARMFIT_INLINE double rosenbrock(Point z) {
+SWARMFIT_INLINE V rosenbrock(Points z) {
   return z.sum_of_neighbours(
       [](V z, V next) { return 100.0 * square(next - z * z) + square(z - 1.0); });
 }
 
-SWARMFIT_INLINE double rastrigin(Point z) {
+SWARMFIT_INLINE V rastrigin(Points z) {
   return z.sum([](V z) { return z * z + 20.0 * sin_pi_squared(z); });
 }
 
-SWARMFIT_INLINE double ackley(Point z) {
-  const double ripple = z.sum([](V z) { return sin_pi_squared(z); }) / z.dim;
-  return -20 * std::expm1(-0.2 * std::sqrt(sphere(z) / z.dim)) -
-         std::numbers::e * std::expm1(-2 * ripple);
+SWARMFIT_INLINE V ackley(Points z) {
+  const double share = 1.0 / z.dim;
+  const V ripple = z.sum([](V z) { return sin_pi_squared(z); }) * share;
+  return -20 * expm1_nonpositive(-0.2 * xsimd::sqrt(sphere(z) * share)) -
+         std::numbers::e * expm1_nonpositive(-2 * ripple);
 }
 
-SWARMFIT_INLINE double griewank(Point z) {
-  const double cosines =
-      z.product([](V z, V weight) { return 1.0 - 2.0 * sin_pi_squared(z * weight); });
+SWARMFIT_INLINE V griewank(Points z) {
+  const V cosines = z.product([](V z, V weight) { return 1.0 - 2.0 * sin_pi_squared(z * weight); });
   return sphere(z) / 4000 + (1 - cosines);
 }
 
 // The formula falls further outside its box, which a shift or rotation would bring into reach.
-SWARMFIT_INLINE double schwefel(Point z) {
+SWARMFIT_INLINE V schwefel(Points z) {
   return z.sum([](V z) {
     const V inside = xsimd::clip(z, V(-500.0), V(500.0));
     return 418.9828872724338 - inside * sin_pi(xsimd::sqrt(xsimd::abs(inside)) * (1 / pi)) +
@@ -124,8 +161,8 @@ SWARMFIT_INLINE double schwefel(Point z) {
   });
 }
 
-SWARMFIT_INLINE double levy(Point z) {
-  const double last = (z[z.dim - 1] - 1) / 4;
+SWARMFIT_INLINE V levy(Points z) {
+  const V last = (z[z.dim - 1] - 1) / 4;
   return sin_pi_squared((z[0] - 1) / 4) + square(last) * (1 + sin_pi_squared(2 * last)) +
          z.sum_of_neighbours([](V z, V) {
            const V w = (z - 1.0) * 0.25;
@@ -133,61 +170,67 @@ SWARMFIT_INLINE double levy(Point z) {
          });
 }
 
-SWARMFIT_INLINE double schwefel_1_2(Point z) {
-  double running = 0, total = 0;
-  for (Index j = 0; j < z.dim; ++j) total += square(running += z[j]);
-  return total;
+SWARMFIT_INLINE V schwefel_1_2(Points z) {
+  return z.each([&](const double* x) {
+    double running = 0, total = 0;
+    for (Index j = 0; j < z.dim; ++j) total += square(running += x[j] - z.shift[j]);
+    return total;
+  });
 }
 
-SWARMFIT_INLINE double schwefel_2_21(Point z) {
+SWARMFIT_INLINE V schwefel_2_21(Points z) {
   const auto larger = [](V a, V b) { return xsimd::max(a, b); };
-  return xsimd::reduce_max(z.fold(0, larger, [](V z) { return xsimd::abs(z); }));
+  const auto size = [](V z) { return xsimd::abs(z); };
+  return z.each([&](const double* x) { return xsimd::reduce_max(z.fold(x, 0, larger, size)); });
 }
 
-SWARMFIT_INLINE double schwefel_2_22(Point z) {
+SWARMFIT_INLINE V schwefel_2_22(Points z) {
   const auto size = [](V z) { return xsimd::abs(z); };
   return z.sum(size) + z.product(size);
 }
 
-SWARMFIT_INLINE double step(Point z) {
+SWARMFIT_INLINE V step(Points z) {
   return z.sum([](V z) { return square(xsimd::floor(z + 0.5)); });
 }
 
-SWARMFIT_INLINE double quartic(Point z) {
+SWARMFIT_INLINE V quartic(Points z) {
   return z.sum([](V z, V weight) { return weight * square(z * z); });
 }
 
-SWARMFIT_INLINE double penalized_1(Point z) {
-  const double chain = z.sum_of_neighbours([](V z, V next) {
+SWARMFIT_INLINE V penalized_1(Points z) {
+  const V chain = z.sum_of_neighbours([](V z, V next) {
     return square((z + 1.0) * 0.25) * (1.0 + 10.0 * sin_pi_squared((next + 1.0) * 0.25));
   });
-  const double ends = 10 * sin_pi_squared((z[0] + 1) / 4) + square((z[z.dim - 1] + 1) / 4);
+  const V ends = 10 * sin_pi_squared((z[0] + 1) / 4) + square((z[z.dim - 1] + 1) / 4);
   return pi / z.dim * (ends + chain) +
          100 * z.sum([](V z) { return square(square(beyond(z, 10))); });
 }
 
-SWARMFIT_INLINE double penalized_2(Point z) {
-  const double chain = z.sum_of_neighbours(
+SWARMFIT_INLINE V penalized_2(Points z) {
+  const V chain = z.sum_of_neighbours(
       [](V z, V next) { return square(z - 1.0) * (1.0 + sin_pi_squared(3.0 * next)); });
-  const double last = z[z.dim - 1];
-  const double ends = sin_pi_squared(3 * z[0]) + square(last - 1) * (1 + sin_pi_squared(2 * last));
+  const V last = z[z.dim - 1];
+  const V ends = sin_pi_squared(3 * z[0]) + square(last - 1) * (1 + sin_pi_squared(2 * last));
   return 0.1 * (ends + chain) + 100 * z.sum([](V z) { return square(square(beyond(z, 5))); });
 }
 
-SWARMFIT_INLINE double zakharov(Point z) {
-  const double slope = square(0.5 * z.sum([](V z, V weight) { return weight * z; }));
+SWARMFIT_INLINE V zakharov(Points z) {
+  const V slope = square(0.5 * z.sum([](V z, V weight) { return weight * z; }));
   return sphere(z) + slope + square(slope);
 }
 
-SWARMFIT_INLINE double alpine(Point z) {
+SWARMFIT_INLINE V alpine(Points z) {
   return z.sum([](V z) { return xsimd::abs(z * (sin_pi(z * (1 / pi)) + 0.1)); });
 }
 
-template <double (*Function)(Point)>
+template <V (*Function)(Points)>
 __attribute__((flatten)) void each(const FunctionBatch& given) {
   const FunctionBatch batch = given;
-  for (Index i = 0; i < batch.count; ++i) {
-    batch.values[i] = Function({batch.rows[i], batch.shift, batch.weights, batch.dim});
+  // One loop body for whole vectors and the rest, so that a point's value ignores its place.
+  for (Index i = 0; i < batch.count; i += kLanes<double>) {
+    const Index count = lesser(kLanes<double>, batch.count - i);
+    Part<double>{count}.store(
+        batch.values + i, Function({batch.rows + i, count, batch.shift, batch.weights, batch.dim}));
   }
 }
 

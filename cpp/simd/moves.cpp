@@ -25,20 +25,58 @@ void scatter(RandomState& state, const Box& box, double* out) {
   });
 }
 
-void fly(RandomState& state, const Box& box, const ParticleWeights& weights, double* x, double* v,
-         const double* own, const double* guide) {
-  for_each_draw(state, box.width, [=](Index j, Draws& draws) {
-    const auto [r1, r2] = draws.uniform_pair();
-    const V lo = load(box.lo + j), hi = load(box.hi + j), here = load(x + j);
-    const V cap = weights.max_speed * (hi - lo);
-    const V speed =
-        clip(weights.inertia * load(v + j) + weights.cognitive * r1 * (load(own + j) - here) +
-                 weights.social * r2 * (load(guide + j) - here),
-             -cap, cap);
-    const V free = here + speed;
-    const V inside = clip(free, lo, hi);
-    inside.store_aligned(x + j);
-    xsimd::select(inside == free, speed, V(0.0)).store_aligned(v + j);
+void fly(RandomState& state, const Box& given_box, const ParticleWeights& given_weights,
+         MatrixView x, MatrixView v, ConstView own, const double* const* guides) {
+  const Box box = given_box;
+  const ParticleWeights weights = given_weights;
+  // The draws are those of for_each_draw, row after row, with the generators kept in registers.
+  for (Index lane = 0; lane < kRandomBlock; lane += kLanes<double>) {
+    Draws draws;
+    draws.load(state, lane);
+    for (Index i = 0; i < x.rows; ++i) {
+      const double* guide = guides[i];
+      for (Index j = lane; j < box.width; j += kRandomBlock) {
+        const auto [r1, r2] = draws.uniform_pair();
+        const V lo = load(box.lo + j), hi = load(box.hi + j), here = load(x[i] + j);
+        const V cap = weights.max_speed * (hi - lo);
+        const V speed = clip(weights.inertia * load(v[i] + j) +
+                                 weights.cognitive * r1 * (load(own[i] + j) - here) +
+                                 weights.social * r2 * (load(guide + j) - here),
+                             -cap, cap);
+        const V free = here + speed;
+        const V inside = clip(free, lo, hi);
+        inside.store_aligned(x[i] + j);
+        xsimd::select(inside == free, speed, V(0.0)).store_aligned(v[i] + j);
+      }
+    }
+    draws.store(state, lane);
+  }
+}
+
+void keep_better(ConstView trials, const double* trial_values, MatrixView members, double* values) {
+  for_each_vector<double>(trials.rows, [&](Index first, auto lanes) SWARMFIT_INLINE_LAMBDA {
+    const V offered = lanes.load(trial_values + first), held = lanes.load(values + first);
+    const auto wins = offered < held;
+    lanes.store(values + first, xsimd::select(wins, offered, held));
+    // One branch that is hard to predict for a vector of members, and not one for each.
+    for (auto left = wins.mask(); left; left &= left - 1) {
+      const Index i = first + __builtin_ctzll(left);
+      for (Index j = 0; j < trials.cols; j += kLanes<double>) {
+        load(trials[i] + j).store_aligned(members[i] + j);
+      }
+    }
+  });
+}
+
+void least_of_five(const double* values, Index count, double* offsets) {
+  for_each_vector<double>(count, [&](Index first, auto lanes) SWARMFIT_INLINE_LAMBDA {
+    V least = lanes.load(values + first + 2), offset = 2.0;
+    unroll<5>([&](auto k) SWARMFIT_INLINE_LAMBDA {
+      const V value = lanes.load(values + first + k);
+      offset = xsimd::select(value < least, V(k + 0.0), offset);
+      least = xsimd::min(least, value);
+    });
+    lanes.store(offsets + first, offset);
   });
 }
 
@@ -72,6 +110,6 @@ void chase(RandomState& state, const Box& box, double radius, const double* x, d
 
 }  // namespace
 
-const MoveKernels moves_table = {scatter, fly, encircle, strike, chase};
+const MoveKernels moves_table = {scatter, fly, keep_better, least_of_five, encircle, strike, chase};
 
 }  // namespace swarmfit::simd::SWARMFIT_LEVEL

@@ -22,9 +22,15 @@ struct ParticleWeights {
 struct MoveKernels {
   // out = a uniform point
   void (*scatter)(RandomState&, const Box&, double* out);
-  // v = w v + c1 r1 (own - x) + c2 r2 (guide - x); x += v
-  void (*fly)(RandomState&, const Box&, const ParticleWeights&, double* x, double* v,
-              const double* own, const double* guide);
+  // For each row: v = w v + c1 r1 (own - x) + c2 r2 (guide - x); x += v
+  void (*fly)(RandomState&, const Box&, const ParticleWeights&, MatrixView x, MatrixView v,
+              ConstView own, const double* const* guides);
+  // Where a trial's value is less than its member's, it takes the member's place.
+  void (*keep_better)(ConstView trials, const double* trial_values, MatrixView members,
+                      double* values);
+  // For each of `count` places: which of the five values from there on is the first least.
+  // The middle one wins its ties.
+  void (*least_of_five)(const double* values, Index count, double* offsets);
   // x = the mean over three leaders L of L - a (2 r1 - 1) |2 r2 L - x|
   void (*encircle)(RandomState&, const Box&, double a, ConstView leaders, double* x);
   // out = x + r (prey_weight prey + own_weight x)

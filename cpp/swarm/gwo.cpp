@@ -42,7 +42,7 @@ class GreyWolves final : public Swarm {
     for (Index i = first; i < end; ++i) {
       if (values_[i] >= *worst) continue;
       *worst = values_[i];
-      copy_row(members_[i], leaders_[worst - leader_values_.begin()]);
+      std::copy_n(members_[i], box_.width, leaders_[worst - leader_values_.begin()]);
       worst = std::ranges::max_element(leader_values_);
     }
   }

@@ -16,7 +16,13 @@ class ParticleSwarm final : public Swarm {
         last_inertia_(options.number("w_end", weights_.inertia, -100, 100)),
         ring_(options.word("topology", {"ring", "global"}) == 0 && size_ > 2 * kReach + 1),
         positions_(make_rows(size_)),
-        velocities_(make_rows(size_)) {}
+        velocities_(make_rows(size_)),
+        guides_(size_),
+        ring_rows_(size_ + 2 * kReach),
+        ring_values_(size_ + 2 * kReach),
+        offsets_(size_) {
+    for (Index k = 0; k < std::ssize(ring_rows_); ++k) ring_rows_[k] = (k + size_ - kReach) % size_;
+  }
 
  private:
   static constexpr Index kReach = 2;
@@ -34,11 +40,9 @@ class ParticleSwarm final : public Swarm {
   Rows move(Index count, double progress) override {
     simd::ParticleWeights weights = weights_;
     weights.inertia += progress * (last_inertia_ - weights.inertia);
-    const Index best = ring_ ? 0 : std::ranges::min_element(values_) - values_.begin();
-    for (Index i = 0; i < count; ++i) {
-      moves_.fly(random_.state(), box_, weights, positions_[i], velocities_[i], members_[i],
-                 members_[ring_ ? best_neighbour(i) : best]);
-    }
+    choose_guides();
+    moves_.fly(random_.state(), box_, weights, positions_.row_range(0, count), velocities_,
+               members_, guides_.data());
     return first_rows(positions_, count);
   }
 
@@ -47,16 +51,14 @@ class ParticleSwarm final : public Swarm {
     return true;
   }
 
-  Index best_neighbour(Index particle) const {
-    Index best = particle;
-    double least = values_[particle];
-    for (Index offset = -kReach; offset <= kReach; ++offset) {
-      Index other = particle + offset;
-      other += other < 0 ? size_ : other >= size_ ? -size_ : 0;
-      best = values_[other] < least ? other : best;
-      least = std::min(least, values_[other]);
+  void choose_guides() {
+    if (!ring_) {
+      std::ranges::fill(guides_, members_[std::ranges::min_element(values_) - values_.begin()]);
+      return;
     }
-    return best;
+    for (Index k = 0; k < std::ssize(ring_rows_); ++k) ring_values_[k] = values_[ring_rows_[k]];
+    moves_.least_of_five(ring_values_.data(), size_, offsets_.data());
+    for (Index i = 0; i < size_; ++i) guides_[i] = members_[ring_rows_[i + Index(offsets_[i])]];
   }
 
   void exchange_own(Archive& archive) override { archive(positions_, velocities_); }
@@ -66,6 +68,10 @@ class ParticleSwarm final : public Swarm {
   const bool ring_;
   Matrix positions_;
   Matrix velocities_;
+  std::vector<const double*> guides_;
+  // The ring laid out flat, with each end's neighbours repeated beyond the other.
+  std::vector<Index> ring_rows_;
+  std::vector<double> ring_values_, offsets_;
 };
 
 const bool registered = register_method<ParticleSwarm>("pso");

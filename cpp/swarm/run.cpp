@@ -9,6 +9,7 @@ namespace swarmfit {
 namespace {
 
 constexpr Index kEvaluationsPerDimension = 10'000;
+constexpr Index kCoordinatesPerCheckpoint = 512;
 
 double seconds_since(std::chrono::steady_clock::time_point start) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
@@ -145,10 +146,14 @@ void Run::advance(Objective& objective, double pause_after) {
     return tell(values);
   };
   const auto resumed = Clock::now();
+  Index next_checkpoint = 0;
   while (!done()) {
     const bool ended_iteration = step();
-    // Reading the clock after each of an iteration's small batches would show on cheap objectives.
-    if (ended_iteration || !in_place) checkpoint();
+    // Reading the clock after each small batch would show on cheap objectives.
+    if (!in_place || (ended_iteration && evaluations_ >= next_checkpoint)) {
+      checkpoint();
+      next_checkpoint = evaluations_ + kCoordinatesPerCheckpoint / dim();
+    }
     if (ended_iteration && pause_after < INFINITY && seconds_since(resumed) >= pause_after) return;
   }
 }

@@ -42,12 +42,8 @@ Rows Swarm::first_rows(ConstView rows, Index count) {
 }
 
 void Swarm::keep_improvements(ConstView trials, std::span<const double> values) {
-  for (Index i = 0; i < std::ssize(values); ++i) {
-    if (values[i] < values_[i]) {
-      values_[i] = values[i];
-      copy_row(trials[i], members_[i]);
-    }
-  }
+  moves_.keep_better(trials.row_range(0, std::ssize(values)), values.data(), members_,
+                     values_.data());
 }
 
 Rows Swarm::ask(Index most, double progress) {

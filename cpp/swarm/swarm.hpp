@@ -30,7 +30,6 @@ class Swarm : public Optimizer {
   // Zeroed rows in the layout that the move kernels need.
   Matrix make_rows(Index count) const;
   Rows first_rows(ConstView rows, Index count);
-  void copy_row(const double* from, double* to) const { std::copy_n(from, box_.width, to); }
   void scatter(double* row) { moves_.scatter(random_.state(), box_, row); }
   // Replaces each member by its row of `trials`, if that is better.
   void keep_improvements(ConstView trials, std::span<const double> values);

@@ -19,6 +19,15 @@ def test_scores_match_scikit_learn():
     )
 
 
+@pytest.mark.parametrize(
+    ("true", "predicted"),
+    [([0, 1], [0]), ([], []), ([0, 1], ["0", "1"]), ([0, 1], [0.5, 1]), ([[0, 1]], [[0, 1]])],
+)
+def test_labels_that_cannot_be_compared_are_refused(true, predicted):
+    with pytest.raises(ValueError, match=r"(?i)shape|mix"):
+        classification_scores(true, predicted)
+
+
 @pytest.mark.parametrize("right", [0, 1, 17, 21])
 def test_the_accuracy_interval_is_exact_and_ignores_replicates(right):
     true, predicted = np.ones(21, int), (np.arange(21) < right).astype(int)

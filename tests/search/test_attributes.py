@@ -1,8 +1,10 @@
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from sklearn.datasets import load_iris
-from sklearn.model_selection import StratifiedKFold
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.model_selection import KFold, StratifiedKFold, cross_val_score
 
 import swarmfit as sf
 from tests.reference.grnn import weighted_means
@@ -30,6 +32,28 @@ def test_the_column_that_carries_a_number_ranks_first(subsets, count):
     study = sf.attribute_study(X, np.sin(X[:, 0]), subsets=subsets, cv=3)
     assert len(study.subsets) == count
     assert study.ranking.index[0] == 0
+
+
+@pytest.mark.parametrize("scoring", [None, "neg_median_absolute_error"])
+def test_scores_and_ranking_match_scikit_learn_and_pandas(scoring):
+    X = np.random.default_rng(0).normal(size=(60, 5))
+    y, subsets = X[:, 0] + X[:, 2] ** 2, [[0], [1], [2], [0, 1], [0, 2], [1, 3], [0, 1, 2]]
+    model = sf.KELMRegressor(10, 0.3)
+    study = sf.attribute_study(X, y, model, subsets=subsets, cv=KFold(3), scoring=scoring)
+    peer = KernelRidge(alpha=0.1, kernel="rbf", gamma=0.3)
+    scores = np.array([cross_val_score(peer, X[:, s], y, cv=3, scoring=scoring) for s in subsets])
+    assert_allclose(study.subsets[["score", "std"]].T, [scores.mean(axis=1), scores.std(axis=1)])
+    rows = pd.DataFrame({"column": subsets, "size": map(len, subsets), "gain": scores.mean(axis=1)})
+    rows["gain"] -= rows.groupby("size")["gain"].transform("mean")
+    gains = rows.explode("column").groupby(["column", "size"])["gain"].mean()
+    expected = gains.groupby("column").mean().sort_values(ascending=False)
+    assert list(study.ranking.index) == [*expected.index, 4]
+    assert_allclose(study.ranking, [*expected, np.nan])
+
+
+def test_a_failed_fit_raises_its_own_error():
+    with pytest.raises(ValueError, match="C must be"):
+        sf.attribute_study(*load_iris(return_X_y=True), sf.KELMClassifier(C=-1))
 
 
 def test_groups_keep_replicates_from_vouching_for_each_other():

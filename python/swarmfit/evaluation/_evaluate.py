@@ -184,7 +184,8 @@ class _Rows:
 
     def take(self, rows: np.ndarray) -> "_Rows":
         groups = None if self.groups is None else self.groups[rows]
-        return replace(self, X=_safe_indexing(self.X, rows), y=self.y[rows], groups=groups)
+        X = self.X[rows] if type(self.X) is np.ndarray else _safe_indexing(self.X, rows)
+        return replace(self, X=X, y=self.y[rows], groups=groups)
 
     def with_copies_grouped(self) -> "_Rows":
         groups, copies = with_copies_grouped(self.X, self.groups)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betaincinv, chdtri
-from sklearn.metrics import precision_recall_fscore_support
+from sklearn.utils.multiclass import unique_labels
 
 _TAIL = 0.025
 
@@ -51,25 +51,35 @@ def classification_scores(
     >>> scores.accuracy, scores.confusion_matrix
     (0.75, [[1, 1], [0, 2]])
     """
-    precision, recall, f1, _ = precision_recall_fscore_support(
-        y_true, y_predicted, average="macro", zero_division=0
-    )
-    classes, codes = np.unique(
-        np.stack([np.asarray(y_true), np.asarray(y_predicted)]), return_inverse=True
-    )
-    # scikit-learn's confusion_matrix warns when a small test set holds one class.
-    matrix = np.zeros((len(classes), len(classes)), int)
-    np.add.at(matrix, tuple(codes.reshape(2, -1)), 1)
-    accuracy = matrix.trace() / matrix.sum()
+    classes, codes = np.unique(_paired_labels(y_true, y_predicted), return_inverse=True)
+    (true, predicted), count = codes.reshape(2, -1), len(classes)
+    # scikit-learn's metrics spend longer on their arguments than a small model takes to fit.
+    matrix = np.bincount(true * count + predicted, minlength=count**2).reshape(count, count)
+    hits, actual, called = matrix.diagonal(), matrix.sum(axis=1), matrix.sum(axis=0)
+    shares = hits / np.maximum([called, actual, (actual + called) / 2], 0.5)
+    precision, recall, f1 = (shares.sum(axis=1) / count).tolist()
+    accuracy = int(hits.sum()) / len(true)
     return ClassificationScores(
-        float(accuracy),
-        _share_interval(accuracy, _independent_rows(matrix.sum(), groups)),
-        float(precision),
-        float(recall),
-        float(f1),
+        accuracy,
+        _share_interval(accuracy, _independent_rows(len(true), groups)),
+        precision,
+        recall,
+        f1,
         classes.tolist(),
         matrix.tolist(),
     )
+
+
+def _paired_labels(y_true: ArrayLike, y_predicted: ArrayLike) -> np.ndarray:
+    """The true labels, followed by the predicted ones."""
+    pair = np.asarray(y_true), np.asarray(y_predicted)
+    true, predicted = (each[:, 0] if each.shape[1:] == (1,) else each for each in pair)
+    if true.ndim != 1 or true.shape != predicted.shape or not true.size:
+        raise ValueError(f"cannot score labels of shape {predicted.shape} on {true.shape}")
+    if true.dtype.kind + predicted.dtype.kind not in ("ii", "uu", "bb", "UU"):
+        # It refuses measurements, missing values, and text mixed with numbers.
+        unique_labels(true, predicted)
+    return np.concatenate([true, predicted])
 
 
 @dataclass(frozen=True)

@@ -60,8 +60,9 @@ def outer_splits(
         labels, codes = np.unique(y, return_inverse=True)
         if len(labels) < 2:
             raise ValueError(f"the target needs at least two classes, got {labels.tolist()}")
-        pairs = np.unique([codes, np.unique(units, return_inverse=True)[1]], axis=1)
-        if lone := labels[np.bincount(pairs[0]) < 2].tolist():
+        if groups is not None:
+            codes = np.unique([codes, np.unique(units, return_inverse=True)[1]], axis=1)[0]
+        if lone := labels[np.bincount(codes) < 2].tolist():
             raise ValueError(
                 f"class {lone[0]!r} has only one {'row' if groups is None else 'group'}, "
                 "so it cannot be both learned and tested"

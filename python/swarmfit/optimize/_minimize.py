@@ -86,6 +86,9 @@ def _drive(
     callback: Callable | None,
     progress: bool,
 ) -> OptimizeResult:
+    if callback is None and not progress:
+        run.advance(objective, threads, math.inf)
+        return result_of(run, space)
     with progress_bar("Searching", progress) as update:
         pause_after = 0 if callback is not None else INTERVAL if update else math.inf
         while not run.done:
@@ -132,7 +135,7 @@ def _define(name: str, *, maximize: bool) -> Callable[..., OptimizeResult]:
         # SciPy lets scalar Bounds take their size from x0.
         if hasattr(bounds, "lb") and np.size(bounds.lb) == np.size(bounds.ub) == 1:
             bounds = np.tile(np.r_[bounds.lb, bounds.ub], (1 if x0 is None else np.size(x0), 1))
-        space = Space(bounds)
+        space = bounds if isinstance(bounds, Space) else Space(bounds)
         threads = objective_threads(fun, n_jobs)
         settings = check_settings(
             space,

@@ -74,19 +74,18 @@ def start_run(space: Space, method: str, settings: Settings) -> swarm.Run:
 
 
 def result_of(run: swarm.Run, space: Space, stop: str | None = None) -> OptimizeResult:
-    found = math.isfinite(run.best_value)
-    message = _MESSAGES[stop or run.stop]
-    history, history_nfev = run.history()
-    population, population_values = run.population()
+    point, value, nfev, nit, reason, history, history_nfev, members, member_values = run.outcome()
+    found = math.isfinite(value)
+    message = _MESSAGES[stop or reason]
     return OptimizeResult(
-        x=space.point(run.best_point()) if run.evaluations else None,
-        fun=run.best_value,
-        nfev=run.evaluations,
-        nit=run.iterations,
+        x=space.point(point) if nfev else None,
+        fun=value,
+        nfev=nfev,
+        nit=nit,
         success=found and stop != "interrupt",
         message=message if found else f"{message} No point had a finite value.",
         history=history,
         history_nfev=history_nfev,
-        population=space.points(population),
-        population_values=population_values,
+        population=space.points(members),
+        population_values=member_values,
     )

@@ -36,13 +36,11 @@ class Space:
         self._dimensions: list[Dimension] = []
         if hasattr(bounds, "lb") and hasattr(bounds, "ub"):
             bounds = np.column_stack(np.broadcast_arrays(bounds.lb, bounds.ub))
-        pairs = None if self.names else _sound_pairs(bounds)
-        if pairs is not None:
-            self.table = np.empty((len(pairs), 4))
-            self.table[:] = swarm.PLAIN, 0, 0, 1
-            self.table[:, 1:3] = pairs
-        else:
+        table = None if self.names else _plain_table(bounds)
+        if table is None:
             self._read_dimensions(bounds)
+        else:
+            self.table: np.ndarray = table
 
     def _read_dimensions(self, bounds: Any) -> None:
         if isinstance(bounds, str) or not isinstance(bounds, Iterable):
@@ -121,17 +119,13 @@ class Space:
         return row
 
 
-def _sound_pairs(bounds: Any) -> np.ndarray | None:
+def _plain_table(bounds: Any) -> np.ndarray | None:
     """The usual case at array speed. Anything else is read entry by entry, to name the fault."""
     try:
         pairs = np.asarray(bounds)
     except ValueError:
         return None
-    if pairs.dtype.kind not in "fiu" or pairs.shape[1:] != (2,) or not pairs.size:
-        return None
-    pairs = pairs.astype(float, copy=False)
-    sound = np.abs(pairs).max() <= LARGEST_BOUND and (pairs[:, 0] <= pairs[:, 1]).all()
-    return pairs if sound else None
+    return swarm.plain_table(pairs, LARGEST_BOUND) if pairs.dtype.kind in "fiu" else None
 
 
 def _pair(name: str, entry: Any) -> tuple[float, float]:

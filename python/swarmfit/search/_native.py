@@ -1,10 +1,11 @@
 """Describes an estimator and its space to the core, if the core can run all of it."""
 
+from collections.abc import Callable
 from itertools import chain
 from typing import Any
 
-from sklearn.base import is_classifier, is_regressor
 from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
 
 from .._core import search as core
 from .._input import Targets, as_table, both_targets
@@ -22,22 +23,22 @@ class _NotNative(Exception):
 
 
 def native_scorer(
-    space: ParameterSpace, X: Any, y: Any, splits: list, scoring: Any, loss_weight: float
-) -> core.CrossValidation | None:
-    classifies = is_classifier(space.estimator)
-    metric = ("accuracy" if classifies else "r2") if scoring is None else scoring
-    if metric not in core.metric_names(classifies):
-        return None
+    space: ParameterSpace, y: Any, splits: list, scoring: Any, loss_weight: float = 0
+) -> Callable[[Any], core.CrossValidation] | None:
+    """A function from X to its cross-validation in the core, if the core can run it."""
     try:
         # A dry run first: our reading of y may not suit somebody else's estimator.
         _Compiler(space, None).slots()
     except _NotNative:
         return None
-    if not classifies and not is_regressor(space.estimator):
+    kind = get_tags(space.estimator).estimator_type
+    classifies = kind == "classifier"
+    metric = ("accuracy" if classifies else "r2") if scoring is None else scoring
+    if kind not in ("classifier", "regressor") or metric not in core.metric_names(classifies):
         return None
     targets = both_targets(y, classes=classifies, numbers=not classifies)
-    slots = _Compiler(space, targets).slots()
-    return core.CrossValidation(as_table(X), targets.arrays, splits, slots, metric, loss_weight)
+    settings = targets.arrays, splits, _Compiler(space, targets).slots(), metric, loss_weight
+    return lambda X: core.CrossValidation(as_table(X), *settings)
 
 
 class _Compiler:

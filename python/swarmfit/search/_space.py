@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
+from functools import cached_property
 from numbers import Real as Number
 from typing import Any
 
@@ -35,6 +36,10 @@ class ParameterSpace:
             else:
                 _require_known(name, known)
 
+    @cached_property
+    def bounds(self) -> Space:
+        return Space(self.dimensions)
+
     def items(self, name: str) -> list[Any]:
         """What a `Choice` offers; nothing for any other name."""
         dimension = self.dimensions.get(name)
@@ -48,7 +53,7 @@ class ParameterSpace:
         return dimension.hi
 
     def parameters(self, points: Sequence[Sequence[float]]) -> list[dict[str, Any]]:
-        candidates = Space(self.dimensions).points(np.array(points))
+        candidates = self.bounds.points(np.array(points))
         for name, (owner, has_it) in self._conditions.items():
             for point, candidate in zip(points, candidates, strict=True):
                 if not has_it[int(point[self.names.index(owner)])]:
@@ -74,6 +79,13 @@ class ParameterSpace:
     def _choosing_step(self, name: str) -> str | None:
         owners = [other for other in self.names if name.startswith(f"{other}__")]
         return max(owners, key=len, default=None)
+
+
+class NoParameters(ParameterSpace):
+    """The estimator as it is set."""
+
+    def __init__(self, estimator: BaseEstimator) -> None:
+        self.estimator, self.dimensions, self.names, self._conditions = estimator, {}, [], {}
 
 
 def configured(estimator: BaseEstimator, parameters: dict[str, Any]) -> BaseEstimator:

@@ -1,5 +1,6 @@
 """Which attributes carry the target: cross-validated scores of subsets of the columns."""
 
+import math
 from collections.abc import Iterable, Iterator
 from itertools import combinations, islice
 from typing import Any, NamedTuple
@@ -9,10 +10,17 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, is_classifier
 from sklearn.model_selection import check_cv, cross_val_score
-from sklearn.utils import check_array, check_consistent_length
+from sklearn.utils import check_consistent_length
 
+from .._blas import single_threaded_blas
+from .._core import steps
+from .._core.search import Trials
+from .._input import as_table
+from .._threads import thread_count
 from ..models.grnn import GRNNClassifier, GRNNRegressor
-from .folds import holds_classes, make_folds
+from ._native import native_scorer
+from ._space import NoParameters
+from .folds import Split, as_rows, holds_classes, make_folds
 
 _MOST_SUBSETS = 10_000
 
@@ -70,7 +78,8 @@ def attribute_study(
     >>> len(study.subsets), sorted(study.ranking.index[:2])
     (10, ['petal length (cm)', 'petal width (cm)'])
     """
-    table = check_array(X, dtype=(np.float64, np.float32), input_name="X")
+    table = as_table(X)
+    steps.require_finite(table, "X")
     check_consistent_length(table, y, groups)
     names = list(getattr(X, "columns", range(table.shape[1])))
     chosen = list(islice(_positions(subsets, names), _MOST_SUBSETS + 1))
@@ -83,25 +92,39 @@ def attribute_study(
         estimator = GRNNClassifier() if holds_classes(y) else GRNNRegressor()
     if isinstance(cv, int | np.integer):
         cv = make_folds(y, is_classifier(estimator), groups, int(cv), rng)
-    folds = list(check_cv(cv).split(table, y, groups))
+    folds = [as_rows(split) for split in check_cv(cv).split(table, y, groups)]
 
-    scores = np.array(
-        [
-            cross_val_score(
-                estimator, table[:, s], y, cv=folds, scoring=scoring, error_score="raise"
-            )
-            for s in chosen
-        ]
-    )
-    report = pd.DataFrame(
-        {
-            "attributes": [tuple(names[j] for j in subset) for subset in chosen],
-            "score": scores.mean(axis=1),
-            "std": scores.std(axis=1),
-        }
-    )
-    ranking = _advantages(chosen, report["score"]).reindex(range(len(names))).set_axis(names)
-    return AttributeStudy(report, ranking.sort_values(ascending=False, kind="stable"))
+    scores = np.array(list(_fold_scores(estimator, table, y, chosen, folds, scoring)))
+    means = scores.mean(axis=1)
+    attributes = np.fromiter((tuple(names[j] for j in subset) for subset in chosen), object)
+    report = {"attributes": attributes, "score": means, "std": scores.std(axis=1)}
+    advantages = _advantages(chosen, means, len(names))
+    order = np.argsort(-advantages, kind="stable")
+    ranking = pd.Series(advantages[order], [names[j] for j in order], name="advantage")
+    return AttributeStudy(pd.DataFrame(report, copy=False), ranking)
+
+
+def _fold_scores(
+    estimator: BaseEstimator,
+    table: np.ndarray,
+    y: Any,
+    subsets: list[list[int]],
+    folds: list[Split],
+    scoring: Any,
+) -> Iterator[ArrayLike]:
+    native = native_scorer(NoParameters(estimator), y, folds, scoring)
+    threads = thread_count(getattr(estimator, "n_jobs", None))
+    for subset in subsets:
+        X = table[:, subset]
+        if native:
+            trials = Trials(native(X), [])
+            with single_threaded_blas:
+                failed = np.isnan(trials.evaluate(np.zeros((1, 1)), threads)[0])
+            # After a failure, plain fits say what went wrong.
+            if not failed:
+                yield trials.scores[0]
+                continue
+        yield cross_val_score(estimator, X, y, cv=folds, scoring=scoring, error_score="raise")
 
 
 def _positions(subsets: str | Iterable[Iterable], names: list) -> Iterator[list[int]]:
@@ -122,9 +145,20 @@ def _positions(subsets: str | Iterable[Iterable], names: list) -> Iterator[list[
         raise ValueError(f"subsets must be 'contiguous', 'all' or a list of lists, got {subsets!r}")
 
 
-def _advantages(subsets: list[list[int]], scores: pd.Series) -> pd.Series:
+def _advantages(subsets: list[list[int]], scores: np.ndarray, width: int) -> np.ndarray:
     # Comparing within a size keeps the middle columns from gaining by being in more long runs.
-    rows = pd.DataFrame({"column": subsets, "size": list(map(len, subsets))})
-    rows["advantage"] = scores - scores.groupby(rows["size"]).transform("mean")
-    by_size = rows.explode("column").groupby(["column", "size"])["advantage"].mean()
-    return by_size.groupby("column").mean()
+    lengths = [len(subset) for subset in subsets]
+    sizes = np.unique(lengths, return_inverse=True)[1]
+    shape = sizes.max() + 1, width
+    cells = sizes.repeat(lengths) * width + np.concatenate(subsets)
+    gains = (scores - _means(sizes, scores, shape[0])[sizes]).repeat(lengths)
+    by_size = _means(cells, gains, math.prod(shape)).reshape(shape)
+    present = ~np.isnan(by_size)
+    return _means(present.nonzero()[1], by_size[present], width)
+
+
+def _means(keys: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
+    """The mean of the values that are not NaN for each key below ``count``, or else NaN."""
+    known = ~np.isnan(values)
+    totals, counts = (np.bincount(keys[known], each, count) for each in (values[known], None))
+    return totals / np.where(counts, counts, np.nan)

@@ -17,13 +17,16 @@ def with_copies_grouped(X: Any, groups: Any) -> tuple[Any, int]:
 
     ``groups`` comes back as it is if it already does so, or if rows are equal by chance.
     """
-    samples = X if is_series(X) else _as_numbers(X)
+    series = is_series(X)
+    samples = X if series else _as_numbers(X)
+    if not series and samples.size and _all_differ(samples[:, samples.shape[1] // 2]):
+        return groups, 0
     # Adding zero makes -0.0 equal to 0.0.
     digests = [blake2b((sample + 0.0).tobytes(), digest_size=16).digest() for sample in samples]
     kinds = pd.factorize(np.array(digests, object))[0]
     first = np.unique(kinds, return_index=True)[1]
     copies = len(kinds) - len(first)
-    if not copies or (not is_series(X) and _is_coarse(samples[first])):
+    if not copies or (not series and _is_coarse(samples[first])):
         return groups, 0
     if groups is None:
         return kinds, copies
@@ -38,6 +41,11 @@ def _as_numbers(X: Any) -> np.ndarray:
     if table.dtype.kind in "fiub":
         return table
     return np.column_stack([pd.factorize(column)[0] for column in table.T])
+
+
+def _all_differ(column: np.ndarray) -> bool:
+    ordered = np.sort(column)
+    return bool((ordered[:-1] < ordered[1:]).all())
 
 
 def _is_coarse(distinct: np.ndarray) -> bool:

@@ -64,6 +64,12 @@ def make_folds(y: Any, classes: bool, groups: Any, count: int, rng: Any) -> list
     return [(np.flatnonzero(folds != k), np.flatnonzero(folds == k)) for k in range(count)]
 
 
+def as_rows(split: tuple[Any, Any]) -> Split:
+    """A split as row numbers, whether it holds those or masks."""
+    train, test = (np.asarray(rows) for rows in split)
+    return (np.flatnonzero(train), np.flatnonzero(test)) if train.dtype == bool else (train, test)
+
+
 def _strata(y: np.ndarray, classes: bool, count: int) -> np.ndarray:
     first = y.reshape(len(y), -1)[:, 0]
     if classes:

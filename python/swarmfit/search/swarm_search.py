@@ -24,7 +24,7 @@ from ._generic import generic_scorer
 from ._native import native_scorer
 from ._results import cv_results
 from ._space import ParameterSpace, configured
-from .folds import make_folds
+from .folds import as_rows, make_folds
 
 _DEFAULT_EVALUATIONS = 300
 
@@ -146,12 +146,12 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
 
         loss_weight = real_number("loss_weight", self.loss_weight, least=0)
         raises = self.error_score == "raise"
-        scorer: core.TrialScorer | None = None
-        if not fit_params:
-            scorer = native_scorer(space, X, y, splits, self.scoring, loss_weight)
-        self.native_ = scorer is not None
-        scorer = scorer or generic_scorer(
-            space, X, y, splits, self.scoring, fit_params, self.n_jobs, raises
+        native = None if fit_params else native_scorer(space, y, splits, self.scoring, loss_weight)
+        self.native_ = native is not None
+        scorer = (
+            native(X)
+            if native
+            else generic_scorer(space, X, y, splits, self.scoring, fit_params, self.n_jobs, raises)
         )
         trials = core.Trials(scorer, space.native_caps(self.caps))
         try:
@@ -195,14 +195,14 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
             values = np.zeros(len(groups)) if y is None else y
             return make_folds(values, classifies, groups, 5 if self.cv is None else int(self.cv), 0)
         splitter = check_cv(self.cv, y, classifier=classifies)
-        return [_as_rows(split) for split in splitter.split(X, y, groups)]
+        return [as_rows(split) for split in splitter.split(X, y, groups)]
 
     def _search(self, trials: core.Trials, space: ParameterSpace) -> None:
         unlimited = self.max_evals is None and self.method != "grid"
         with single_threaded_blas if self.native_ else inherited_n_jobs(self.n_jobs):
             result = minimize(
                 trials,
-                space.dimensions,
+                space.bounds,
                 method=self.method,
                 population=self.population,
                 max_evals=_DEFAULT_EVALUATIONS if unlimited else self.max_evals,
@@ -254,8 +254,3 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         tags.input_tags = inner.input_tags
         tags.target_tags = inner.target_tags
         return tags
-
-
-def _as_rows(split: tuple[Any, Any]) -> tuple[np.ndarray, np.ndarray]:
-    train, test = (np.asarray(rows) for rows in split)
-    return (np.flatnonzero(train), np.flatnonzero(test)) if train.dtype == bool else (train, test)

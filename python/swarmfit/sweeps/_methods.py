@@ -13,6 +13,7 @@ from ..optimize._run import Settings, start_run
 from ._identity import describe, require_version
 
 _LARGEST_GRID = 100_000
+_SMALLEST_SPACE = Space([Integer(0, 1)])
 
 
 class Variant(NamedTuple):
@@ -108,7 +109,7 @@ class Method:
         if isinstance(self.method, str):
             # A misspelt name or option is refused now, and not in thousands of rows.
             settings = Settings(options, population, 1, None, None, None, [], False, 0)
-            start_run(Space([Integer(0, 1)]), self.method, settings)
+            start_run(_SMALLEST_SPACE, self.method, settings)
             options = {key: value for key, value in options.items() if value is not None}
         return Variant(label, self.method, population, options, self.version)
 

@@ -19,6 +19,9 @@ from .._core import batch
 # method. Arrays are bytes, and a point that is not an array of numbers is JSON.
 Row = tuple
 
+# Columns with an entry a cell: its labels, and "scored" if it maximises a score.
+Cells = dict[str, Sequence]
+
 _FLOAT, _INTEGER = np.dtype("<f8"), np.dtype("<i8")
 
 
@@ -49,9 +52,9 @@ def _plain(value: Any) -> Any:
 
 
 class Table:
-    """Collects rows. ``cells`` has each cell's labels, and ``scored`` if it maximises a score."""
+    """Collects rows."""
 
-    def __init__(self, cells: pd.DataFrame) -> None:
+    def __init__(self, cells: Cells) -> None:
         self._cells = cells
         self._columns: list[list] = [[] for _ in range(9)]
         # Most runs of a method count their evaluations alike, and can share one read-only array.
@@ -81,19 +84,17 @@ class Table:
         count = min(map(len, self._columns))
         kinds = (np.int64, np.int64, float, np.int64, float, object, object, object, object)
         columns = [np.fromiter(*each, count) for each in zip(self._columns, kinds, strict=True)]
-        rank = columns[1] if seeds is None else pd.Index(seeds).get_indexer(columns[1])
+        rank = columns[1]
+        if seeds is not None:
+            rising = np.argsort(seeds)
+            rank = rising[np.searchsorted(seeds, rank, sorter=rising)]
         order = np.lexsort((rank, columns[0]))
         cell, seed, fun, nfev, seconds, x, counts, values, errors = (c[order] for c in columns)
-        table = self._cells.take(cell).reset_index(drop=True)
-        scored = table.pop("scored").to_numpy(bool)
-        table = table.assign(seed=seed, fun=fun)
-        if self._cells["scored"].any():
+        table = {name: np.array(each, object)[cell] for name, each in self._cells.items()}
+        scored = table.pop("scored").astype(bool)
+        table |= {"seed": seed, "fun": fun}
+        if any(self._cells["scored"]):
             table["score"] = np.where(scored, -fun, np.nan)
-        return table.assign(
-            nfev=nfev,
-            seconds=seconds,
-            error=pd.Series(errors, dtype=object),
-            x=x,
-            curve_nfev=counts,
-            curve_fun=values,
-        )
+        table |= {"nfev": nfev, "seconds": seconds, "error": pd.Index(errors, object)}
+        table |= {"x": x, "curve_nfev": counts, "curve_fun": values}
+        return pd.DataFrame(table, copy=False)

@@ -15,6 +15,9 @@ from ._methods import Variant
 from ._problems import BaseProblem, Budget
 from ._rows import Row, failed_row, finished_row
 
+# This much effort is over within milliseconds, too soon to be worth a thread that watches it.
+_BRIEF = 2e6
+
 
 class Group(NamedTuple):
     """Runs of one problem that differ only in their seed."""
@@ -40,6 +43,7 @@ def run_here(
     in_core: dict[int, tuple[BaseProblem, Variant]] = {}
     alone: list[tuple[BaseProblem, Group]] = []
     failed: list[tuple[int, int]] = []
+    effort = 0.0
     with ExitStack() as objectives:
         for problem, groups in work:
             objective = _native_objective(problem, objectives)
@@ -52,8 +56,12 @@ def run_here(
                 method = variant.method, variant.options, variant.population
                 limits = budget.max_evals, budget.max_time
                 batch.add(objective, cell, problem.space.table, *method, *limits, seeds)
-        if in_core:
+                effort += len(seeds) * _effort(objective, problem, variant, budget)
+        if effort > _BRIEF:
             yield from _watch(batch, thread_count(n_jobs), seconds, rows, failed)
+        elif in_core:
+            batch.work(thread_count(n_jobs), seconds)
+            _take(batch, rows, failed)
     # Compiled code can only say that it failed. The same run, made alone, says why.
     for cell, seed in failed:
         problem, variant = in_core[cell]
@@ -76,26 +84,35 @@ def _native_objective(problem: BaseProblem, objectives: ExitStack) -> swarm.Obje
     return None
 
 
+def _effort(
+    objective: swarm.Objective, problem: BaseProblem, variant: Variant, budget: Budget
+) -> float:
+    """About how many coordinates a run handles; unbounded where it calls the user's code."""
+    if not isinstance(objective, swarm.TestFunction):
+        return math.inf
+    return (budget.max_evals + (variant.population or 0) + 100) * (len(problem.space.table) + 8)
+
+
+def _take(batch: core.Batch, rows: list[Row], failed: list[tuple[int, int]]) -> None:
+    finished, failures = batch.take()
+    rows.extend(finished)
+    failed.extend(failures)
+
+
 def _watch(
     batch: core.Batch, threads: int, seconds: float, rows: list[Row], failed: list[tuple[int, int]]
 ) -> Iterator[None]:
     """The core works on other threads, so that it never waits while rows are stored."""
-
-    def take() -> None:
-        finished, failures = batch.take()
-        rows.extend(finished)
-        failed.extend(failures)
-
     with ThreadPoolExecutor(1) as background:
         try:
             working = background.submit(batch.work, threads, seconds)
             while wait([working], INTERVAL).not_done:
-                take()
+                _take(batch, rows, failed)
                 yield
             working.result()
         finally:
             batch.cancel()
-            take()
+            _take(batch, rows, failed)
 
 
 def _run_alone(

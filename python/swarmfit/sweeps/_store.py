@@ -12,7 +12,7 @@ from typing import Any
 
 import pandas as pd
 
-from ._rows import Row, Table
+from ._rows import Cells, Row, Table
 
 # Raise this when the tables change, and go on reading every earlier format.
 FORMAT = 1
@@ -90,10 +90,10 @@ class Store:
                 f"up to format {FORMAT}; upgrade swarmfit"
             )
 
-    def register(self, cells: pd.DataFrame, identities: Sequence[dict[str, Any]]) -> None:
+    def register(self, cells: Cells, identities: Sequence[dict[str, Any]]) -> None:
         """Find or add the cells of a sweep. Later calls know them by position."""
         with self._transaction(write=True):
-            for labels, identity in zip(cells.to_numpy().tolist(), identities, strict=True):
+            for *labels, identity in zip(*cells.values(), identities, strict=True):
                 settings = json.dumps(identity, sort_keys=True)
                 key = hashlib.sha256(settings.encode()).hexdigest()
                 self._db.execute(
@@ -104,16 +104,15 @@ class Store:
                     "SELECT id FROM cells WHERE key = ?", [key]
                 ).fetchone()
 
-    def read_cells(self) -> pd.DataFrame:
+    def read_cells(self) -> Cells:
         """Every cell in the file. Later calls know them by position."""
         with self._explained():
             rows = self._db.execute(
                 "SELECT id, problem, method, scored, settings FROM cells ORDER BY id"
             ).fetchall()
         self._ids = [row[0] for row in rows]
-        return pd.DataFrame(
-            [row[1:] for row in rows], columns=["problem", "method", "scored", "settings"]
-        )
+        names = "problem", "method", "scored", "settings"
+        return {name: [row[k] for row in rows] for k, name in enumerate(names, 1)}
 
     def read(self, cell: int, lo: int = 0, hi: int = 2**63 - 1) -> list[Row]:
         """A cell's runs with seeds from ``lo`` to ``hi``."""
@@ -157,6 +156,6 @@ def read_sweep(path: str | os.PathLike[str]) -> pd.DataFrame:
     with closing(Store(path, create=False)) as store:
         cells = store.read_cells()
         table = Table(cells)
-        for cell in range(len(cells)):
+        for cell in range(len(cells["problem"])):
             table.add(store.read(cell))
     return table.frame()

@@ -18,7 +18,7 @@ from .._threads import thread_count
 from ._executors import check_executor, run_on
 from ._methods import Variant, as_variants
 from ._problems import BaseProblem, Budget, as_problem
-from ._rows import Row, Table
+from ._rows import Cells, Row, Table
 from ._running import Group, Work, run_here
 from ._store import Store
 
@@ -95,10 +95,11 @@ def sweep(
     )
     thread_count(n_jobs)
     check_executor(executor)
-    cells = pd.DataFrame(
-        [(task.name, variant.label, task.scored) for task in tasks for variant in variants],
-        columns=["problem", "method", "scored"],
-    )
+    cells: Cells = {
+        "problem": [task.name for task in tasks for _ in variants],
+        "method": [variant.label for variant in variants] * len(tasks),
+        "scored": [task.scored for task in tasks for _ in variants],
+    }
     table = Table(cells)
     with ExitStack() as resources:
         kept = None
@@ -113,7 +114,7 @@ def sweep(
         else:
             running = run_on(executor, work, budget, n_jobs, rows)
         try:
-            _collect(running, rows, kept, table, len(cells) * len(seeds), progress)
+            _collect(running, rows, kept, table, len(tasks) * len(variants) * len(seeds), progress)
         except KeyboardInterrupt as interrupt:
             interrupt.result = table.frame(seeds)  # type: ignore[attr-defined]
             raise
