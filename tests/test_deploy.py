@@ -60,6 +60,32 @@ def test_clean_air_is_unknown_until_it_is_learned(nose, tmp_path):
     assert unknown(sf.load_deployed(tmp_path / "more"), replace(air, X=air.X[20:])) <= 0.1
 
 
+def test_noise_as_large_as_a_faint_response_is_unknown():
+    rng = np.random.default_rng(0)
+    levels = rng.normal(0, 100, (60, 1, 3))
+    faint = levels + np.linspace(0, 1, 40)[:, None] + rng.normal(0, 0.05, (60, 40, 3))
+    deployed = sf.Deployed.of(sf.recipe("odhs").fit(faint, Y[:60]), sf.Dataset(faint[:40]))
+    assert unknown(deployed, sf.Dataset(faint[:40] + rng.normal(0, 0.02, (40, 40, 3)))) == 0
+    assert unknown(deployed, sf.Dataset(levels[:40] + rng.normal(0, 0.7, (40, 40, 3)))) == 1
+
+
+def test_another_balance_of_sensors_that_move_together_is_unknown(tmp_path):
+    rng = np.random.default_rng(0)
+    levels = rng.normal(0, 30, (300, 1, 3)) @ rng.normal(size=(3, 8))
+    X = levels + np.arange(16)[:, None] + rng.normal(0, 0.5, (300, 16, 8))
+    across = np.linalg.svd(levels[:, 0])[2][-1]
+    sf.save(sf.recipe("odhs").fit(X[:80], Y), tmp_path / "m", sf.Dataset(X[:200]))
+    deployed = sf.load_deployed(tmp_path / "m")
+    assert unknown(deployed, sf.Dataset(X[200:])) <= 0.05
+    assert unknown(deployed, sf.Dataset(X[200:] + 40 * across)) >= 0.9
+
+
+def test_a_value_whose_square_overflows_is_unknown():
+    X, y = blobs(30, 3)
+    deployed = sf.Deployed.of(sf.PLSClassifier().fit(X, y), sf.Dataset(1e-100 * X))
+    assert unknown(deployed, sf.Dataset(1e100 * X)) == 1
+
+
 def test_the_known_samples_have_a_cap(nose, tmp_path):
     sizes = set()
     for _ in range(2):
