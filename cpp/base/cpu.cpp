@@ -1,5 +1,10 @@
 #include "base/cpu.hpp"
 
+#include <sched.h>
+
+#include <cstdlib>
+#include <thread>
+
 #include <algorithm>
 
 #include "base/error.hpp"
@@ -40,6 +45,19 @@ void choose_simd_level(const std::string& name) {
   require(found != names.end(), "SWARMFIT_SIMD='", name,
           "' is not a level this CPU has: ", choices);
   active_simd_level = static_cast<SimdLevel>(found - names.begin());
+}
+
+int usable_cpus() {
+#ifdef __linux__
+  if (cpu_set_t cpus; sched_getaffinity(0, sizeof cpus, &cpus) == 0) return CPU_COUNT(&cpus);
+#endif
+  return std::max(1u, std::thread::hardware_concurrency());
+}
+
+int default_threads() {
+  const char* text = std::getenv("OMP_NUM_THREADS");
+  const long cap = text ? std::strtol(text, nullptr, 10) : 0;
+  return cap > 0 ? std::min<long>(cap, usable_cpus()) : usable_cpus();
 }
 
 }  // namespace swarmfit

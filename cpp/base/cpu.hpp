@@ -15,4 +15,9 @@ std::string active_simd_name();
 std::vector<std::string> supported_simd_names();
 void choose_simd_level(const std::string& name);
 
+// The CPUs that this process may run on.
+int usable_cpus();
+// The same, capped by OMP_NUM_THREADS, which joblib and Dask set in their workers.
+int default_threads();
+
 }  // namespace swarmfit

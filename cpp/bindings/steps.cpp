@@ -37,10 +37,35 @@ py::array apply_to(const Step& step, const py::dict& arrays, py::array x, int th
   return to_numpy(run_native(threads, [&] { return apply_step(step, state, rows); }));
 }
 
+py::tuple fit_apply(const Step& step, py::array x, const TargetArrays& y, int threads) {
+  const AnyRows rows = any_rows(x);
+  const Targets targets = to_targets(y, rows.rows);
+  auto [state, out] = run_native(threads, [&] { return fit_and_apply_step(step, rows, targets); });
+  return py::make_tuple(to_dict(std::move(state)), to_numpy(std::move(out)));
+}
+
 py::array probabilities(const Step& step, const py::dict& arrays, const Input<>& x, int threads) {
   const BorrowedState state(arrays);
   const ConstView rows = view_of(x, "X");
   return to_numpy(run_native(threads, [&] { return step.probabilities(state, rows); }));
+}
+
+// A row of each class in sorted order, and each row's class number. Labels that are spread too thin
+// for a table give None.
+py::object number_classes(const Input<Index>& y) {
+  const auto values = span_of(y, "y");
+  const auto count = std::ssize(values);
+  if (count == 0) return py::none();
+  const auto [least, most] = std::ranges::minmax(values);
+  if (std::size_t(most) - std::size_t(least) > std::size_t(count) + 256) return py::none();
+  std::vector<Index> table(most - least + 1, -1), examples;
+  for (Index i = 0; i < count; ++i) table[values[i] - least] = i;
+  for (Index& entry : table) {
+    if (entry >= 0) examples.push_back(std::exchange(entry, std::ssize(examples)));
+  }
+  py::array_t<Index> labels(count);
+  std::ranges::transform(values, labels.mutable_data(), [&](Index v) { return table[v - least]; });
+  return py::make_tuple(py::array_t<Index>(std::ssize(examples), examples.data()), labels);
 }
 
 double temperature_of(const Input<>& scores, const Input<Index>& labels) {
@@ -119,6 +144,7 @@ void register_steps(py::module_ module) {
       "require_finite",
       [](const Input<>& x, const char* name) { require_finite(view_of(x, name), name); }, "X"_a,
       "name"_a);
+  module.def("number_classes", number_classes, "y"_a);
   module.def("fit_temperature", temperature_of, "scores"_a, "labels"_a);
   module.def("softmax", softmax_of, "scores"_a, "temperature"_a);
   py::classh<Step>(module, "Step")
@@ -128,6 +154,7 @@ void register_steps(py::module_ module) {
            "name"_a, "settings"_a)
       .def("fit", fit, "X"_a, "y"_a, "threads"_a)
       .def("apply", apply_to, "state"_a, "X"_a, "threads"_a)
+      .def("fit_apply", fit_apply, "X"_a, "y"_a, "threads"_a)
       .def("probabilities", probabilities, "state"_a, "X"_a, "threads"_a);
 }
 

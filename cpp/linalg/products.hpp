@@ -1,4 +1,4 @@
-// Matrix products: small ones in our own kernels, large ones in BLAS.
+// Matrix products: only upper_gram calls BLAS, which must then be held to one thread.
 #pragma once
 
 #include "base/matrix.hpp"

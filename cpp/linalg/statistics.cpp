@@ -23,9 +23,7 @@ Matrix centered(ConstView x, const double* center) {
 }
 
 void add_to_rows(MatrixView x, const double* offsets) {
-  for (Index i = 0; i < x.rows; ++i) {
-    for (Index j = 0; j < x.cols; ++j) x[i][j] += offsets[j];
-  }
+  simd::rows().offset_rows(x, offsets, 1, x);
 }
 
 Matrix squared_norms(ConstView x) {

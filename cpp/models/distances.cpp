@@ -13,12 +13,15 @@ namespace swarmfit {
 void upper_squared_distances(ConstView x, MatrixView out) {
   // Distances from dot products lose the digits that the rows have in common.
   const Matrix rows = centered(x, column_means(x).data);
-  const Matrix norms = squared_norms(rows);
+  upper_squared_distances(rows, squared_norms(rows).data, out);
+}
+
+void upper_squared_distances(ConstView rows, const double* norms, MatrixView out) {
   upper_gram(out, rows);
-  parallel_ranges(x.rows, rows_per_task(x.rows), [&](Index first, Index count) {
+  parallel_ranges(rows.rows, rows_per_task(rows.rows), [&](Index first, Index count) {
     for (Index i = first; i < first + count; ++i) {
-      simd::rows().dots_to_distances(out[i] + i, rows[i], norms.data[i],
-                                     rows.row_range(i, x.rows - i), norms.data + i);
+      simd::rows().dots_to_distances(out[i] + i, rows[i], norms[i],
+                                     rows.row_range(i, rows.rows - i), norms + i);
     }
   });
 }

@@ -8,6 +8,8 @@ namespace swarmfit {
 
 // Writes the upper triangle of the squared distances between the rows of x.
 void upper_squared_distances(ConstView x, MatrixView out);
+// The same for rows that are centred already, with their squared norms.
+void upper_squared_distances(ConstView rows, const double* norms, MatrixView out);
 
 // The squared distances between all the rows of a table, through its cache.
 SharedMatrix squared_distances(const Table& table);

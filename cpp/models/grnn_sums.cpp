@@ -6,6 +6,8 @@
 #include "base/call.hpp"
 #include "base/denormals.hpp"
 #include "linalg/statistics.hpp"
+#include "simd/gather.hpp"
+#include "simd/rows.hpp"
 
 namespace swarmfit {
 namespace {
@@ -26,12 +28,7 @@ struct Ranges {
   explicit Ranges(ConstView x)
       : origin(Matrix::copy_of(x.row_range(0, 1))), extent(Matrix::copy_of(x.row_range(0, 1))) {
     double *least = origin.data, *most = extent.data;
-    for (Index i = 1; i < x.rows; ++i) {
-      for (Index j = 0; j < x.cols; ++j) {
-        least[j] = std::min(least[j], x[i][j]);
-        most[j] = std::max(most[j], x[i][j]);
-      }
-    }
+    simd::rows().widen_ranges(x, least, most);
     for (Index j = 0; j < x.cols; ++j) {
       const double nearest = std::clamp(0.0, least[j], most[j]);
       extent.data[j] = most[j] - least[j];
@@ -49,8 +46,14 @@ template <class T>
 Array<T> rescaled(ConstView x, std::span<const Index> order, const double* center,
                   const double* scale) {
   Array<T> rows(x.rows, x.cols);
+  const Matrix exact(kSingle<T>, x.cols);
   for (Index i = 0; i < x.rows; ++i) {
-    for (Index j = 0; j < x.cols; ++j) rows[i][j] = (x[order[i]][j] - center[j]) * scale[j];
+    if constexpr (kSingle<T>) {
+      simd::rows().rescale_rows(x.row_range(order[i], 1), center, scale, exact);
+      copy(exact, rows.row_range(i, 1));
+    } else {
+      simd::rows().rescale_rows(x.row_range(order[i], 1), center, scale, rows.row_range(i, 1));
+    }
   }
   return rows;
 }
@@ -91,7 +94,10 @@ double weight_rate(double spread) { return std::min(std::pow(spread, -2), 1e300)
 std::vector<Index> rows_by_class(const Targets& targets, Index rows, bool classifies) {
   targets.require_rows(rows, classifies);
   std::vector<Index> order = index_range(rows);
-  if (classifies) std::ranges::stable_sort(order, {}, [&](Index i) { return targets.labels[i]; });
+  if (!classifies) return order;
+  std::vector<Index> next = targets.class_sizes();
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), Index(0));
+  for (Index i = 0; i < rows; ++i) order[next[targets.labels[i]]++] = i;
   return order;
 }
 
@@ -118,7 +124,11 @@ void Support<T>::store(ConstView x, std::span<const Index> order, std::span<cons
   Matrix center = std::move(ranges.origin);
   if (distances == Distances::fastest && x.cols >= kFewestForDots) {
     Matrix mean = column_means(x);
-    const Matrix norms = squared_norms(rescaled<double>(x, order, mean.data, scale.data));
+    const Matrix norms(1, x.rows), row(1, x.cols);
+    for (Index i = 0; i < x.rows; ++i) {
+      simd::rows().rescale_rows(x.row_range(order[i], 1), mean.data, scale.data, row);
+      norms.data[i] = simd::rows().squares_about(row.data, x.cols, 0);
+    }
     if (norms.data[argmax(norms.data, x.rows)] * rate <= kMostForDots) {
       center = std::move(mean);
       state.set("norms", Array<T>::copy_of(norms));
@@ -228,17 +238,29 @@ void predict_means(const Support<T>& support, const Responses<T>& responses, Con
   constexpr double kRemote = 1ll << (kExtentBits + (kSingle<T> ? 6 : 16));
   const Index panel = std::min(weight_kernels<T>().panel, x.rows);
   Array<T> queries = Array<T>::padded(x.cols, panel);
+  const Matrix band(panel, std::min<Index>(x.cols, 64));
   for (Index first = 0; first < x.rows; first += panel) {
     const Index count = std::min(panel, x.rows - first);
+    // A band at a time, so that it is transposed from the first-level cache.
     std::vector<Index> remote;
-    for (Index q = 0; q < count; ++q) {
-      double reach = 0;
-      for (Index j = 0; j < x.cols; ++j) {
-        const double value = (x[first + q][j] - support.center[j]) * support.scale[j];
-        reach = std::max(reach, std::abs(value));
-        queries[j][q] = std::clamp(value, -kRemote, kRemote);
+    for (Index start = 0; start < x.cols; start += band.cols) {
+      const MatrixView part = band.block(0, 0, count, std::min(band.cols, x.cols - start));
+      simd::rows().rescale_rows(x.block(first, start, count, part.cols), support.center + start,
+                                support.scale + start, part);
+      const bool whole = part.cols == band.cols;
+      if (!whole || !simd::rows().all_below(part.data, count * part.cols, kRemote)) {
+        for (Index q = 0; q < count; ++q) {
+          if (simd::rows().all_below(part[q], part.cols, kRemote)) continue;
+          if (std::ranges::count(remote, first + q) == 0) remote.push_back(first + q);
+          std::fill_n(part[q], part.cols, 0);
+        }
       }
-      if (reach > kRemote) remote.push_back(first + q);
+      if constexpr (kSingle<T>) {
+        transpose(part, queries.block(start, 0, part.cols, count));
+      } else {
+        simd::gather().doubles(part.data, 1, part.stride,
+                               queries.block(start, 0, part.cols, count));
+      }
     }
     responses.average(support.measure(queries), support.rate, out.row_range(first, count));
     for (const Index row : remote) {

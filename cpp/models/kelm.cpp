@@ -29,9 +29,10 @@ class Kelm : public Step {
     const Targets targets = given.take(order);
     const Coded coded = code(targets);
     const double gamma = kernel_.gamma(x);
-    Matrix support = take_rows(x, order);
+    State state;
+    kernel_.store_support(take_rows(x, order), gamma, state);
     const auto write_kernel = [&] {
-      kernel_.upper_base(support, system);
+      kernel_.upper_base(state, system);
       evaluate_upper(gamma, system, system);
     };
     RidgeSolution solution =
@@ -39,12 +40,10 @@ class Kelm : public Step {
                     std::span(targets.labels).first(classifies_ ? n : 0));
     system = {};
 
-    State state;
     if (classifies_) state.set("temperature", solution.temperature);
     state.set("C", solution.c);
     state.set("dual_coef", std::move(solution.coefficients));
     state.set("intercept", Matrix::copy_of(coded.offsets));
-    kernel_.store_support(std::move(support), gamma, state);
     return state;
   }
 

@@ -63,13 +63,15 @@ double Kernel::gamma(const Split& split) const {
   return gamma_ / width->data[0];
 }
 
-void Kernel::upper_base(ConstView x, MatrixView out) const {
-  uses_distances_ ? upper_squared_distances(x, out) : upper_gram(out, x);
+void Kernel::upper_base(const State& state, MatrixView out) const {
+  const ConstView support = state.get("support");
+  uses_distances_ ? upper_squared_distances(support, state.get("norms").data, out)
+                  : upper_gram(out, support);
 }
 
 Matrix Kernel::base(ConstView x) const {
   Matrix base = Matrix::padded(x.rows, x.rows);
-  upper_base(x, base);
+  uses_distances_ ? upper_squared_distances(x, base) : upper_gram(base, x);
   mirror_upper(base);
   return base;
 }
@@ -102,10 +104,14 @@ void Kernel::gather_upper(double gamma, ConstView base, std::span<const Index> r
 
 void Kernel::store_support(Matrix support, double gamma, State& state) const {
   if (uses_distances_) {
-    Matrix center = column_means(support);
-    subtract_from_rows(support, center.data, support);
+    Matrix center = column_means(support), norms(1, support.rows);
+    // Row by row, so that each is measured while it is in cache.
+    for (Index i = 0; i < support.rows; ++i) {
+      simd::rows().add_scaled(support[i], center.data, support.cols, -1, support[i]);
+      norms.data[i] = simd::rows().squares_about(support[i], support.cols, 0);
+    }
     state.set("center", std::move(center));
-    state.set("norms", squared_norms(support));
+    state.set("norms", std::move(norms));
   }
   state.set("support", std::move(support));
   state.set("gamma", gamma);
@@ -121,6 +127,7 @@ void Kernel::expand(const State& state, const Expansion& expansion, ConstView x,
     x = shifted = centered(x, state.get("center", 1, x.cols).data);
     norms = squared_norms(x);
   }
+  const double* row_norms = norms.data ? state.get("norms", 1, support.rows).data : nullptr;
   Matrix tile = Matrix::padded(x.rows, std::min(kSupportTile, support.rows));
   fill(out, 0);
   for (Index first = 0; first < support.rows; first += kSupportTile) {
@@ -128,7 +135,6 @@ void Kernel::expand(const State& state, const Expansion& expansion, ConstView x,
     const ConstView rows = support.row_range(first, std::min(kSupportTile, support.rows - first));
     const MatrixView values = tile.col_range(0, rows.rows);
     dot_rows(values, x, rows);
-    const double* row_norms = norms.data ? state.get("norms", 1, support.rows).data : nullptr;
     for (Index i = 0; i < x.rows; ++i) {
       if (row_norms) {
         simd::rows().dots_to_distances(values[i], x[i], norms.data[i], rows, row_norms + first);

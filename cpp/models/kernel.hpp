@@ -33,8 +33,8 @@ class Kernel {
   double gamma(const Split& split) const;
   double given_gamma() const { return gamma_; }
 
-  // Writes the upper triangle of the base between the rows of x.
-  void upper_base(ConstView x, MatrixView out) const;
+  // Writes the upper triangle of the base between the rows that store_support() stored.
+  void upper_base(const State& state, MatrixView out) const;
   // The whole base; a table's is cached.
   Matrix base(ConstView x) const;
   SharedMatrix base(const Table& table) const;

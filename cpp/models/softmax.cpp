@@ -1,7 +1,6 @@
 #include "models/softmax.hpp"
 
 #include <cmath>
-#include <numeric>
 
 #include "linalg/statistics.hpp"
 #include "simd/rows.hpp"
@@ -21,7 +20,7 @@ void to_shortfalls(MatrixView scores) {
 
 double fit_temperature(ConstView scores, std::span<const Index> labels) {
   const Index rows = scores.rows, classes = scores.cols;
-  Matrix shortfalls = Matrix::copy_of(scores), weights(rows, classes);
+  Matrix shortfalls = Matrix::copy_of(scores);
   to_shortfalls(shortfalls);
   // Platt's smoothing: n rows without an error do not prove certainty.
   const double doubt = 1.0 / (rows + 2);
@@ -31,20 +30,35 @@ double fit_temperature(ConstView scores, std::span<const Index> labels) {
     const double others = simd::rows().sum(shortfalls[i], classes) - own;
     observed += (1 - doubt) * own + doubt * others / (classes - 1);
   }
+  // Classes down and rows across, so that the lanes are full for two classes too.
+  const Matrix gaps = transposed(shortfalls), sums(3, rows), weights(1, rows);
   // The likelihood peaks where the expected shortfall, which rises with the temperature, is the
-  // observed one.
-  double cold = 1e-3, hot = 1e3;
-  for (int halving = 0; halving < 24; ++halving) {
-    const double temperature = std::sqrt(cold * hot);
-    simd::rows().decay(shortfalls.data, rows * classes, 1 / temperature, weights.data);
-    double expected = 0;
-    for (Index i = 0; i < rows; ++i) {
-      expected += std::inner_product(weights[i], weights[i] + classes, shortfalls[i], 0.0) /
-                  std::accumulate(weights[i], weights[i] + classes, 0.0);
+  // observed one. These three are logarithms of temperatures.
+  double cold = std::log(1e-3), hot = std::log(1e3), guess = -2;
+  for (int round = 0; round < 50; ++round) {
+    const double rate = std::exp(-guess);
+    fill(sums, 0);
+    for (Index c = 0; c < classes; ++c) {
+      simd::rows().decay(gaps[c], rows, rate, weights.data);
+      for (Index i = 0; i < rows; ++i) {
+        sums[0][i] += weights.data[i];
+        sums[1][i] += weights.data[i] * gaps[c][i];
+        sums[2][i] += weights.data[i] * gaps[c][i] * gaps[c][i];
+      }
     }
-    (expected < observed ? cold : hot) = temperature;
+    double expected = 0, variance = 0;
+    for (Index i = 0; i < rows; ++i) {
+      const double mean = sums[1][i] / sums[0][i];
+      expected += mean;
+      variance += sums[2][i] / sums[0][i] - mean * mean;
+    }
+    (expected < observed ? cold : hot) = guess;
+    // Newton's step on both logarithms, or halving where that leaves the bracket.
+    double next = guess - std::log(expected / observed) * expected / (variance * rate);
+    if (!(cold <= next && next <= hot)) next = (cold + hot) / 2;
+    if (std::abs(next - std::exchange(guess, next)) < 1e-7) break;
   }
-  return std::sqrt(cold * hot);
+  return std::exp(guess);
 }
 
 void softmax(MatrixView scores, double temperature) {

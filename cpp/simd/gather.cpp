@@ -36,7 +36,20 @@ SWARMFIT_INLINE void transpose_square(const T* x, Index col_step, double* out, I
 
 template <class T>
 void gather(const T* x, Index row_step, Index col_step, MatrixView out) {
-  if (col_step == 1) return gather_each(x, row_step, 1, out);
+  if (col_step == 1 && row_step == out.cols && out.stride == out.cols) {
+    out = {out.data, 1, out.rows * out.cols};
+  }
+  if (col_step == 1) {
+    if (out.cols < kWidth) return gather_each(x, row_step, 1, out);
+    for (Index i = 0; i < out.rows; ++i, x += row_step) {
+      double* row = out[i];
+      for (Index j = 0; j + kWidth < out.cols; j += kWidth) {
+        V::load_unaligned(x + j).store_unaligned(row + j);
+      }
+      V::load_unaligned(x + out.cols - kWidth).store_unaligned(row + out.cols - kWidth);
+    }
+    return;
+  }
   if (row_step != 1 || out.rows < kWidth || out.cols < kWidth) {
     return gather_each(x, row_step, col_step, out);
   }

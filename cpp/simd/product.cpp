@@ -79,7 +79,7 @@ void dot_centered_rows(MatrixView out, ConstView left, const double* center, Con
 
 }  // namespace
 
-const ProductKernels product_table = {multiply<double>, multiply<float>, dot_rows,
-                                      dot_centered_rows};
+const ProductKernels product_table = {kTileVectors * kLanes<double>, multiply<double>,
+                                      multiply<float>, dot_rows, dot_centered_rows};
 
 }  // namespace swarmfit::simd::SWARMFIT_LEVEL

@@ -18,6 +18,8 @@ struct Product {
 };
 
 struct ProductKernels {
+  // The columns of doubles that fill a register tile.
+  Index strip;
   void (*multiply)(const Product<double>&);
   void (*multiply_float)(const Product<float>&);
   // out[i][j] = left[i] . right[j]

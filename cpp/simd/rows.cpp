@@ -1,5 +1,6 @@
 #include "simd/rows.hpp"
 
+#include "simd/columns.hpp"
 #include "simd/exponential.hpp"
 
 namespace swarmfit::simd::SWARMFIT_LEVEL {
@@ -25,9 +26,25 @@ SWARMFIT_INLINE double total(Index size, const Term& term) {
 }
 
 bool all_below(const double* x, Index size, double limit) {
+#ifdef __AVX512F__
+  // Magnitudes order as their bits do, with NaN above all.
+  using Bits = Vec<std::int64_t>;
+  Bits most[2] = {0, 0};
+  const auto add = [&](int k, V values) SWARMFIT_INLINE_LAMBDA {
+    most[k] = xsimd::max(most[k], xsimd::bitwise_cast<std::int64_t>(xsimd::abs(values)));
+  };
+  Index done = 0;
+  for (; done + 2 * kLanes<double> <= size; done += 2 * kLanes<double>) {
+    unroll<2>([&](auto k) { add(k, V::load_unaligned(x + done + k * kLanes<double>)); });
+  }
+  for_each_vector<double>(size - done,
+                          [&](Index j, auto lanes) { add(0, lanes.load(x + done + j)); });
+  return xsimd::all(xsimd::bitwise_cast<double>(xsimd::max(most[0], most[1])) < limit);
+#else
   return 0 == total(size, [&](Index j, auto lanes) {
            return xsimd::select(xsimd::abs(lanes.load(x + j)) < limit, V(0.0), V(1.0));
          });
+#endif
 }
 
 double sum(const double* x, Index size) {
@@ -66,33 +83,55 @@ void add_scaled(const double* x, const double* y, Index size, double scale, doub
 }
 
 void sum_offsets(ConstView x, const double* center, bool squared, double* total) {
-  constexpr Index kBand = 16;
-  for (Index first = 0; first < x.rows; first += kBand) {
-    for_each_vector<double>(x.cols, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
-      const V middle = lanes.load(center + j);
-      V sum = 0.0;
-      for (Index i = first; i < lesser(first + kBand, x.rows); ++i) {
-        const V offset = lanes.load(x[i] + j) - middle;
-        sum += squared ? offset * offset : offset;
-      }
-      lanes.store(total + j, lanes.load(total + j) + sum);
-    });
+  const auto add = [&](ConstView rows, const double* center, double* total) {
+    constexpr Index kBand = 16;
+    for (Index first = 0; first < rows.rows; first += kBand) {
+      const Index end = lesser(first + kBand, rows.rows);
+      for_each_vector<double>(rows.cols, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
+        const V middle = lanes.load(center + j);
+        V sum = 0.0;
+        for (Index i = first; i < end; ++i) {
+          const V offset = lanes.load(rows[i] + j) - middle;
+          sum += squared ? offset * offset : offset;
+        }
+        lanes.store(total + j, lanes.load(total + j) + sum);
+      });
+    }
+  };
+  const Widened wide(x, x);
+  if (wide.rows) {
+    double totals[Widened::kMost] = {};
+    add(wide.of(x), Repeated(center, wide).row(), totals);
+    for (Index j = 0; j < wide.cols; j += x.cols) add_scaled(total, totals + j, x.cols, 1, total);
   }
+  add(wide.rest(x), center, total);
 }
 
 void offset_rows(ConstView x, const double* offsets, double sign, MatrixView out) {
-  for (Index i = 0; i < x.rows; ++i) {
-    for_each_vector<double>(x.cols, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
-      lanes.store(out[i] + j, xsimd::fma(V(sign), lanes.load(offsets + j), lanes.load(x[i] + j)));
-    });
-  }
+  map_rows(x, out, [&](V value, V offset) { return xsimd::fma(V(sign), offset, value); }, offsets);
 }
 
 void standardize_rows(ConstView x, const double* center, const double* scale, MatrixView out) {
-  for (Index i = 0; i < x.rows; ++i) {
+  map_rows(
+      x, out, [](V value, V center, V scale) { return (value - center) / scale; }, center, scale);
+}
+
+void rescale_rows(ConstView x, const double* center, const double* gain, MatrixView out) {
+  map_rows(x, out, [](V value, V center, V gain) { return (value - center) * gain; }, center, gain);
+}
+
+void widen_ranges(ConstView x, double* least, double* most) {
+  constexpr Index kBand = 16;
+  for (Index first = 0; first < x.rows; first += kBand) {
+    const Index end = lesser(first + kBand, x.rows);
     for_each_vector<double>(x.cols, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
-      const V divisor = lanes.keep(lanes.load(scale + j), V(1.0));
-      lanes.store(out[i] + j, (lanes.load(x[i] + j) - lanes.load(center + j)) / divisor);
+      V low = lanes.load(least + j), high = lanes.load(most + j);
+      for (Index i = first; i < end; ++i) {
+        low = xsimd::min(low, lanes.load(x[i] + j));
+        high = xsimd::max(high, lanes.load(x[i] + j));
+      }
+      lanes.store(least + j, low);
+      lanes.store(most + j, high);
     });
   }
 }
@@ -132,18 +171,9 @@ void dots_to_distances(double* dots, const double* point, double point_norm, Con
 
 }  // namespace
 
-const RowKernels rows_table = {all_below,
-                               sum,
-                               squares_about,
-                               dot_about,
-                               squared_distance,
-                               shift_scale,
-                               add_scaled,
-                               sum_offsets,
-                               offset_rows,
-                               standardize_rows,
-                               distances_to_columns,
-                               decay,
-                               dots_to_distances};
+const RowKernels rows_table = {
+    all_below,    sum,          squares_about,        dot_about,   squared_distance,
+    shift_scale,  add_scaled,   sum_offsets,          offset_rows, standardize_rows,
+    rescale_rows, widen_ranges, distances_to_columns, decay,       dots_to_distances};
 
 }  // namespace swarmfit::simd::SWARMFIT_LEVEL

@@ -6,6 +6,9 @@
 
 namespace swarmfit::simd {
 
+// Rows shorter than this, if they lie end to end, are treated several at a time.
+inline constexpr Index kNarrowRow = 32;
+
 struct RowKernels {
   // Whether every |x| is below `limit`, which NaN is not.
   bool (*all_below)(const double* x, Index size, double limit);
@@ -24,6 +27,10 @@ struct RowKernels {
   void (*offset_rows)(ConstView x, const double* offsets, double sign, MatrixView out);
   // For each row of x: out = (row - center) / scale.
   void (*standardize_rows)(ConstView x, const double* center, const double* scale, MatrixView out);
+  // For each row of x: out = (row - center) * gain.
+  void (*rescale_rows)(ConstView x, const double* center, const double* gain, MatrixView out);
+  // Lowers `least` and raises `most` to take in each row of x.
+  void (*widen_ranges)(ConstView x, double* least, double* most);
   // Squared distances from `point` to points stored one a column.
   void (*distances_to_columns)(const double* point, ConstView columns, double* out);
   // out = exp(-rate * x), for rate * x >= 0

@@ -51,6 +51,68 @@ void correlate(const double* x, const double* weights, Index taps, Index size, d
   });
 }
 
+// Sums each row's offsets from origin(row), and their squares. A vector of rows shares the work of
+// adding up lanes, which for short rows is most of it; finish(first, lanes, ...) gets its results.
+template <class Origin, class Finish>
+SWARMFIT_INLINE void sum_rows(ConstView x, const Origin& origin, const Finish& finish) {
+  for_each_vector<double>(x.rows, [&](Index first, auto rows) SWARMFIT_INLINE_LAMBDA {
+    V sums[kWidth] = {}, squares[kWidth] = {};
+    for (Index i = 0; i < lesser(kWidth, x.rows - first); ++i) {
+      const double* row = x[first + i];
+      const V from = origin(row);
+      // Four chains hide the latency of addition.
+      Tile<double, 2, 4> tile;
+      const auto add = [&](auto k, V offset) SWARMFIT_INLINE_LAMBDA {
+        tile.sums[0][k] += offset;
+        tile.sums[1][k] = xsimd::fma(offset, offset, tile.sums[1][k]);
+      };
+      Index done = 0;
+      for (; done + 4 * kWidth <= x.cols; done += 4 * kWidth) {
+        unroll<4>([&](auto k) SWARMFIT_INLINE_LAMBDA {
+          add(k, V::load_unaligned(row + done + k * kWidth) - from);
+        });
+      }
+      for_each_vector<double>(x.cols - done, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
+        add(0, lanes.keep(lanes.load(row + done + j) - from));
+      });
+      sums[i] = (tile.sums[0][0] + tile.sums[0][1]) + (tile.sums[0][2] + tile.sums[0][3]);
+      squares[i] = (tile.sums[1][0] + tile.sums[1][1]) + (tile.sums[1][2] + tile.sums[1][3]);
+    }
+    finish(first, rows, xsimd::haddp(sums), xsimd::haddp(squares));
+  });
+}
+
+// Offsets from a row's own first value allow one pass: their squares sum to at most `cols` times
+// the result, so few digits cancel, and a flat row gives exactly 0.
+void spreads(ConstView x, double* means, double* squares) {
+  for (Index i = 0; i < x.rows; ++i) means[i] = x[i][0];
+  sum_rows(
+      x, [](const double* row) { return row[0]; },
+      [&](Index i, auto lanes, V sum, V square) SWARMFIT_INLINE_LAMBDA {
+        const V shift = sum / double(x.cols);
+        lanes.store(means + i, lanes.load(means + i) + shift);
+        lanes.store(squares + i, xsimd::max(xsimd::fnma(sum, shift, square), V(0.0)));
+      });
+}
+
+void lengths(ConstView x, double* out) {
+  sum_rows(
+      x, [](const double*) { return 0.0; },
+      [&](Index i, auto lanes, V, V square)
+          SWARMFIT_INLINE_LAMBDA { lanes.store(out + i, xsimd::sqrt(square)); });
+}
+
+void shift_scale_rows(ConstView x, const double* centers, const double* scales, MatrixView out) {
+  for (Index i = 0; i < x.rows; ++i) {
+    const V center = centers[i], scale = scales[i];
+    const double* from = x[i];
+    double* to = out[i];
+    for_each_vector<double>(x.cols, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
+      lanes.store(to + j, (lanes.load(from + j) - center) * scale);
+    });
+  }
+}
+
 Extremes extremes(const double* x, Index size) {
   V least = x[0], most = x[0];
   for_each_vector<double>(size, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
@@ -99,9 +161,13 @@ SWARMFIT_INLINE V minus_log10(V x) {
                                   _mm512_load_pd(table + 8));
   };
   const V r = xsimd::fnma(m, V(look_up(kTable.values)), V(1.0));
-  V series = kLog10E / 10;
-  unroll<9>([&](auto k)
-                SWARMFIT_INLINE_LAMBDA { series = xsimd::fma(series, r, V(kLog10E / (9 - k))); });
+  // Two chains, in the square of r, have half the latency of one.
+  V odd = kLog10E / 9, even = kLog10E / 10;
+  unroll<4>([&](auto k) SWARMFIT_INLINE_LAMBDA {
+    odd = xsimd::fma(odd, r * r, V(kLog10E / (7 - 2 * k)));
+    even = xsimd::fma(even, r * r, V(kLog10E / (8 - 2 * k)));
+  });
+  const V series = xsimd::fma(even, r, odd);
   return xsimd::fma(series, r, xsimd::fnma(e, V(kLog10Of2), V(look_up(kTable.logs))));
 }
 #else
@@ -121,6 +187,7 @@ void negative_log10(const double* x, Index size, double floor, double* out) {
 
 }  // namespace
 
-const SpectrumKernels spectrum_table = {correlate, extremes, all_positive, negative_log10};
+const SpectrumKernels spectrum_table = {correlate, spreads,      lengths,       shift_scale_rows,
+                                        extremes,  all_positive, negative_log10};
 
 }  // namespace swarmfit::simd::SWARMFIT_LEVEL

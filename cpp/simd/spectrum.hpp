@@ -1,4 +1,4 @@
-// Work along one spectrum of `size` numbers.
+// Work along spectra: one of `size` numbers, or the rows of a matrix.
 #pragma once
 
 #include "base/view.hpp"
@@ -14,6 +14,13 @@ struct Extremes {
 struct SpectrumKernels {
   // out[j] = the sum of weights[k] * x[j + k] for k below `taps`. `out` must not overlap x.
   void (*correlate)(const double* x, const double* weights, Index taps, Index size, double* out);
+  // The mean of each row, and its sum of squares about that.
+  void (*spreads)(ConstView x, double* means, double* squares);
+  // The Euclidean length of each row.
+  void (*lengths)(ConstView x, double* out);
+  // out[i] = (x[i] - centers[i]) * scales[i]
+  void (*shift_scale_rows)(ConstView x, const double* centers, const double* scales,
+                           MatrixView out);
   Extremes (*extremes)(const double* x, Index size);
   // Whether every x is above 0 and below `limit`, which NaN is not.
   bool (*all_positive)(const double* x, Index size, double limit);

@@ -5,12 +5,10 @@
 namespace swarmfit {
 namespace {
 
-class Absorbance : public Step {
+class Absorbance : public LightStep {
  public:
   explicit Absorbance(const Settings& settings)
       : floor_(settings.holds<std::monostate>("floor") ? 0 : settings.positive("floor")) {}
-
-  bool learns() const override { return false; }
 
   void check_rows(ConstView x, Index first_row) const override {
     if (floor_ > 0) return Step::check_rows(x, first_row);

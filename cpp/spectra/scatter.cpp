@@ -1,6 +1,8 @@
 // Scatter correction: standard normal variate (Barnes, Dhanoa and Lister, 1989), multiplicative
 // scatter correction (Geladi, MacDougall and Martens, 1985), and plain normalisation.
+#include <cfloat>
 #include <cmath>
+#include <tuple>
 
 #include "linalg/statistics.hpp"
 #include "simd/rows.hpp"
@@ -13,41 +15,33 @@ namespace {
 // A spread below this share of the level is rounding noise: the spectrum is flat.
 constexpr double kFlatShare = 1e-13;
 
-struct Spread {
-  double mean;
-  double squares;
-  bool flat;
+// The mean of each row, and its sum of squares about that.
+struct Spreads {
+  Matrix values;
+  double *means = values[0], *squares = values[1];
+  Index width;
 
-  Spread(const double* x, Index size)
-      : mean(simd::rows().sum(x, size) / size), squares(simd::rows().squares_about(x, size, mean)) {
-    // The rounding error of a long sum can pass for a spread this small, so correct the mean.
-    if (within(size * kFlatShare, size)) {
-      double excess = 0;
-      for (Index j = 0; j < size; ++j) excess += x[j] - mean;
-      mean += excess / size;
-      squares = simd::rows().squares_about(x, size, mean);
-    }
-    flat = within(kFlatShare, size);
+  explicit Spreads(ConstView x) : values(2, x.rows), width(x.cols) {
+    simd::spectrum().spreads(x, means, squares);
   }
 
-  bool within(double share, Index size) const {
-    return std::sqrt(squares / size) <= share * std::abs(mean);
+  bool flat(Index i) const {
+    return squares[i] <= width * (kFlatShare * means[i]) * (kFlatShare * means[i]);
   }
 };
 
-class Snv : public Step {
+class Snv : public LightStep {
  public:
   explicit Snv(const Settings& settings) : ddof_(settings.integer("ddof", 0)) {}
 
-  bool learns() const override { return false; }
-
   void apply(const State&, ConstView x, MatrixView out) const override {
     require(x.cols > ddof_, "ddof=", ddof_, " needs more than ", x.cols, " feature(s)");
+    const Spreads rows(x);
+    double* scales = rows.squares;
     for (Index i = 0; i < x.rows; ++i) {
-      const Spread row(x[i], x.cols);
-      const double scale = row.flat ? 0 : 1 / std::sqrt(row.squares / (x.cols - ddof_));
-      simd::rows().shift_scale(x[i], x.cols, row.mean, scale, out[i]);
+      scales[i] = rows.flat(i) ? 0 : std::sqrt(x.cols - ddof_) / std::sqrt(rows.squares[i]);
     }
+    simd::spectrum().shift_scale_rows(x, rows.means, scales, out);
   }
 
  private:
@@ -64,46 +58,51 @@ class Msc : public Step {
     return state;
   }
 
+  bool works_in_place() const override { return true; }
+
   void apply(const State& state, ConstView x, MatrixView out) const override {
-    const double* mean_spectrum = state.get("reference", 1, x.cols).data;
-    const Spread reference(mean_spectrum, x.cols);
+    const ConstView mean_spectrum = state.get("reference", 1, x.cols);
+    const Spreads reference(mean_spectrum), rows(x);
+    const double level = reference.means[0], squares = reference.squares[0];
     Matrix shape(1, x.cols);
-    simd::rows().shift_scale(mean_spectrum, x.cols, reference.mean, 1, shape.data);
+    simd::rows().shift_scale(mean_spectrum.data, x.cols, level, 1, shape.data);
     for (Index i = 0; i < x.rows; ++i) {
-      const Spread row(x[i], x.cols);
-      const double overlap = simd::rows().dot_about(x[i], x.cols, row.mean, shape.data);
-      const double length = std::sqrt(row.squares + x.cols * row.mean * row.mean);
-      if (!reference.flat &&
-          (row.flat || std::abs(overlap) <= kFlatShare * length * std::sqrt(reference.squares))) {
-        std::fill_n(out[i], x.cols, reference.mean);
+      const double mean = rows.means[i];
+      const double overlap = simd::rows().dot_about(x[i], x.cols, mean, shape.data);
+      const double length = std::sqrt(rows.squares[i] + x.cols * mean * mean);
+      if (!reference.flat(0) &&
+          (rows.flat(i) || std::abs(overlap) <= kFlatShare * length * std::sqrt(squares))) {
+        std::fill_n(out[i], x.cols, level);
         continue;
       }
-      const double slope = reference.flat ? 1 : overlap / reference.squares;
-      simd::rows().shift_scale(x[i], x.cols, row.mean - slope * reference.mean, 1 / slope, out[i]);
+      const double slope = reference.flat(0) ? 1 : overlap / squares;
+      simd::rows().shift_scale(x[i], x.cols, mean - slope * level, 1 / slope, out[i]);
     }
   }
 };
 
-class Normalize : public Step {
+class Normalize : public LightStep {
  public:
   explicit Normalize(const Settings& settings)
       : kind_(static_cast<Kind>(settings.option("kind", {"l2", "minmax", "max"}))) {}
 
-  bool learns() const override { return false; }
-
   void apply(const State&, ConstView x, MatrixView out) const override {
-    for (Index i = 0; i < x.rows; ++i) {
-      const auto [origin, size] = measure(x[i], x.cols);
-      simd::rows().shift_scale(x[i], x.cols, origin, std::isnormal(size) ? 1 / size : 0, out[i]);
+    // What becomes 0, and how far from there becomes 1.
+    const Matrix measures = Matrix::filled(2, x.rows, 0);
+    double *origins = measures[0], *sizes = measures[1];
+    if (kind_ == Kind::l2) {
+      simd::spectrum().lengths(x, sizes);
+    } else {
+      for (Index i = 0; i < x.rows; ++i) std::tie(origins[i], sizes[i]) = span(x[i], x.cols);
     }
+    for (Index i = 0; i < x.rows; ++i) sizes[i] = sizes[i] >= DBL_MIN ? 1 / sizes[i] : 0;
+    simd::spectrum().shift_scale_rows(x, origins, sizes, out);
   }
 
  private:
   enum class Kind { l2, minmax, max };
 
-  // What becomes 0, and how far from there becomes 1.
-  std::pair<double, double> measure(const double* x, Index size) const {
-    if (kind_ == Kind::l2) return {0, std::sqrt(simd::rows().squares_about(x, size, 0))};
+  std::pair<double, double> span(const double* x, Index size) const {
     const auto [least, most] = simd::spectrum().extremes(x, size);
     const double peak = std::max(-least, most);
     if (kind_ == Kind::max) return {0, peak};

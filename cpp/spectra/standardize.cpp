@@ -28,6 +28,8 @@ class Standardize : public Step {
     return state;
   }
 
+  bool works_in_place() const override { return true; }
+
   void apply(const State& state, ConstView x, MatrixView out) const override {
     const double* mean = state.get("mean", 1, x.cols).data;
     const double* scale = state.get("scale", 1, x.cols).data;

@@ -6,7 +6,7 @@
 namespace swarmfit {
 namespace {
 
-class WavelengthRange : public Step {
+class WavelengthRange : public LightStep {
  public:
   explicit WavelengthRange(const Settings& settings) {
     const auto given = [&](const char* name) { return !settings.holds<std::monostate>(name); };
@@ -32,8 +32,6 @@ class WavelengthRange : public Step {
     require(first_ < axis_size_, "no wavelength lies between low=", low, " and high=", high,
             ": axis runs from ", axis.front(), " to ", axis.back());
   }
-
-  bool learns() const override { return false; }
 
   Index output_width(const State&, Index width) const override {
     require(axis_size_ == 0 || axis_size_ == width, "axis has ", axis_size_,

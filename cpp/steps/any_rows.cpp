@@ -2,44 +2,58 @@
 
 #include "base/pool.hpp"
 #include "simd/gather.hpp"
+#include "simd/rows.hpp"
 
 namespace swarmfit {
 namespace {
 
 // In a table stored by columns, this many rows use whole cache lines.
-constexpr Index kBand = 32;
-// Rows further apart than padding leaves them are brought together.
-constexpr Index kSlack = kCacheLine / sizeof(double);
+constexpr Index kBand = 16;
+constexpr Index kLine = kCacheLine / sizeof(double);
 
 Index rows_at_once(const AnyRows& x, Index batch) {
-  return x.row_step == 1 ? round_up(kBand, batch) : batch;
+  return x.row_step == 1 && x.cols > kLine ? round_up(kBand, batch) : batch;
+}
+
+Index task_rows(Index width, Index piece) {
+  return round_up(ceil_div(rows_per_task(width), 4), piece);
+}
+
+ConstView checked(const AnyRows& x, Index first, Index count, Matrix& space) {
+  require(x.rows > 0 && x.cols > 0, "X is empty: its shape is ", x.rows, " x ", x.cols);
+  const ConstView rows = x.view(first, count, space);
+  require_finite(rows, "X", first);
+  return rows;
 }
 
 }  // namespace
 
 ConstView AnyRows::view(Index first, Index count, Matrix& space) const {
+  // Rows further apart than padding leaves them are brought together.
+  const Index slack = cols < simd::kNarrowRow ? 0 : kLine;
   const auto* doubles = std::get_if<const double*>(&data);
-  if (doubles && col_step == 1 && row_step >= cols && row_step <= cols + kSlack) {
+  if (doubles && col_step == 1 && row_step >= cols && row_step <= cols + slack) {
     return {*doubles + first * row_step, count, cols, row_step};
   }
-  space = Matrix(count, cols);
-  parallel_ranges(count, std::max(kBand, rows_per_task(cols) / 4), [&](Index top, Index height) {
+  if (space.rows < count) {
+    // Padding keeps vectors within cache lines, but a whole table may become the output.
+    space = slack && count < rows ? Matrix::padded(count, cols) : Matrix(count, cols);
+  }
+  parallel_ranges(count, task_rows(cols, kBand), [&](Index top, Index height) {
     const Index offset = (first + top) * row_step;
     const MatrixView out = space.row_range(top, height);
     doubles ? simd::gather().doubles(*doubles + offset, row_step, col_step, out)
             : simd::gather().floats(std::get<const float*>(data) + offset, row_step, col_step, out);
   });
-  return space;
+  return space.row_range(0, count);
 }
 
 State fit_step(const Step& step, const AnyRows& x, const Targets& targets) {
-  require(x.rows > 0 && x.cols > 0, "X is empty: its shape is ", x.rows, " x ", x.cols);
-  const Index piece = step.learns() ? x.rows : rows_at_once(x, step.batch_rows(x.cols));
+  const Index piece = step.learns() || !x.cols ? x.rows : rows_at_once(x, step.batch_rows(x.cols));
   Matrix space;
-  ConstView rows;
-  for (Index first = 0; first < x.rows; first += piece) {
-    rows = x.view(first, std::min(piece, x.rows - first), space);
-    require_finite(rows, "X", first);
+  ConstView rows = checked(x, 0, std::min(piece, x.rows), space);
+  for (Index first = piece; first < x.rows; first += piece) {
+    rows = checked(x, first, std::min(piece, x.rows - first), space);
   }
   return step.fit(rows, targets);
 }
@@ -47,13 +61,16 @@ State fit_step(const Step& step, const AnyRows& x, const Targets& targets) {
 Matrix apply_step(const Step& step, const State& state, const AnyRows& x) {
   require(x.cols > 0, "X has no columns");
   Matrix out(x.rows, step.output_width(state, x.cols));
-  const Index batch = step.batch_rows(x.cols);
-  parallel_ranges(x.rows, rows_at_once(x, batch), [&](Index first, Index count) {
+  const Index batch = step.batch_rows(x.cols), piece = rows_at_once(x, batch);
+  // A step that asks for few numbers at a time is too quick to give each batch a task.
+  const Index task = step.learns() ? piece : task_rows(x.cols, piece);
+  parallel_ranges(x.rows, task, [&](Index first, Index count) {
     Matrix space;
-    const ConstView rows = x.view(first, count, space);
+    ConstView rows;
     for (Index top = 0; top < count; top += batch) {
+      if (top % piece == 0) rows = x.view(first + top, std::min(piece, count - top), space);
       // Checked a batch at a time, so that the step finds the rows in cache.
-      const ConstView part = rows.row_range(top, std::min(batch, count - top));
+      const ConstView part = rows.row_range(top % piece, std::min(batch, count - top));
       step.check_rows(part, first + top);
       step.apply(state, part, out.row_range(first + top, part.rows));
     }
@@ -63,6 +80,20 @@ Matrix apply_step(const Step& step, const State& state, const AnyRows& x) {
 
 Matrix apply_step(const Step& step, const State& state, ConstView x) {
   return apply_step(step, state, AnyRows{x.data, x.rows, x.cols, x.stride, 1});
+}
+
+std::pair<State, Matrix> fit_and_apply_step(const Step& step, const AnyRows& x,
+                                            const Targets& targets) {
+  Matrix space;
+  const ConstView rows = checked(x, 0, x.rows, space);
+  State state = step.fit(rows, targets);
+  Matrix out = space.data && step.works_in_place()
+                   ? std::move(space)
+                   : Matrix(x.rows, step.output_width(state, x.cols));
+  parallel_ranges(x.rows, step.batch_rows(x.cols), [&](Index first, Index count) {
+    step.apply(state, rows.row_range(first, count), out.row_range(first, count));
+  });
+  return {std::move(state), std::move(out)};
 }
 
 }  // namespace swarmfit

@@ -12,12 +12,16 @@ struct AnyRows {
   std::variant<const double*, const float*> data;
   Index rows, cols, row_step, col_step;
 
-  // Some of the rows: in place if their form allows, or else converted into `space`.
+  // Some of the rows: in place if their form allows, or else converted into `space`, which grows
+  // as needed.
   ConstView view(Index first, Index count, Matrix& space) const;
 };
 
 // Checks x and fits the step to it.
 State fit_step(const Step& step, const AnyRows& x, const Targets& targets);
 Matrix apply_step(const Step& step, const State& state, const AnyRows& x);
+// Both, with one conversion and one check.
+std::pair<State, Matrix> fit_and_apply_step(const Step& step, const AnyRows& x,
+                                            const Targets& targets);
 
 }  // namespace swarmfit

@@ -81,7 +81,7 @@ Matrix apply_row_wise(std::span<const Step* const> steps, ConstView x) {
     widths.push_back(step->output_width({}, widths.empty() ? x.cols : widths.back()));
   }
   Matrix out(x.rows, widths.back());
-  parallel_ranges(x.rows, steps[0]->batch_rows(x.cols), [&](Index first, Index count) {
+  parallel_ranges(x.rows, steps[0]->Step::batch_rows(x.cols), [&](Index first, Index count) {
     ConstView rows = x.row_range(first, count);
     Matrix held;
     for (std::size_t k = 0; k < steps.size(); ++k) {

@@ -25,6 +25,8 @@ class Step {
   virtual void check_rows(ConstView x, Index first_row) const;
   // How many rows one apply() should get.
   virtual Index batch_rows(Index width) const;
+  // True if apply()'s `out` may be its x.
+  virtual bool works_in_place() const { return false; }
 
   // Classifiers: a smooth loss for one row's scores. `truth` is -1 for a class it never saw.
   virtual double class_loss(std::span<const double> scores, Index truth) const;
@@ -42,6 +44,13 @@ class Step {
   // Every row's held-out prediction, in the partition's order. Called only if shares_folds().
   virtual Matrix predict_partition(const Table&, const Partition&) const { return {}; }
   virtual bool shares_folds() const { return false; }
+};
+
+// A Step that learns nothing and has no set-up, so that its batches can fit the first-level cache.
+class LightStep : public Step {
+ public:
+  bool learns() const override { return false; }
+  Index batch_rows(Index width) const override { return std::max<Index>(1, (1 << 11) / width); }
 };
 
 // The squared distance from a score of 1 for the true class and `other` for the rest.

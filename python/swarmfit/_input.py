@@ -1,9 +1,8 @@
 """Turns what users pass as X and y into arrays for the core."""
 
 import sys
-from dataclasses import dataclass, field, replace
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +10,8 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import assert_all_finite, check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
+
+from . import _core
 
 
 def _is_plain_table(X: Any) -> bool:
@@ -101,13 +102,12 @@ def plain_values(values: Any, name: str) -> Any:
     return np.array(array.tolist()) if boxed else values
 
 
-@dataclass(frozen=True)
-class Targets:
+class Targets(NamedTuple):
     """``y`` as the core takes it. The reading that does not apply is empty."""
 
-    labels: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
-    numbers: np.ndarray = field(default_factory=lambda: np.empty((0, 0)))
-    classes: np.ndarray = field(default_factory=lambda: np.empty(0))
+    labels: np.ndarray = np.empty(0, np.intp)
+    numbers: np.ndarray = np.empty((0, 0))
+    classes: np.ndarray = np.empty(0)
     # Whether y's type says measurements, not labels.
     floats: bool = False
 
@@ -130,6 +130,8 @@ def class_targets(y: Any) -> Targets:
             check_classification_targets(y)
         except TypeError as error:
             raise ValueError(f"y mixes kinds of label, or some are missing: {error}") from None
+    if y.dtype.kind == "i" and (found := _core.steps.number_classes(y)):
+        return Targets(labels=found[1], classes=y[found[0]])
     classes, labels = np.unique(y, return_inverse=True)
     return Targets(labels=labels, classes=classes)
 
@@ -150,8 +152,8 @@ def both_targets(y: Any, *, classes: bool = False, numbers: bool = False) -> Tar
     floats = values.dtype.kind == "f"
     targets = Targets(floats=floats)
     if numbers or values.dtype.kind in "fiub":
-        targets = replace(targets, numbers=numeric_targets(y).numbers)
+        targets = targets._replace(numbers=numeric_targets(y).numbers)
     if classes or (not floats and values.size == len(values)):
         found = class_targets(y if classes else values.ravel())
-        targets = replace(targets, labels=found.labels, classes=found.classes)
+        targets = targets._replace(labels=found.labels, classes=found.classes)
     return targets

@@ -24,6 +24,8 @@ from ._blas import single_threaded_blas
 from ._input import Targets, both_targets, check_features, class_targets, numeric_targets
 from ._threads import thread_count
 
+_NO_TARGETS = Targets()
+
 
 class NativeStep(BaseEstimator):
     """An estimator whose parameters are the settings of the Step named ``_step``.
@@ -32,21 +34,29 @@ class NativeStep(BaseEstimator):
     """
 
     _step: ClassVar[str]
+    # Held during a fit. No Step calls BLAS to apply what it has learned.
     _blas: ClassVar[AbstractContextManager] = single_threaded_blas
     n_jobs: int | None
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         """Learn from the rows of ``X`` and return the estimator."""
+        self._learn(X, y, transform=False)
+        return self
+
+    def _learn(self, X: ArrayLike, y: ArrayLike | None, *, transform: bool) -> Any:
         self._forget()
         table = check_features(self, X, reset=True)
         targets = self._targets(y)
         settings = self._settings_for(table, targets)
+        step = _core.steps.Step(self._step, settings)
+        arguments = table, targets.arrays, thread_count(self.n_jobs)
         with self._blas:
-            step = _core.steps.Step(self._step, settings)
-            self.state_ = step.fit(table, targets.arrays, thread_count(self.n_jobs))
+            self.state_, rows = (
+                step.fit_apply(*arguments) if transform else (step.fit(*arguments), None)
+            )
         self._fitted_settings = settings
         self._remember(y, targets)
-        return self
+        return rows
 
     def __sklearn_is_fitted__(self) -> bool:
         return "state_" in vars(self)
@@ -56,7 +66,7 @@ class NativeStep(BaseEstimator):
         self.__dict__.pop("state_", None)
 
     def _targets(self, y: Any) -> Targets:
-        return Targets()
+        return _NO_TARGETS
 
     def _remember(self, y: Any, targets: Targets) -> None:
         """Keep what the outputs need to know about ``y``."""
@@ -91,15 +101,17 @@ class NativeStep(BaseEstimator):
         return self._run(step.probabilities if probabilities else step.apply, state, X)
 
     def _run(self, work: Callable, state: dict[str, np.ndarray], X: ArrayLike) -> np.ndarray:
-        table = check_features(self, X, reset=False)
-        with self._blas:
-            return work(state, table, thread_count(self.n_jobs))
+        return work(state, check_features(self, X, reset=False), thread_count(self.n_jobs))
 
 
 class NativeTransformer(TransformerMixin, NativeStep):
     def transform(self, X: ArrayLike) -> np.ndarray:
         """Return the transformed rows of ``X``, as float64."""
         return self._apply(X)
+
+    def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None) -> np.ndarray:
+        """Return what `fit` and then `transform` would, reading and checking ``X`` once."""
+        return self._learn(X, y, transform=True)
 
 
 class ColumnKeepingTransformer(OneToOneFeatureMixin, NativeTransformer):
@@ -117,7 +129,7 @@ class RowWiseTransformer(ColumnKeepingTransformer):
         return step.apply(self.state_, table, thread_count(self.n_jobs))
 
     def _fitted(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        return self._settings(Targets()), {}
+        return self._settings(_NO_TARGETS), {}
 
     def __sklearn_is_fitted__(self) -> bool:
         return True
