@@ -59,6 +59,15 @@ def test_the_paper_s_chain_is_searched_in_the_core():
     assert_native_matches_plain_fits(search.set_params(estimator__svm__tol=1e-8), X, y)
 
 
+@pytest.mark.parametrize("width", [2, 4])
+def test_ngo_kelm_keeps_the_level_of_a_table_that_is_not_spectra(width, tmp_path):
+    X = np.random.default_rng(0).normal(size=(120, width))
+    sf.save(sf.recipe("ngo-kelm").fit(X[:60], X[:60].sum(axis=1)), tmp_path / "m")
+    model = sf.load(tmp_path / "m")
+    assert model.score(X[60:], X[60:].sum(axis=1)) > 0.95
+    assert model.best_params_.get("preprocess") == ("standardize" if width > 2 else None)
+
+
 def test_auto_suits_a_table_that_is_not_spectra():
     X, y = load_wine(return_X_y=True)
     model = quick("auto").fit(X[::2], y[::2])
@@ -136,7 +145,7 @@ def test_auto_predicts_each_of_a_few_targets_as_if_it_were_alone():
 def test_snv_is_refused_where_it_would_erase_the_table(width):
     X, y = spectra(30, 30)
     with pytest.raises(ValueError, match=f"erase a table of {width} feature.*'standardize'"):
-        quick("ngo-kelm").fit(X[:, :width], y)
+        quick("ngo-kelm", preprocess="snv").fit(X[:, :width], y)
 
 
 @pytest.mark.parametrize("name", ON_TABLES)

@@ -25,10 +25,14 @@ _FEWEST_COLUMNS = {"snv": 3, "msc": 3, "normalize": 2}
 KELM_SPACE = {"kelm__C": Real(1, 1e12, log=True), "kelm__gamma_factor": Real(1e-5, 10, log=True)}
 
 
+def suitable(names: list[str], width: int) -> list[str]:
+    return [name for name in names if width >= _FEWEST_COLUMNS.get(name, 1)]
+
+
 def preprocessing(name: str, width: int) -> Steps:
     if name not in (names := [*_PREPROCESSING, "none"]):
         raise ValueError(f"preprocess must be one of {', '.join(names)}; got {name!r}")
-    if width < _FEWEST_COLUMNS.get(name, 1):
+    if not suitable([name], width):
         raise ValueError(
             f"preprocess {name!r} is for spectra, and would erase a table of {width} feature(s); "
             "set preprocess to 'standardize', or use the recipe 'auto'"

@@ -21,7 +21,7 @@ class TunedGRNN(SingleSearch):
     Parameters
     ----------
     preprocess : str
-        As in `TunedKELM`.
+        As in `TunedKELM`, but not "auto".
     max_evals : int, optional
         The default is 60.
 

@@ -6,9 +6,10 @@ from sklearn.pipeline import Pipeline
 
 from .._arguments import seed_from
 from ..search.swarm_search import SwarmSearchCV
+from ..spectra._detect import looks_like_spectra
 from ..spectra.cars import CARS
 from ._base import SingleSearch
-from ._parts import KELM_SPACE, kelm, preprocessing, target_kind
+from ._parts import KELM_SPACE, kelm, preprocessing, suitable, target_kind
 from ._problem import Problem
 
 
@@ -17,7 +18,9 @@ class TunedKELM(SingleSearch):
 
     Parameters
     ----------
-    preprocess : "snv", "msc", "savitzky-golay", "normalize", "standardize" or "none"
+    preprocess : "auto", "snv", "msc", "savitzky-golay", "normalize", "standardize" or "none"
+        "auto" is SNV for spectra. On another table, whose level SNV would erase, the search
+        chooses between SNV and z-scores.
     cars : bool
         Select wavelengths by `CARS`, anew in each fold.
 
@@ -27,7 +30,7 @@ class TunedKELM(SingleSearch):
     def __init__(
         self,
         *,
-        preprocess: str = "snv",
+        preprocess: str = "auto",
         cars: bool = False,
         method: str = "ngo",
         population: int | None = None,
@@ -52,7 +55,17 @@ class TunedKELM(SingleSearch):
         self.progress = progress
 
     def _plan(self, problem: Problem) -> SwarmSearchCV:
-        steps = preprocessing(self.preprocess, problem.width)
+        names = [self.preprocess]
+        if self.preprocess == "auto":
+            names = (
+                ["snv"]
+                if looks_like_spectra(problem.X)
+                else suitable(["snv", "standardize"], problem.width)
+            )
+        choices = [preprocessing(name, problem.width) for name in names]
+        steps, space = choices[0], dict[str, Any](KELM_SPACE)
+        if len(choices) > 1:
+            space["preprocess"] = [step for [(_, step)] in choices]
         if self.cars:
             seed = seed_from(self.random_state)
             # Each further class is one more direction for the components to find.
@@ -62,4 +75,11 @@ class TunedKELM(SingleSearch):
             )
             steps.append(("cars", cars))
         folds = problem.folds(self.cv, self.random_state)
-        return self._search(problem, Pipeline(steps + kelm(problem)), KELM_SPACE, cv=folds)
+        return self._search(problem, Pipeline(steps + kelm(problem)), space, cv=folds)
+
+    @property
+    def best_params_(self) -> dict[str, Any]:
+        best = dict(super().best_params_)
+        if "preprocess" in best:
+            best["preprocess"] = type(best["preprocess"]).__name__.lower()
+        return best
