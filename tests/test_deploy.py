@@ -102,6 +102,21 @@ def test_foreign_spectra_and_other_units_are_unknown():
     assert unknown(deployed, sf.Dataset(100 * X)) == unknown(deployed, sf.Dataset(0 * X)) == 1
 
 
+def test_replicate_scans_do_not_make_new_samples_unknown():
+    X, y = spectra(120, 60)
+    scans = X[:60].repeat(3, axis=0) + np.random.default_rng(0).normal(0, 1e-4, (180, 60))
+    deployed = sf.Deployed.of(sf.PLSClassifier().fit(X, y), sf.Dataset(scans, y[:60].repeat(3)))
+    assert unknown(deployed, sf.Dataset(X[60:])) <= 0.05
+
+
+def test_tight_classes_are_not_taken_for_replicates():
+    rng = np.random.default_rng(0)
+    centres, y = rng.normal(size=(30, 6)), np.arange(15).repeat(4)
+    X = centres[y] + rng.normal(0, 0.01, (60, 6))
+    deployed = sf.Deployed.of(sf.PLSClassifier().fit(X, y), sf.Dataset(X, y))
+    assert unknown(deployed, sf.Dataset(centres[15:])) == 1
+
+
 def test_a_rare_class_of_a_large_set_is_known():
     X, y = blobs(6000, 3)
     X[:2], y[:2] = [[50, 50, 50], [50, 51, 50]], 9

@@ -1,13 +1,17 @@
 """How far a sample lies from the training data. docs/saving.md gives the method and figures."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from ._blas import single_threaded_blas
 from ._series import Series, as_series
 from .enose._base import first_rows, is_series, resampled
+from .search.folds import holds_classes
 from .spectra._detect import looks_like_spectra
 from .spectra.scatter import SNV
 
@@ -33,6 +37,7 @@ _SERIES_VIEWS = ("curves", "nearby", "response", "trend", "balance")
 _FEWEST_FOR_BALANCE, _FEWEST_A_SENSOR = 50, 10
 # With fewer, a group is more likely a place or a class than a set of replicates.
 _FEWEST_GROUPS = 10
+_MOST_REPLICATES = 20
 
 
 @dataclass(frozen=True)
@@ -107,8 +112,36 @@ def learn_known(X: Any, y: Any, groups: Any) -> tuple[Known, ...]:
             views = views[:-1]
     else:
         views = ("shape", "level") if looks_like_spectra(X) else ("values", "logs")
-    related = units[:, None] == units
-    return tuple(Known.of(view, _measured(view, X)[chosen], related) for view in views)
+    measured = [_measured(view, X)[chosen] for view in views]
+
+    def learn(units: np.ndarray) -> Iterator[Known]:
+        related = units[:, None] == units
+        return (Known.of(view, each, related) for view, each in zip(views, measured, strict=True))
+
+    first = next(known := learn(units))
+    if units is chosen and y is not None and views[0] not in _SERIES_VIEWS:
+        clusters = _replicates(first.rows.astype(float))
+        # A few clusters a class are the class's own shape, which a new sample shares.
+        fewest = max(_FEWEST_GROUPS, 3 * len(np.unique(y)) if holds_classes(y) else 0)
+        if fewest <= clusters.max() + 1 < len(clusters):
+            return tuple(learn(clusters))
+    return first, *known
+
+
+def _replicates(rows: np.ndarray) -> np.ndarray:
+    """A number for each cluster of rows that lie much nearer to each other than to any other."""
+    own, count = np.arange(len(rows)), min(_MOST_REPLICATES, len(rows) - 2)
+    if count < 1:
+        return own
+    apart = _apart(rows, own[:, None] == own)
+    nearest = np.sort(np.partition(apart, count, axis=1)[:, : count + 1], axis=1)
+    is_gap = (nearest[:, 1:] > 2 * nearest[:, :-1]) & np.isfinite(nearest[:, 1:])
+    has_gap = is_gap.any(axis=1)
+    if has_gap.mean() <= 0.5:
+        return own
+    last = count - 1 - is_gap[:, ::-1].argmax(axis=1)
+    within = apart <= np.where(has_gap, nearest[own, last], 0)[:, None]
+    return connected_components(coo_array(within & within.T), directed=False)[1]
 
 
 def _between(a: np.ndarray, b: np.ndarray) -> np.ndarray:
