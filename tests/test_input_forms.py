@@ -7,7 +7,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 
 import swarmfit as sf
-from swarmfit import _core
 
 pytestmark = pytest.mark.kernel
 
@@ -78,9 +77,3 @@ def test_wide_discriminants_equal_those_of_the_rows_repeated(step):
     assert_allclose(
         wide * np.sign((wide * tall).sum(axis=1))[:, None], tall, atol=1e-4 * tall.max()
     )
-
-
-@pytest.mark.parametrize(("start", "stop"), [(-1, 2), (2, 2), (0, 5)])
-def test_a_span_outside_the_rows_is_refused(start, stop):
-    with pytest.raises(ValueError, match="each span must hold some of the 4 rows"):
-        _core.spans.means(np.ones((4, 2)), [start], [stop])

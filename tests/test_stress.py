@@ -121,6 +121,12 @@ def valid_calls():
         )
         return _core.search.Trials(folds, []).evaluate(points, 2)
 
+    def transform_curves(values, lengths, pair):
+        held = _core.enose.Curves(values, lengths)
+        held.block_means(2, 2), held.resampled(5, 2), held.response_features(2), held.by_sensor(2)
+        held.sensor_moments(pair, 2), held.sensor_scores(pair, pair, 2), held.as_floats(pair, 2)
+        return held.without_baseline(1, False, 2), held.time_window(1, 9, 2)
+
     def run(table, values):
         started = _core.swarm.Run(table, "abc", {}, 4, 40, None, None, None, [], False, 0)
         return started.ask(), started.tell(values), started.ask(), started.outcome()
@@ -137,6 +143,9 @@ def valid_calls():
 
     return {
         "softmax": (lambda scores: _core.steps.softmax(scores, 1), X),
+        "number_classes": (_core.steps.number_classes, y),
+        "curves": (transform_curves, *recordings[:2], np.ones((2, 3))),
+        "borrow": (lambda *parts: [_core.enose.borrow(x) for x in (*parts, [*parts])], series, X),
         "fit_temperature": (_core.steps.fit_temperature, X, y),
         "leave_one_out": (
             lambda X, y, s: _core.grnn.leave_one_out(X, (y, np.empty((0, 0))), True, s, 2),

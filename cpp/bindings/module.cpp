@@ -6,7 +6,7 @@ PYBIND11_MODULE(_core, module) {
   register_swarm(module.def_submodule("swarm"));
   register_batch(module.def_submodule("batch"));
   register_steps(module.def_submodule("steps"));
-  register_spans(module.def_submodule("spans"));
+  register_enose(module.def_submodule("enose"));
   register_grnn(module.def_submodule("grnn"));
   register_rnn(module.def_submodule("rnn"));
   register_drift(module.def_submodule("drift"));

@@ -2,7 +2,6 @@
 
 #include "base/blas.hpp"
 #include "models/softmax.hpp"
-#include "steps/any_rows.hpp"
 
 namespace swarmfit::bindings {
 namespace {
@@ -11,18 +10,7 @@ template <class T>
 bool readable_as(const py::array& x) {
   constexpr Index kItem = sizeof(T);
   return py::array_t<T>::check_(x) && reinterpret_cast<std::uintptr_t>(x.data()) % kItem == 0 &&
-         x.strides(0) % kItem == 0 && x.strides(1) % kItem == 0;
-}
-
-// Replaces x by a float64 copy if the core cannot read it as it is.
-AnyRows any_rows(py::array& x) {
-  require(x.ndim() == 2, "X must have 2 dimensions, got ", x.ndim());
-  const bool floats = readable_as<float>(x);
-  if (!floats && !readable_as<double>(x)) x = x.attr("astype")("float64");
-  AnyRows rows{static_cast<const double*>(x.data()), x.shape(0), x.shape(1),
-               x.strides(0) / x.itemsize(), x.strides(1) / x.itemsize()};
-  if (floats) rows.data = static_cast<const float*>(x.data());
-  return rows;
+         std::all_of(x.strides(), x.strides() + x.ndim(), [](Index s) { return s % kItem == 0; });
 }
 
 py::dict fit(const Step& step, py::array x, const TargetArrays& y, int threads) {
@@ -94,6 +82,17 @@ void load_blas(const py::dict& capsules) {
 }
 
 }  // namespace
+
+AnyRows any_rows(py::array& x, int dimensions) {
+  require(x.ndim() == dimensions, "X must have ", dimensions, " dimensions, got ", x.ndim());
+  const bool floats = readable_as<float>(x);
+  if (!floats && !readable_as<double>(x)) x = x.attr("astype")("float64");
+  const int down = dimensions - 2, across = dimensions - 1;
+  AnyRows rows{static_cast<const double*>(x.data()), x.shape(down), x.shape(across),
+               x.strides(down) / x.itemsize(), x.strides(across) / x.itemsize()};
+  if (floats) rows.data = static_cast<const float*>(x.data());
+  return rows;
+}
 
 py::dict to_dict(State state) {
   py::dict arrays;

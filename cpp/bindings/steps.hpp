@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bindings/common.hpp"
-#include "steps/step.hpp"
+#include "steps/any_rows.hpp"
 
 namespace swarmfit::bindings {
 
@@ -24,6 +24,9 @@ struct BorrowedState : State {
     set(name, view_of(array, name.c_str()));
   }
 };
+
+// The last two axes of x, which is replaced by a float64 copy if the core cannot read it as it is.
+AnyRows any_rows(py::array& x, int dimensions = 2);
 
 py::dict to_dict(State state);
 

@@ -1,5 +1,6 @@
 #include "simd/spectrum.hpp"
 
+#include "simd/logarithm.hpp"
 #include "simd/tile.hpp"
 
 namespace swarmfit::simd::SWARMFIT_LEVEL {
@@ -131,52 +132,6 @@ bool all_positive(const double* x, Index size, double limit) {
   });
   return xsimd::all(valid);
 }
-
-#ifdef __AVX512F__
-// For k from 16 to 31: 16 / k as it rounds, and the exact log10 of that.
-struct alignas(64) Reciprocals {
-  double values[16], logs[16];
-
-  constexpr Reciprocals() : values(), logs() {
-    for (int k = 0; k < 16; ++k) {
-      values[k] = 16.0 / (16 + k);
-      const long double z = (values[k] - 1.0L) / (values[k] + 1.0L);
-      long double sum = 0, power = z;
-      for (int n = 1; n < 45; n += 2, power *= z * z) sum += power / n;
-      logs[k] = 2 * sum * 0.434294481903251827651L;
-    }
-  }
-};
-
-// x = 2^e m with m from 0.97 to 1.94, so that nothing cancels near 1. The table brings m within
-// 1/32 of 1, where ten terms of the series suffice.
-SWARMFIT_INLINE V minus_log10(V x) {
-  constexpr double kLog10E = 0.434294481903251827651, kLog10Of2 = 0.301029995663981195214;
-  // Adding this leaves the nearest sixteenth in the low bits.
-  constexpr double kRounder = 3.0 * (1ull << 47);
-  static constexpr Reciprocals kTable;
-  const V e = _mm512_maskz_getexp_pd(0xff, x * 1.03), m = _mm512_maskz_scalef_pd(0xff, x, -e);
-  const auto look_up = [&](const double* table) SWARMFIT_INLINE_LAMBDA {
-    return _mm512_permutex2var_pd(_mm512_load_pd(table), _mm512_castpd_si512(m + kRounder),
-                                  _mm512_load_pd(table + 8));
-  };
-  const V r = xsimd::fnma(m, V(look_up(kTable.values)), V(1.0));
-  // Two chains, in the square of r, have half the latency of one.
-  V odd = kLog10E / 9, even = kLog10E / 10;
-  unroll<4>([&](auto k) SWARMFIT_INLINE_LAMBDA {
-    odd = xsimd::fma(odd, r * r, V(kLog10E / (7 - 2 * k)));
-    even = xsimd::fma(even, r * r, V(kLog10E / (8 - 2 * k)));
-  });
-  const V series = xsimd::fma(even, r, odd);
-  return xsimd::fma(series, r, xsimd::fnma(e, V(kLog10Of2), V(look_up(kTable.logs))));
-}
-#else
-SWARMFIT_INLINE V minus_log10(V x) {
-  // xsimd's logarithm is wrong below the normal range.
-  const auto tiny = x < 1e-300;
-  return xsimd::select(tiny, V(22.0), V(0.0)) - xsimd::log10(xsimd::select(tiny, x * 1e22, x));
-}
-#endif
 
 void negative_log10(const double* x, Index size, double floor, double* out) {
   for_each_vector<double>(size, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {

@@ -12,6 +12,12 @@ struct AnyRows {
   std::variant<const double*, const float*> data;
   Index rows, cols, row_step, col_step;
 
+  // The same shape, starting this many elements on.
+  AnyRows moved(Index elements) const {
+    AnyRows result = *this;
+    std::visit([&](auto& start) { start += elements; }, result.data);
+    return result;
+  }
   // Some of the rows: in place if their form allows, or else converted into `space`, which grows
   // as needed.
   ConstView view(Index first, Index count, Matrix& space) const;

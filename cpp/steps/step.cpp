@@ -59,20 +59,28 @@ double squared_error(std::span<const double> scores, Index truth, double other) 
   return sum;
 }
 
-void require_finite(ConstView x, const char* name, Index first_row) {
-  if (x.stride == x.cols && simd::rows().all_below(x.data, x.rows * x.cols, kLargestInput)) return;
+std::optional<std::pair<Index, Index>> find_unusable(ConstView x) {
+  if (x.stride == x.cols && simd::rows().all_below(x.data, x.rows * x.cols, kLargestInput))
+    return {};
   for (Index i = 0; i < x.rows; ++i) {
     if (simd::rows().all_below(x[i], x.cols, kLargestInput)) continue;
     for (Index j = 0; j < x.cols; ++j) {
-      const double value = x[i][j];
-      if (std::abs(value) < kLargestInput) continue;
-      const std::string what = std::isnan(value)   ? "NaN"
-                               : std::isinf(value) ? "infinity"
-                                                   : join(value, ", beyond the limit of 1e150,");
-      throw std::invalid_argument(
-          join(name, " contains ", what, " at row ", first_row + i, ", column ", j));
+      if (!(std::abs(x[i][j]) < kLargestInput)) return std::pair(i, j);
     }
   }
+  return {};
+}
+
+void require_finite(ConstView x, const char* name, Index first_row) {
+  const auto place = find_unusable(x);
+  if (!place) return;
+  const auto [i, j] = *place;
+  const double value = x[i][j];
+  const std::string what = std::isnan(value)   ? "NaN"
+                           : std::isinf(value) ? "infinity"
+                                               : join(value, ", beyond the limit of 1e150,");
+  throw std::invalid_argument(
+      join(name, " contains ", what, " at row ", first_row + i, ", column ", j));
 }
 
 Matrix apply_row_wise(std::span<const Step* const> steps, ConstView x) {

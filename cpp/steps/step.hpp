@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "steps/settings.hpp"
@@ -58,7 +59,9 @@ double squared_error(std::span<const double> scores, Index truth, double other);
 
 inline constexpr double kLargestInput = 1e150;
 
-// Refuses NaN, infinity, and numbers too large to square, naming the row and column.
+// The row and column of the first NaN, infinity or number too large to square.
+std::optional<std::pair<Index, Index>> find_unusable(ConstView x);
+// Refuses such a value, and names its place.
 void require_finite(ConstView x, const char* name, Index first_row = 0);
 
 // Checks x and applies the step to it, in batches on the pool.

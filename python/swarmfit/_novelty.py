@@ -9,8 +9,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from ._blas import single_threaded_blas
-from ._series import Series, as_series
-from .enose._base import first_rows, is_series, resampled
+from ._series import Series, as_series, resampled
+from .enose._base import is_series
 from .search.folds import holds_classes
 from .spectra._detect import looks_like_spectra
 from .spectra.scatter import SNV
@@ -207,16 +207,16 @@ def _measured(view: str, X: Any) -> np.ndarray:
     if view == "trend":
         return _trend(series)
     if view == "balance":
-        return resampled(series.values.astype(float), series.lengths, 1)[:, 0]
-    curves = resampled(series.values.astype(float), series.lengths, _CURVE_STEPS)
+        return resampled(series, 1)[:, 0]
+    curves = resampled(series, _CURVE_STEPS)
     return np.ptp(curves, axis=1) if view == "response" else curves.reshape(len(curves), -1)
 
 
 def _trend(series: Series) -> np.ndarray:
     """How far the sensors' course stands out of their noise, on a scale of logarithms."""
     values, lengths = series.values.astype(float), series.lengths
-    firsts = first_rows(lengths)
-    offsets = values - np.repeat(resampled(values, lengths, 1)[:, 0], lengths, axis=0)
+    firsts = lengths.cumsum() - lengths
+    offsets = values - np.repeat(resampled(series, 1)[:, 0], lengths, axis=0)
     steps = np.diff(values, axis=0, prepend=values[:1])
     steps[firsts] = 0
     variance = np.add.reduceat(offsets**2, firsts) / lengths[:, None]

@@ -1,16 +1,17 @@
-"""Turns what users pass as recordings into one array for the core."""
+"""Turns what users pass as recordings into what the core reads."""
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.sparse import issparse
 
-from . import _core
+from ._core.enose import Curves, borrow
+from ._threads import thread_count
 
-# As in the core: larger numbers cannot be squared.
-LARGEST_INPUT = 1e150
+NO_SCALING = np.empty((0, 0))
 _EXPECTED = "an array of shape (recordings, time, sensors) or a list of (time, sensors) arrays"
 
 
@@ -38,10 +39,37 @@ def on_host(value: Any) -> Any:
     return value.get() if hasattr(value, "__cuda_array_interface__") else value
 
 
+def as_curves(X: Any) -> Curves:
+    """``X`` for the core, in place. Shapes are checked here, and values when they are used."""
+    if isinstance(X, Series):
+        return Curves(X.values, X.lengths)
+    return X if isinstance(X, Curves) else borrow(X) or cast(Curves, borrow(_float_arrays(X)))
+
+
 def as_series(X: Any) -> Series:
     """Check shapes and values. A `Series` passes as it is."""
     if isinstance(X, Series):
         return X
+    arrays = _float_arrays(X)
+    curves = as_curves(arrays)
+    curves.check(thread_count(None))
+    whole = isinstance(arrays, np.ndarray)
+    joined = np.reshape(arrays, (-1, curves.sensors)) if whole else np.concatenate(arrays)
+    return Series(joined, curves.lengths)
+
+
+def as_float32(X: Any, scaling: ArrayLike = NO_SCALING, n_jobs: int | None = None) -> Series:
+    """Checked recordings in float32, standardised first by a row of means and one of scales."""
+    curves = as_curves(X)
+    return Series(curves.as_floats(np.asarray(scaling), thread_count(n_jobs)), curves.lengths)
+
+
+def resampled(X: Any, steps: int) -> np.ndarray:
+    """The means of ``steps`` nearly equal blocks of each recording. Short ones repeat readings."""
+    return as_curves(X).resampled(steps, thread_count(None))
+
+
+def _float_arrays(X: Any) -> np.ndarray | list[np.ndarray]:
     X = on_host(X)
     if issparse(X) or (getattr(X, "ndim", 3) != 3 and not _holds_objects(X)):
         raise ValueError(f"X must be {_EXPECTED}, got shape {X.shape}")
@@ -49,14 +77,11 @@ def as_series(X: Any) -> Series:
         raise ValueError(f"X must be {_EXPECTED}, with at least one recording")
     if isinstance(X, np.ndarray) and X.ndim == 3:
         _require_shape(0, X.shape[1:], X.shape[2])
-        series = Series(_floats(X, "X").reshape(-1, X.shape[2]), np.full(len(X), X.shape[1]))
-    else:
-        parts = [_floats(on_host(part), f"recording {i}") for i, part in enumerate(X)]
-        for i, part in enumerate(parts):
-            _require_shape(i, part.shape, parts[0].shape[-1] if parts[0].ndim else 0)
-        series = Series(np.concatenate(parts), np.array([len(part) for part in parts]))
-    _require_finite(series)
-    return series
+        return _floats(X, "X")
+    parts = [_floats(on_host(part), f"recording {i}") for i, part in enumerate(X)]
+    for i, part in enumerate(parts):
+        _require_shape(i, part.shape, parts[0].shape[-1] if parts[0].ndim else 0)
+    return parts
 
 
 def _holds_objects(X: Any) -> bool:
@@ -68,7 +93,7 @@ def _floats(values: Any, name: str) -> np.ndarray:
         array = np.asarray(values)
         if array.dtype.kind == "c":
             raise ValueError("it holds complex numbers")
-        return array if array.dtype.char in "df" else array.astype(np.float64)
+        return array if array.dtype in (np.float64, np.float32) else array.astype(np.float64)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} is not an array of real numbers: {error}") from None
 
@@ -78,18 +103,3 @@ def _require_shape(index: int, shape: tuple[int, ...], sensors: int) -> None:
         raise ValueError(f"X must be {_EXPECTED}, but recording {index} has shape {shape}")
     if shape[1] != sensors:
         raise ValueError(f"recording {index} has {shape[1]} sensors, but recording 0 has {sensors}")
-
-
-def _require_finite(series: Series) -> None:
-    values = series.values
-    narrow = values.dtype.char == "f"
-    if np.isfinite(values).all() if narrow else _core.spans.all_below(values, LARGEST_INPUT):
-        return
-    row, sensor = np.argwhere(~(np.abs(values, dtype=float) < LARGEST_INPUT))[0]
-    ends = series.lengths.cumsum()
-    recording = np.searchsorted(ends, row, side="right")
-    value, step = values[row, sensor], row - ends[recording] + series.lengths[recording]
-    raise ValueError(
-        f"X contains {'NaN' if np.isnan(value) else value} in recording {recording}, "
-        f"at step {step}, sensor {sensor}"
-    )

@@ -5,6 +5,8 @@
 #include <iostream>
 
 #include "base/cpu.hpp"
+#include "enose/scaling.hpp"
+#include "enose/shaping.hpp"
 #include "fixtures.hpp"
 #include "rnn/loss.hpp"
 #include "swarm/run.hpp"
@@ -36,6 +38,14 @@ void run_steps() {
       record(join(name, width), apply_step(*step, step->fit(sample.x, sample.targets), sample.x));
     }
   }
+}
+
+void run_curves() {
+  const Sample sample(203, 7);
+  const Curves curves({{sample.x.data, 203, 7, sample.x.stride, 1}});
+  const ConstView pair = sample.x.row_range(0, 2);
+  record("block-means", block_means(curves, 5).values);
+  record("sensor-scores", sensor_scores(curves, pair, pair).values);
 }
 
 void run_swarms() {
@@ -71,6 +81,7 @@ void run_networks() {
 int main(int count, char** arguments) {
   use_plain_blas();
   run_steps();
+  run_curves();
   run_swarms();
   run_networks();
   if (count == 1) {

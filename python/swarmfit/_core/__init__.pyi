@@ -1,9 +1,9 @@
 from . import batch as batch
 from . import drift as drift
+from . import enose as enose
 from . import grnn as grnn
 from . import rnn as rnn
 from . import search as search
-from . import spans as spans
 from . import steps as steps
 from . import swarm as swarm
 

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from .._series import Series
-from ..enose._base import resampled
+from .._series import Series, resampled
 from ..spectra.scaling import Standardize
 
 _KINDS = ("standard", "log", "pattern", "none")
@@ -12,7 +11,7 @@ _CURVE_POINTS = 9
 
 def curve_table(series: Series) -> np.ndarray:
     """Each sensor's starting level, and how far it has moved from there at later times."""
-    curves = resampled(series.values, series.lengths, _CURVE_POINTS)
+    curves = resampled(series, _CURVE_POINTS)
     curves[:, 1:] -= curves[:, :1]
     return curves.reshape(len(curves), -1)
 

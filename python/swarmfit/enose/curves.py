@@ -1,17 +1,8 @@
 """Steps that treat each recording by itself, and so also work unfitted."""
 
-import numpy as np
-
-from .. import _core
-from .._arguments import whole_number
-from ._base import (
-    Recordings,
-    SeriesTransformer,
-    first_rows,
-    recordings,
-    resampled,
-    steps_within,
-)
+from .._arguments import LARGEST_INTEGER, whole_number
+from .._core.enose import Curves
+from ._base import Recordings, SeriesTransformer
 
 
 class BlockAverage(SeriesTransformer):
@@ -36,17 +27,12 @@ class BlockAverage(SeriesTransformer):
         self.size = size
         self.steps = steps
 
-    def _apply(self, values: np.ndarray, lengths: np.ndarray) -> Recordings:
+    def _apply(self, curves: Curves, threads: int) -> Recordings:
         if (self.size is None) == (self.steps is None):
             raise ValueError(f"give either size or steps, got {self.size!r} and {self.steps!r}")
         if self.size is None:
-            return resampled(values, lengths, whole_number("steps", self.steps, least=1))
-        size = whole_number("size", self.size, least=1)
-        blocks = -(-lengths // size)
-        starts = np.repeat(first_rows(lengths), blocks) + size * steps_within(blocks)
-        return recordings(
-            _core.spans.means(values, starts, np.append(starts[1:], len(values))), blocks
-        )
+            return curves.resampled(whole_number("steps", self.steps, least=1), threads)
+        return curves.block_means(whole_number("size", self.size, least=1), threads)
 
 
 class RemoveBaseline(SeriesTransformer):
@@ -69,23 +55,11 @@ class RemoveBaseline(SeriesTransformer):
         self.kind = kind
         self.steps = steps
 
-    def _apply(self, values: np.ndarray, lengths: np.ndarray) -> Recordings:
+    def _apply(self, curves: Curves, threads: int) -> Recordings:
         if self.kind not in ("difference", "ratio"):
             raise ValueError(f"kind must be 'difference' or 'ratio', got {self.kind!r}")
         steps = whole_number("steps", self.steps, least=1)
-        _require_length(lengths, steps, f"a baseline of {steps} steps")
-        starts = first_rows(lengths)
-        baselines = _core.spans.means(values, starts, starts + steps)
-        if self.kind == "ratio" and not baselines.all():
-            recording, sensor = np.argwhere(baselines == 0)[0]
-            raise ValueError(
-                f"sensor {sensor} of recording {recording} has a baseline of 0, so it has no "
-                "ratio; use kind='difference'"
-            )
-        result = _core.spans.relative(
-            values, starts, starts + lengths, baselines, self.kind == "ratio"
-        )
-        return recordings(result, lengths)
+        return curves.without_baseline(steps, self.kind == "ratio", threads)
 
 
 class TimeWindow(SeriesTransformer):
@@ -108,18 +82,7 @@ class TimeWindow(SeriesTransformer):
         self.start = start
         self.stop = stop
 
-    def _apply(self, values: np.ndarray, lengths: np.ndarray) -> Recordings:
+    def _apply(self, curves: Curves, threads: int) -> Recordings:
         start = whole_number("start", self.start, least=0)
-        _require_length(lengths, start + 1, f"a window that starts at step {start}")
-        stops = lengths
-        if self.stop is not None:
-            stops = np.minimum(lengths, whole_number("stop", self.stop, least=start + 1))
-        firsts = first_rows(lengths)
-        return recordings(_core.spans.joined(values, firsts + start, firsts + stops), stops - start)
-
-
-def _require_length(lengths: np.ndarray, least: int, purpose: str) -> None:
-    if lengths.min() < least:
-        raise ValueError(
-            f"recording {lengths.argmin()} has {lengths.min()} steps, too few for {purpose}"
-        )
+        stop = LARGEST_INTEGER if self.stop is None else self.stop
+        return curves.time_window(start, whole_number("stop", stop, least=start + 1), threads)

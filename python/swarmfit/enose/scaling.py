@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from ._base import Recordings, SeriesTransformer, recordings
+from .._core.enose import Curves
+from .._series import NO_SCALING
+from .._threads import thread_count
+from ._base import Recordings, SeriesTransformer
 
 # Turns the median distance from the median into a normal distribution's standard deviation.
 _NORMAL_SPREAD = 1.4826
 # Relative differences below this are rounding, such as averaging leaves in a constant channel.
 _ROUNDING = 1e-12
-_LARGEST_SCORE = 10.0
 
 
 class ScaleSensors(SeriesTransformer):
@@ -44,39 +46,37 @@ class ScaleSensors(SeriesTransformer):
     def __init__(self, kind: str = "robust") -> None:
         self.kind = kind
 
-    def _learn(self, values: np.ndarray, lengths: np.ndarray) -> None:
+    def _learn(self, curves: Curves) -> None:
         if self.kind not in ("robust", "standard"):
             raise ValueError(f"kind must be 'robust' or 'standard', got {self.kind!r}")
-        sensors = np.array(values.T, float, order="C")
-        varies = np.ptp(sensors, axis=1) > _ROUNDING * np.abs(sensors[:, 0])
-        if self.kind == "robust":
-            self.median_, self.spread_ = np.array(list(map(_median_and_spread, sensors))).T
-            sensors = self._compressed(sensors.T).T
-        self.mean_ = sensors.mean(axis=1)
-        self.gain_ = varies / np.where(varies, sensors.std(axis=1), 1)
-
-    def _compressed(self, values: np.ndarray) -> np.ndarray:
-        result = values - self.median_
-        result /= self.spread_
-        return np.arcsinh(result, out=result)
-
-    def _apply(self, values: np.ndarray, lengths: np.ndarray) -> Recordings:
-        robust = "median_" in vars(self)
-        scores = (self._compressed(values) if robust else values) - self.mean_
-        scores *= self.gain_
+        threads, robust = thread_count(None), self.kind == "robust"
         if robust:
-            scores.clip(-_LARGEST_SCORE, _LARGEST_SCORE, out=scores)
-        return recordings(scores, lengths)
+            self.median_, spread = np.array([*map(_median_and_spread, curves.by_sensor(threads))]).T
+            self.spread_ = np.where(spread > 0, spread, 1)
+        self.mean_, deviation = curves.sensor_moments(self._compression(), threads)
+        varies = spread > 0 if robust else deviation > _ROUNDING * np.abs(self.mean_)
+        self.gain_ = varies / np.where(varies, deviation, 1)
+
+    def _compression(self) -> np.ndarray:
+        return np.array([self.median_, self.spread_]) if "median_" in vars(self) else NO_SCALING
+
+    def _apply(self, curves: Curves, threads: int) -> Recordings:
+        return curves.sensor_scores(
+            self._compression(), np.array([self.mean_, self.gain_]), threads
+        )
 
 
 def _median_and_spread(readings: np.ndarray) -> tuple[float, float]:
-    median = _lower_median(readings)
-    distances = np.abs(readings - median)
-    distances = distances[distances > _ROUNDING * abs(median)]
-    return median, _NORMAL_SPREAD * _lower_median(distances) if distances.size else 1.0
+    """Overwrites the readings. The spread of a constant sensor is 0."""
+    median = _lower_median(readings, 0)
+    readings -= median
+    distances = np.abs(readings, out=readings)
+    ties = int(np.count_nonzero(distances <= _ROUNDING * abs(median)))
+    return median, _NORMAL_SPREAD * _lower_median(distances, ties) if ties < len(readings) else 0.0
 
 
-def _lower_median(values: np.ndarray) -> float:
-    """Always one of the values, never halfway between a reading and an overflow code."""
-    middle = (len(values) - 1) // 2
-    return float(np.partition(values, middle)[middle])
+def _lower_median(values: np.ndarray, skipped: int) -> float:
+    """Of all but the ``skipped`` smallest. Never halfway between a reading and an overflow code."""
+    middle = (len(values) + skipped - 1) // 2
+    values.partition(middle)
+    return float(values[middle])

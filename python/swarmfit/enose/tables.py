@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .. import _core
 from .._arguments import whole_number
-from ._base import SeriesTransformer, first_rows, resampled
+from .._core.enose import Curves
+from ._base import SeriesTransformer
 
 
 class ResponseFeatures(SeriesTransformer):
@@ -20,19 +20,8 @@ class ResponseFeatures(SeriesTransformer):
     [[1.0, 9.0, 10.0, 25.0, 2.0]]
     """
 
-    def _apply(self, values: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-        values, starts = np.ascontiguousarray(values, float), first_rows(lengths)
-        stops, third, counts = starts + lengths, np.maximum(1, lengths // 3), lengths[:, None]
-        first, last = values[starts], values[stops - 1]
-        return np.hstack(
-            [
-                _core.spans.means(values, starts, starts + third),
-                _core.spans.means(values, stops - third, stops),
-                last,
-                _core.spans.means(values, starts, stops) * counts - (first + last) / 2,
-                (last - first) / np.maximum(1, counts - 1),
-            ]
-        )
+    def _apply(self, curves: Curves, threads: int) -> np.ndarray:
+        return curves.response_features(threads)
 
 
 class Flatten(SeriesTransformer):
@@ -59,9 +48,9 @@ class Flatten(SeriesTransformer):
     def __init__(self, steps: int | None = None) -> None:
         self.steps = steps
 
-    def _learn(self, values: np.ndarray, lengths: np.ndarray) -> None:
-        steps = int(np.median(lengths)) if self.steps is None else self.steps
+    def _learn(self, curves: Curves) -> None:
+        steps = int(np.median(curves.lengths)) if self.steps is None else self.steps
         self.steps_ = whole_number("steps", steps, least=1)
 
-    def _apply(self, values: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-        return resampled(values, lengths, self.steps_).reshape(len(lengths), -1)
+    def _apply(self, curves: Curves, threads: int) -> np.ndarray:
+        return curves.resampled(self.steps_, threads).reshape(-1, self.steps_ * curves.sensors)

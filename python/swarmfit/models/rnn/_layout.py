@@ -66,11 +66,3 @@ class Layout:
             reach.W[:] = 0.5 / memory / math.sqrt(self.hidden)
             reach.b_h[:] = 0.5 / memory
         return np.c_[center - radius, center + radius]
-
-
-def as_float32(values: np.ndarray) -> np.ndarray:
-    with np.errstate(over="raise"):
-        try:
-            return values.astype(np.float32, copy=False)
-        except FloatingPointError:
-            raise ValueError(f"X reaches {np.abs(values).max():g}, beyond float32") from None

@@ -12,13 +12,13 @@ from ..._arguments import real_number, seed_from, whole_number
 from ..._core import rnn, steps, swarm
 from ..._input import class_targets
 from ..._progress import progress_bar
-from ..._series import Series, as_series, on_host
+from ..._series import Series, as_curves, as_float32, as_series, on_host
 from ..._threads import thread_count
 from ...optimize._restarts import best_of_restarts
 from ...optimize._run import check_settings
 from ...optimize._space import Space
 from ...spectra.scaling import Standardize
-from ._layout import Layout, as_float32
+from ._layout import Layout
 from .loss import RNNLoss
 
 _NO_LABELS = np.empty(0, np.intp)
@@ -153,7 +153,7 @@ class RNNClassifier(ClassifierMixin, BaseEstimator):
         series, labels, count = self._validation_last(series, targets.labels, rng)
         training_rows = series.lengths[:count].sum()
         self._learn_scaling(series.values[:training_rows])
-        values = self._scaled(series)
+        values = self._scaled(series).values
         training = Series(values[:training_rows], series.lengths[:count])
         start = self._start(layout, training, labels[:count], rng)
 
@@ -274,8 +274,8 @@ class RNNClassifier(ClassifierMixin, BaseEstimator):
             scaler = Standardize(n_jobs=self.n_jobs).fit(values)
             self.mean_, self.scale_ = scaler.mean_, scaler.scale_
 
-    def _scaled(self, series: Series) -> np.ndarray:
-        return as_float32((series.values - self.mean_) / self.scale_)
+    def _scaled(self, X: Any) -> Series:
+        return as_float32(X, (self.mean_, self.scale_), self.n_jobs)
 
     def _start(
         self, layout: Layout, series: Series, labels: np.ndarray, rng: np.random.Generator
@@ -315,13 +315,14 @@ class RNNClassifier(ClassifierMixin, BaseEstimator):
         return start
 
     def _logits(self, X: Any) -> np.ndarray:
-        layout, series = self._layout(), as_series(X)
-        if series.values.shape[1] != layout.sensors:
+        layout, curves = self._layout(), as_curves(X)
+        if curves.sensors != layout.sensors:
             raise ValueError(
-                f"X has {series.values.shape[1]} sensors, but this RNNClassifier was fitted on "
+                f"X has {curves.sensors} sensors, but this RNNClassifier was fitted on "
                 f"{layout.sensors}"
             )
-        recordings = self._scaled(series), series.lengths, _NO_LABELS
+        series = self._scaled(curves)
+        recordings = series.values, series.lengths, _NO_LABELS
         logits = rnn.logits(layout.native, self.weights_, recordings, thread_count(self.n_jobs))
         if not np.isfinite(logits).all():
             raise ValueError(

@@ -6,9 +6,9 @@ import numpy as np
 
 from ..._arguments import whole_number
 from ..._core import rnn
-from ..._series import as_series, on_host
+from ..._series import as_curves, as_float32, on_host
 from ..._threads import thread_count
-from ._layout import Layout, as_float32
+from ._layout import Layout
 
 
 class RNNLoss(rnn.Loss):
@@ -46,7 +46,7 @@ class RNNLoss(rnn.Loss):
         n_classes: int | None = None,
         n_jobs: int | None = None,
     ) -> None:
-        series = as_series(X)
+        series = as_float32(X, n_jobs=n_jobs)
         labels = _class_numbers(y, n_classes)
         classes = (
             int(labels.max()) + 1 if n_classes is None else whole_number("n_classes", n_classes)
@@ -55,7 +55,7 @@ class RNNLoss(rnn.Loss):
         self._layout = Layout(series.values.shape[1], hidden, classes, cell)
         self._steps = float(np.median(series.lengths))
         self._threads = thread_count(n_jobs)
-        recordings = as_float32(series.values), series.lengths, labels
+        recordings = series.values, series.lengths, labels
         super().__init__(self._layout.native, recordings, self._threads)
 
     @property
@@ -101,16 +101,16 @@ def rnn_loss(
     >>> rnn_loss(np.zeros((2, 644)), np.ones((3, 60, 7)), [0, 3, 1], hidden_size=20).round(3)
     array([1.386, 1.386])
     """
-    rows, series = _weight_rows(weights), as_series(X)
+    rows, curves = _weight_rows(weights), as_curves(X)
     hidden = whole_number("hidden_size", hidden_size, least=1)
-    recurrent = Layout(series.values.shape[1], hidden, 0, cell).size
+    recurrent = Layout(curves.sensors, hidden, 0, cell).size
     classes, spare = divmod(rows.shape[-1] - recurrent, hidden + 1)
     if classes < 1 or spare:
         raise ValueError(
-            f"with {series.values.shape[1]} sensors, hidden_size={hidden} and cell={cell!r}, a "
+            f"with {curves.sensors} sensors, hidden_size={hidden} and cell={cell!r}, a "
             f"weight vector has {recurrent} + {hidden + 1} x classes numbers, got {rows.shape[-1]}"
         )
-    loss = RNNLoss(series, y, hidden_size=hidden, cell=cell, n_classes=classes, n_jobs=n_jobs)
+    loss = RNNLoss(curves, y, hidden_size=hidden, cell=cell, n_classes=classes, n_jobs=n_jobs)
     return loss(rows)
 
 
