@@ -29,6 +29,7 @@ def assert_same(result, expected):
         assert_allclose(ours, theirs, atol=1e-12)
 
 
+@pytest.mark.kernel
 @given(LENGTHS, st.integers(1, 50))
 def test_blocks_of_one_size(lengths, size):
     X = logs(lengths)
@@ -36,6 +37,7 @@ def test_blocks_of_one_size(lengths, size):
     assert_same(sf.BlockAverage(size).transform(X), expected)
 
 
+@pytest.mark.kernel
 @given(LENGTHS, st.integers(1, 50))
 def test_a_number_of_steps(lengths, steps):
     def block(x, k):
@@ -135,3 +137,23 @@ def test_what_cannot_be_done_is_named(step, message):
 def test_steps_that_learn_need_a_fit(step):
     with pytest.raises(NotFittedError):
         step.transform(logs([4]))
+
+
+@pytest.mark.kernel
+@pytest.mark.parametrize("sensors", [1, 7, 31, 40])
+def test_robust_scaling_follows_its_formula(sensors):
+    X = np.random.default_rng(0).standard_cauchy((3, 101, sensors)).round(1)
+    rows = X.reshape(-1, sensors)
+    offsets = rows - np.quantile(rows, 0.5, axis=0, method="lower")
+    spread = [1.4826 * np.quantile(d[d > 0], 0.5, method="lower") for d in np.abs(offsets.T)]
+    expected = StandardScaler().fit_transform(np.arcsinh(offsets / spread)).clip(-10, 10)
+    assert_allclose(sf.ScaleSensors().fit_transform(X), expected.reshape(X.shape), atol=1e-12)
+
+
+@each_step
+@pytest.mark.parametrize("method", ["fit", "fit_transform"])
+def test_a_hole_in_one_of_many_recordings_is_named(step, method):
+    X = logs([50] * 2000)
+    X[1700][49, 2] = np.inf
+    with pytest.raises(ValueError, match="inf in recording 1700, at step 49, sensor 2"):
+        getattr(clone(step), method)(X)
