@@ -70,12 +70,15 @@ def test_a_missing_or_busy_port(cable, tmp_path):
         (b"Time (ms);MQ2\n" + lines("{t};{a}\n"), {}, ("MQ2",), "Time (ms)"),
         (lines("T:{a},millis:{t},id:4\n"), {}, ("T",), "millis"),
         (lines('{{"time":{t},"MQ2":{a}}}\n', step=0), {}, ("MQ2",), None),
+        (lines("t:21.5,NO:{a},count:3,id:4\n"), {}, ("t", "NO", "count"), None),
+        (lines("t:{t},h:{a},No:{t}\n"), {}, ("h",), "t"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_the_clock_is_told_from_the_sensors(cable, data, settings, sensors, clock):
     with Board(cable.play(data), **settings) as board:
         assert (board.sensors, board.clock, board.bad_lines) == (sensors, clock, 0)
+        assert ("id" in board.left_out) == (b"id:" in data)
         if clock:
             assert board.read()[7][0] == pytest.approx(0.7)
 

@@ -53,6 +53,8 @@ class Board:
         The names of the sensors.
     clock : str or None
         The name of the column that times the readings; None if their arrival does.
+    left_out : tuple of str
+        The other numbers of a line, such as counters and ids.
     bad_lines : int
         How many lines were no reading, the heading aside.
 
@@ -103,6 +105,7 @@ class Board:
         columns = self._columns
         self.sensors = tuple(columns.names[at] for at in columns.sensors_at)
         self.clock = None if columns.clock_at is None else columns.names[columns.clock_at]
+        self.left_out = tuple(n for n in columns.names if n not in (*self.sensors, self.clock))
         self._pending = self._rows(arrivals)
 
     def read(self) -> list[Row]:

@@ -15,6 +15,8 @@ from ._lines import Reading
 
 _UNITS = (1.0, 1e-3, 1e-6)
 _COUNTER = re.compile(r"counter|count|step|seq(uence)?|frame")
+# Also a temperature, a sensor, a particle count, nitric oxide and an air quality index.
+_DOUBTFUL = re.compile(r"t|s|count|no|index", re.IGNORECASE)
 _FEWEST_TICKS = 6
 _COARSEST_TICK = 0.01
 
@@ -42,7 +44,7 @@ class Columns:
 def rows_needed(readings: list[Reading], heading: Sequence[str] | None, rate: float) -> int:
     """A clock takes several readings to judge."""
     if names := readings[0].names or heading:
-        may_have_clock = any(map(is_clock_heading, names))
+        may_have_clock = any(is_clock_heading(name) or _DOUBTFUL.fullmatch(name) for name in names)
     else:
         may_have_clock = bool((np.diff([float(row.cells[0]) for row in readings]) >= 0).all())
     return max(_FEWEST_TICKS, math.ceil(0.02 * rate)) if may_have_clock else 2
@@ -71,12 +73,20 @@ def find_columns(
     given = readings[0].names or heading
     names, cells = by_name(readings, heading)
     steps = np.diff(np.array(cells, float), axis=0).T
+    measures = [
+        at
+        for at, name in enumerate(names)
+        if _DOUBTFUL.fullmatch(name)
+        and not ((steps[at] > 0).all() or _keeps_time(steps[at], period, seen_period))
+    ]
     if clock == "none":
         clocks = []
     elif clock is not None:
         clocks = [find_name(f"column {clock}" if clock.isdecimal() else clock, names, "column")]
     elif given:
-        clocks = [at for at, name in enumerate(names) if is_clock_heading(name)]
+        clocks = [
+            at for at, name in enumerate(names) if is_clock_heading(name) and at not in measures
+        ]
     else:
         clocks = [0] if len(names) > 1 and _keeps_time(steps[0], period, seen_period) else []
     sensors_at = [
@@ -84,7 +94,7 @@ def find_columns(
         for at, name in enumerate(names)
         if at not in clocks
         and folded(name) != TIME_HEADING
-        and (clock == "none" or not reason_in_heading(name))
+        and (clock == "none" or at in measures or not reason_in_heading(name))
     ]
     if not sensors_at:
         raise ValueError(f"the board sends no sensor, only {listing(names)}")
