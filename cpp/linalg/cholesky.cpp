@@ -13,7 +13,7 @@ namespace {
 // Systems up to this size stay in cache, so packing would not pay.
 constexpr Index kUnblockedSize = 192;
 constexpr Index kPanelRows = 96;
-constexpr Index kTaskColumns = 10 * simd::kStripMultiple;
+static_assert(kPanelTaskColumns % simd::kStripMultiple == 0);
 
 void eliminate_unblocked(MatrixView system, Index pivots, double least_pivot) {
   const FlushDenormals flush;
@@ -27,22 +27,26 @@ void eliminate_panel(MatrixView system, Index depth, double least_pivot, double*
   const MatrixView panel = system.block(0, depth, depth, system.cols - depth);
   const MatrixView trailing = system.block(depth, depth, system.rows - depth, panel.cols);
   eliminate_unblocked(diagonal, depth, least_pivot);
-  parallel_ranges(panel.cols, kTaskColumns, [&](Index first, Index count) {
+  parallel_ranges(panel.cols, kPanelTaskColumns, [&](Index first, Index count) {
     const FlushDenormals flush;
     simd::cholesky().forward_solve(diagonal, panel.col_range(first, count));
     simd::cholesky().pack(panel.col_range(first, count), strips + first * depth);
   });
-  // Columns on the right are taller, so they start first.
-  const Index tasks = ceil_div(panel.cols, kTaskColumns);
-  parallel_for(tasks, [&](Index task) {
-    const FlushDenormals flush;
-    const Index first = (tasks - 1 - task) * kTaskColumns;
-    simd::cholesky().update(trailing, strips, depth, first,
-                            std::min(kTaskColumns, panel.cols - first));
-  });
+  add_panel_square(trailing, strips, depth, -1);
 }
 
 }  // namespace
+
+void add_panel_square(MatrixView out, const double* strips, Index depth, double sign) {
+  // Columns on the right are taller, so they start first.
+  const Index tasks = ceil_div(out.cols, kPanelTaskColumns);
+  parallel_for(tasks, [&](Index task) {
+    const FlushDenormals flush;
+    const Index first = (tasks - 1 - task) * kPanelTaskColumns;
+    simd::cholesky().update(out, strips, depth, first,
+                            std::min(kPanelTaskColumns, out.cols - first), sign);
+  });
+}
 
 Matrix make_system(Index size, Index right_sides) {
   return Matrix(size, size + right_sides, round_up(size + right_sides, 8) | 8);

@@ -24,6 +24,12 @@ Matrix back_substitute(ConstView system);
 // The last `count` entries on the diagonal of inverse(A), from a wholly eliminated system.
 std::vector<double> inverse_diagonal_tail(ConstView system, Index count);
 
+// A multiple of every strip width.
+inline constexpr Index kPanelTaskColumns = 240;
+
+// out += sign * panel' * panel, on and above the diagonal, for `depth` rows packed into strips.
+void add_panel_square(MatrixView out, const double* strips, Index depth, double sign);
+
 // Rows with the dot products in the upper triangle of `gram`, which is overwritten. They are only
 // as wide as its rank. Taken in `order`, they are lower triangular.
 Matrix gram_root(MatrixView gram, std::vector<Index>* order = nullptr);

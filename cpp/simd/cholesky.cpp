@@ -100,31 +100,37 @@ void pack(ConstView panel, double* strips) {
 }
 
 template <int Rows, int Vectors, class Last>
-void update_tile(MatrixView out, const double* left, const double* right, Index depth, Last last) {
+void update_tile(MatrixView out, const double* left, const double* right, Index depth, double sign,
+                 Last last) {
   Tile<double, Rows, Vectors, Last> tile(last);
   for (Index r = 0; r < Rows; ++r) {
     for (Index c = 0; c <= kStrip; c += 8) __builtin_prefetch(out[r] + c, 1, 2);
   }
   tile.accumulate(left, 1, kStrip, right, kStrip, depth);
-  tile.each([&](Index r, Index c, Vec<double> sum, auto lanes)
-                SWARMFIT_INLINE_LAMBDA { lanes.store(out[r] + c, lanes.load(out[r] + c) - sum); });
+  tile.each([&](Index r, Index c, Vec<double> sum, auto lanes) SWARMFIT_INLINE_LAMBDA {
+    lanes.store(out[r] + c, xsimd::fma(Vec<double>(sign), sum, lanes.load(out[r] + c)));
+  });
 }
 
-void update(MatrixView trailing, const double* strips, Index depth, Index first, Index count) {
+void update(MatrixView trailing, const double* strips, Index depth, Index first, Index count,
+            double sign) {
   const Index end = first + count;
+  const auto column = [&](Index j) { return strips + j / kStrip * kStrip * depth + j % kStrip; };
   for_each_row_tile<kRows>(lesser(trailing.rows, end), [&](Index row, auto rows) {
-    const Index diagonal = row / kStrip * kStrip;
-    const Index start = diagonal > first ? diagonal : first;
-    const double* left = strips + diagonal * depth + row % kStrip;
-    for_each_column_tile<double, kVectors>(end - start, [&](Index col, auto vectors, auto last) {
-      update_tile<rows, vectors>(trailing.block(row, start + col, 0, 0), left,
-                                 strips + (start + col) * depth, depth, last);
-    });
+    // The first tile starts at the vector on the diagonal, and ends with its strip.
+    for (Index col = row > first ? row / kWidth * kWidth : first; col < end;) {
+      const Index width = lesser(kStrip - col % kStrip, end - col);
+      for_each_column_tile<double, kVectors>(width, [&](Index, auto vectors, auto last) {
+        update_tile<rows, vectors>(trailing.block(row, col, 0, 0), column(row), column(col), depth,
+                                   sign, last);
+      });
+      col += width;
+    }
   });
 }
 
 }  // namespace
 
-const CholeskyKernels cholesky_table = {eliminate, forward_solve, pack, update};
+const CholeskyKernels cholesky_table = {kStrip, eliminate, forward_solve, pack, update};
 
 }  // namespace swarmfit::simd::SWARMFIT_LEVEL

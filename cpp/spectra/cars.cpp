@@ -60,7 +60,7 @@ class SubsetScorer {
       for (Index i = 0; i < y.rows; ++i)
         (i % fold_count == k ? fold.test : fold.train).push_back(order[i]);
       fold.train_y = take_rows(y, fold.train);
-      fold.test_y = take_rows(y, fold.test);
+      fold.test_y = transposed(take_rows(y, fold.test));
     }
   }
 
@@ -69,22 +69,26 @@ class SubsetScorer {
     std::vector<double> squares(std::min({components, data.rows.rows, data.rows.cols}), 0.0);
     for (const Fold& fold : folds_) {
       const PlsFit fit = fit_pls(data, fold.train, fold.train_y, components);
-      const Matrix scores = pls_scores(fit, take_rows(data.rows, fold.test));
-      const Matrix errors = centered(fold.test_y, fit.y_mean.data);
+      const Matrix scores = pls_scores(fit, data, fold.test);
+      const Matrix errors(fold.test_y.rows, fold.test_y.cols);
+      for (Index c = 0; c < errors.rows; ++c) {
+        simd::rows().shift_scale(fold.test_y[c], errors.cols, fit.y_mean.data[c], 1, errors[c]);
+      }
       for (Index a = 0; a < std::ssize(squares); ++a) {
-        for (Index i = 0; i < errors.rows && a < scores.cols; ++i) {
-          for (Index c = 0; c < errors.cols; ++c)
-            errors[i][c] -= scores[i][a] * fit.y_loadings[a][c];
+        for (Index c = 0; c < errors.rows && a < scores.rows; ++c) {
+          simd::rows().add_scaled(errors[c], scores[a], errors.cols, -fit.y_loadings[a][c],
+                                  errors[c]);
         }
         squares[a] += simd::rows().squares_about(errors.data, errors.rows * errors.cols, 0);
       }
     }
-    return std::sqrt(std::ranges::min(squares) / (data.rows.rows * folds_[0].test_y.cols));
+    return std::sqrt(std::ranges::min(squares) / (data.rows.rows * folds_[0].test_y.rows));
   }
 
  private:
   struct Fold {
     std::vector<Index> train, test;
+    // The test targets have a column a row.
     Matrix train_y, test_y;
   };
   std::vector<Fold> folds_;
@@ -107,7 +111,7 @@ class Cars : public Step {
     require(x.rows > 2, "CARS needs at least 3 rows, got ", x.rows, " sample(s)");
     const Matrix y = kind_.columns(targets, x.rows), mean = column_means(x);
     const Matrix rows = centered(x, mean.data);
-    const PlsData data{rows, pls_noise_floor(rows, mean.data)};
+    const PlsData data{rows, nullptr, pls_noise_floor(x, mean.data)};
     Matrix survived = run_competition(data, y);
 
     std::vector<double> sort_keys(x.rows);
@@ -116,7 +120,7 @@ class Cars : public Step {
     Matrix path(1, runs_);
     parallel_for(runs_, [&](Index run) {
       const Matrix subset = aligned_columns(rows, survivors(survived, run));
-      path.data[run] = scorer.rmsecv({subset, data.noise_floor}, components_);
+      path.data[run] = scorer.rmsecv({subset, nullptr, data.noise_floor}, components_);
     });
 
     const std::vector<Index> best =
@@ -160,7 +164,7 @@ class Cars : public Step {
       const std::span<const Index> sample(order.data(), sample_size);
       const Matrix subset = aligned_columns(data.rows, alive);
       const PlsFit fit =
-          fit_pls({subset, data.noise_floor}, sample, take_rows(y, sample), components_);
+          fit_pls({subset, nullptr, data.noise_floor}, sample, take_rows(y, sample), components_);
       const Matrix coefficients = pls_coefficients(fit);
       std::vector<double> weights(alive.size(), 0.0);
       for (Index c = 0; c < coefficients.rows; ++c) {

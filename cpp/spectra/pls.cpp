@@ -1,7 +1,9 @@
-// PLS as a Step: its scores, or its predictions of numbers or of class indicators.
+// PLS as a Step: its scores, its predictions of numbers or of class indicators, or its residuals.
 #include "linalg/cholesky.hpp"
 #include "linalg/products.hpp"
+#include "linalg/scatter.hpp"
 #include "linalg/statistics.hpp"
+#include "simd/gather.hpp"
 #include "simd/product.hpp"
 #include "simd/rows.hpp"
 #include "spectra/pls_fit.hpp"
@@ -10,7 +12,7 @@
 namespace swarmfit {
 namespace {
 
-enum class Output { scores, numbers, classes };
+enum class Output { scores, numbers, classes, residuals };
 
 // Scores depend only on dot products between rows, so wide rows can be replaced once by narrow
 // ones with the same products. This weighs that factorisation against what all folds would save.
@@ -24,22 +26,46 @@ bool worth_narrowing(ConstView x, const Split& split, Index components) {
 // The rows that every fold of the table fits on, with their noise floor in a last row.
 Matrix shared_rows(const Table& table, bool narrow) {
   const SharedMatrix x = table.values();
-  const Matrix mean = column_means(*x);
-  Matrix rows = Matrix::padded(x->rows + 1, x->cols);
-  const MatrixView shifted = rows.row_range(0, x->rows);
-  subtract_from_rows(*x, mean.data, shifted);
-  double floor = pls_noise_floor(shifted, mean.data);
+  const Matrix center = pls_center(*x);
+  double floor = pls_noise_floor(*x, center.data);
+  Matrix rows;
   if (narrow) {
-    Matrix gram(x->rows, x->rows);
-    upper_gram(gram, shifted);
+    Matrix gram = make_system(x->rows, 0);
+    upper_centered_gram(gram, *x, center.data);
     // The products carry half the digits of the rows.
     for (Index i = 0; i < gram.rows; ++i) floor += 1e-15 * gram[i][i];
     const Matrix root = gram_root(gram);
     rows = Matrix::padded(x->rows + 1, root.cols);
     copy(root, rows);
+  } else {
+    rows = Matrix::padded(x->rows + 1, x->cols);
+    subtract_from_rows(*x, center.data, rows.row_range(0, x->rows));
   }
   rows[x->rows][0] = floor;
   return rows;
+}
+
+// Each row's sum of squares that the components leave, a few rows at a time while they are in
+// cache.
+void unexplained(ConstView x, const double* mean, ConstView rotations, ConstView loadings,
+                 MatrixView out) {
+  constexpr Index kBand = 8;
+  const Matrix rest = Matrix::padded(kBand, x.cols), scores(rotations.rows, kBand);
+  const Matrix model = Matrix::padded(2 * rotations.rows, x.cols);
+  const MatrixView there = model.row_range(0, rotations.rows);
+  const MatrixView back = model.row_range(rotations.rows, rotations.rows);
+  copy(rotations, there);
+  copy(loadings, back);
+  const std::vector<Index> band = index_range(kBand);
+  for (Index first = 0; first < x.rows; first += kBand) {
+    const MatrixView rows = rest.row_range(0, std::min(kBand, x.rows - first));
+    subtract_from_rows(x.row_range(first, rows.rows), mean, rows);
+    simd::projection().project({rows, nullptr, band.data(), rows.rows}, there, scores);
+    simd::product().multiply({rows, scores, back, true, -1, true});
+    for (Index i = 0; i < rows.rows; ++i) {
+      out[first + i][0] = simd::rows().squares_about(rows[i], x.cols, 0);
+    }
+  }
 }
 
 class Pls : public Step {
@@ -53,10 +79,10 @@ class Pls : public Step {
 
   State fit(ConstView x, const Targets& targets) const override {
     const Matrix y = kind_.columns(targets, x.rows);
-    Matrix mean = column_means(x);
-    const Matrix rows = centered(x, mean.data);
+    Matrix mean = pls_center(x);
     PlsFit fit =
-        fit_pls({rows, pls_noise_floor(rows, mean.data)}, index_range(x.rows), y, components_);
+        fit_pls({x, mean.data, pls_noise_floor(x, mean.data)}, index_range(x.rows), y, components_);
+    add_to_rows(mean, fit.mean.data);
     State state;
     state.set("x_mean", std::move(mean));
     state.set("coef", pls_coefficients(fit));
@@ -64,14 +90,14 @@ class Pls : public Step {
     state.set("n_samples", x.rows);
     state.set("y_mean", std::move(fit.y_mean));
     state.set("weights", std::move(fit.weights));
-    state.set("rotations", std::move(fit.rotations));
+    state.set("rotations", Matrix::copy_of(fit.rotations));
     state.set("loadings", Matrix::copy_of(fit.loadings));
     state.set("y_loadings", std::move(fit.y_loadings));
     return state;
   }
 
   Index output_width(const State& state, Index width) const override {
-    return projection(state, width).rows;
+    return output_ == Output::residuals ? 1 : projection(state, width).rows;
   }
 
   // BLAS repacks the projection for each batch.
@@ -80,6 +106,9 @@ class Pls : public Step {
   void apply(const State& state, ConstView x, MatrixView out) const override {
     const double* mean = state.get("x_mean", 1, x.cols).data;
     const ConstView rotations = state.get("rotations", State::kAny, x.cols);
+    if (output_ == Output::residuals) {
+      return unexplained(x, mean, rotations, state.get("loadings", rotations.rows, x.cols), out);
+    }
     // With more targets than components, the way through the scores is shorter.
     if (out.cols > rotations.rows) {
       Matrix scores(x.rows, rotations.rows);
@@ -129,15 +158,17 @@ class Pls : public Step {
       const SharedMatrix shared = split.table.derived(
           narrow ? "narrowed" : "centred", [&] { return shared_rows(split.table, narrow); },
           Table::Life::candidate);
-      const PlsData data{shared->row_range(0, shared->rows - 1), (*shared)[shared->rows - 1][0]};
+      const PlsData data{shared->row_range(0, shared->rows - 1), nullptr,
+                         (*shared)[shared->rows - 1][0]};
       const Index n = std::ssize(split.train);
       Matrix y = kind_.columns(split.train_targets, n);
       // The second of two indicator columns only mirrors the first.
       if (kind_.classes() && y.cols == 2) y.cols = 1;
       const PlsFit fit = fit_pls(data, split.train, y, searched_components_);
       Matrix scores(n + std::ssize(split.test), fit.scores.rows);
-      transpose(fit.scores, scores);
-      copy(pls_scores(fit, take_rows(data.rows, split.test)), scores.row_range(n, scores.rows - n));
+      const Matrix tested = pls_scores(fit, data, split.test);
+      simd::gather().doubles(fit.scores.data, 1, n, scores.row_range(0, n));
+      simd::gather().doubles(tested.data, 1, tested.cols, scores.row_range(n, tested.cols));
       return scores;
     });
   }
@@ -150,7 +181,8 @@ class Pls : public Step {
 
 const bool registered = register_step<Pls, Output::scores>("pls") &&
                         register_step<Pls, Output::numbers>("pls_regressor") &&
-                        register_step<Pls, Output::classes>("pls_classifier");
+                        register_step<Pls, Output::classes>("pls_classifier") &&
+                        register_step<Pls, Output::residuals>("pls_residuals");
 
 }  // namespace
 }  // namespace swarmfit

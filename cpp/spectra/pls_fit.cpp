@@ -5,73 +5,91 @@
 #include "base/error.hpp"
 #include "base/pool.hpp"
 #include "linalg/eigen.hpp"
-#include "linalg/products.hpp"
+#include "linalg/scatter.hpp"
 #include "linalg/statistics.hpp"
 #include "simd/product.hpp"
-#include "simd/projection.hpp"
 #include "simd/rows.hpp"
 
 namespace swarmfit {
 namespace {
 
-// out = the sum of add(first, count, part) over fixed pieces of the rows.
+// out = the sum of add(first, count, part) over fixed pieces of the rows. A pass that goes
+// `backwards` finds in cache the rows that the last one ended with.
 template <class Add>
-void sum_over_rows(Index rows, MatrixView out, const Add& add) {
+void sum_over_rows(Index rows, MatrixView out, bool backwards, const Add& add) {
   const Index piece = std::max(64 * out.rows, 8 * rows_per_task(out.cols));
-  fill(out, 0);
-  if (rows <= piece) return add(0, rows, out);
+  const Index block = round_up(std::max(rows_per_task(out.cols) / 2, 8 * out.rows), 8);
+  const auto in_order = [&](Index k, Index count) { return backwards ? count - 1 - k : k; };
+  const auto add_piece = [&](Index first, MatrixView part) {
+    const Index end = std::min(rows, first + piece), blocks = ceil_div(end - first, block);
+    fill(part, 0);
+    for (Index k = 0; k < blocks; ++k) {
+      const Index top = first + in_order(k, blocks) * block;
+      add(top, std::min(block, end - top), part);
+    }
+  };
+  if (rows <= piece) return add_piece(0, out);
   checkpoint();
-  const Matrix parts = Matrix::filled(ceil_div(rows, piece) * out.rows, out.cols, 0);
-  parallel_ranges(rows, piece, [&](Index first, Index count) {
-    add(first, count, parts.row_range(first / piece * out.rows, out.rows));
+  const Index pieces = ceil_div(rows, piece);
+  const Matrix parts = Matrix::padded(pieces * out.rows, out.cols);
+  parallel_for(pieces, [&](Index task) {
+    const Index k = in_order(task, pieces);
+    add_piece(k * piece, parts.row_range(k * out.rows, out.rows));
   });
+  fill(out, 0);
   for (Index i = 0; i < parts.rows; ++i) {
     simd::rows().add_scaled(out[i % out.rows], parts[i], out.cols, 1, out[i % out.rows]);
   }
 }
 
 // Y'X for centred Y, and below it the mean of X.
-Matrix cross_products(ConstView x, std::span<const Index> train, ConstView y,
+Matrix cross_products(const PlsData& data, std::span<const Index> train, ConstView y,
                       const double* y_mean) {
-  Matrix weights(y.rows, y.cols + 1);
-  for (Index i = 0; i < y.rows; ++i) {
-    for (Index c = 0; c < y.cols; ++c) weights[i][c] = y[i][c] - y_mean[c];
-    weights[i][y.cols] = 1.0 / y.rows;
-  }
-  Matrix sums = Matrix::padded(weights.cols, x.cols);
-  sum_over_rows(y.rows, sums, [&](Index first, Index count, MatrixView part) {
-    simd::projection().weighted_sums(x, &train[first], weights.row_range(first, count), part);
+  Matrix sums = Matrix::padded(y.cols + 1, data.rows.cols);
+  sum_over_rows(y.rows, sums, false, [&](Index first, Index count, MatrixView part) {
+    Matrix weights(count, y.cols + 1);
+    for (Index i = 0; i < count; ++i) {
+      for (Index c = 0; c < y.cols; ++c) weights[i][c] = y[first + i][c] - y_mean[c];
+      weights[i][y.cols] = 1.0 / y.rows;
+    }
+    add_weighted_sums(data.listed(train.subspan(first, count)), weights, part);
   });
   return sums;
 }
 
 }  // namespace
 
-double pls_noise_floor(ConstView centered, const double* center) {
-  const double spread = simd::rows().sum(squared_norms(centered).data, centered.rows);
-  const double level = centered.rows * simd::rows().squares_about(center, centered.cols, 0);
-  return 1e-22 * spread + 1e-30 * level;
+Matrix pls_center(ConstView rows) {
+  const Index step = ceil_div(rows.rows, 16);
+  return column_means({rows.data, ceil_div(rows.rows, step), rows.cols, step * rows.stride});
+}
+
+double pls_noise_floor(ConstView rows, const double* center) {
+  double spread = 0;
+  for (Index i = rows.rows - 1; i >= 0; --i) {
+    spread += simd::rows().squared_distance(rows[i], center, rows.cols);
+  }
+  return 1e-22 * spread + 1e-30 * rows.rows * simd::rows().squares_about(center, rows.cols, 0);
 }
 
 PlsFit fit_pls(const PlsData& data, std::span<const Index> train, ConstView y, Index components) {
   const auto& rows = simd::rows();
   const auto& product = simd::product();
-  const ConstView x = data.rows;
-  const Index n = y.rows, width = x.cols;
+  const Index n = y.rows, width = data.rows.cols;
   components = std::max<Index>(1, std::min({components, n - 1, width}));
 
   PlsFit fit{Matrix(components, width),
-             Matrix(components, width),
+             Matrix::padded(components, width),
              Matrix::padded(components, width),
              Matrix(components, y.cols),
              Matrix(components, n),
              Matrix(1, width),
              column_means(y)};
-  const Matrix sums = cross_products(x, train, y, fit.y_mean.data);
+  const Matrix sums = cross_products(data, train, y, fit.y_mean.data);
   const MatrixView cross = sums.row_range(0, y.cols);
   copy(sums.row_range(y.cols, 1), fit.mean);
 
-  DominantDirection dominant(y.cols);
+  DominantDirection dominant(cross);
   Matrix overlaps(1, components);
   double first_strength = 0;
   Index a = 0;
@@ -81,18 +99,18 @@ PlsFit fit_pls(const PlsData& data, std::span<const Index> train, ConstView y, I
     const MatrixView y_loading = fit.y_loadings.row_range(a, 1);
     double* scores = fit.scores[a];
 
-    const double strength = dominant.find(cross, fit.weights[a]);
+    const double strength = dominant.find(fit.weights[a]);
     if (!std::isfinite(strength)) throw NumericalFailure("X and y are too large: scale them down");
     if (a == 0) first_strength = strength;
     if (strength <= 1e-30 * first_strength) break;
     rows.shift_scale(fit.weights[a], width, 0, 1 / std::sqrt(strength), fit.weights[a]);
     copy(fit.weights.row_range(a, 1), rotation);
-    product.dot_rows(overlaps, rotation, fit.loadings.row_range(0, a));
+    product.dot_rows({overlaps.data, a, 1}, fit.loadings.row_range(0, a), rotation);
     product.multiply({rotation, overlaps, fit.rotations.row_range(0, a), false, -1, true});
 
-    sum_over_rows(n, loading, [&](Index first, Index count, MatrixView part) {
-      simd::projection().project_and_back(x, &train[first], count, rotation.data, scores + first,
-                                          part.data);
+    sum_over_rows(n, loading, a % 2 == 0, [&](Index first, Index count, MatrixView part) {
+      simd::projection().project_and_back(data.listed(train.subspan(first, count)), rotation.data,
+                                          scores + first, part.data);
     });
     const double total = rows.sum(scores, n), squares = rows.squares_about(scores, n, total / n);
     if (squares <= data.noise_floor) break;
@@ -100,8 +118,8 @@ PlsFit fit_pls(const PlsData& data, std::span<const Index> train, ConstView y, I
     rows.add_scaled(loading.data, fit.mean.data, width, -total, loading.data);
     rows.shift_scale(loading.data, width, 0, 1 / squares, loading.data);
 
-    product.dot_rows(y_loading, rotation, cross);
-    product.multiply({cross, y_loading, loading, true, -1, true});
+    product.dot_rows({y_loading.data, y.cols, 1}, cross, rotation);
+    dominant.subtract(y_loading.data, loading.data);
     rows.shift_scale(y_loading.data, y.cols, 0, 1 / squares, y_loading.data);
   }
   for (Matrix* part : {&fit.weights, &fit.rotations, &fit.loadings, &fit.y_loadings, &fit.scores}) {
@@ -111,11 +129,14 @@ PlsFit fit_pls(const PlsData& data, std::span<const Index> train, ConstView y, I
   return fit;
 }
 
-Matrix pls_scores(const PlsFit& fit, ConstView rows) {
-  Matrix scores(rows.rows, fit.rotations.rows), offsets(1, fit.rotations.rows);
-  dot_rows(scores, rows, fit.rotations);
-  dot_rows(offsets, fit.mean, fit.rotations);
-  return centered(scores, offsets.data);
+Matrix pls_scores(const PlsFit& fit, const PlsData& data, std::span<const Index> rows) {
+  Matrix scores(fit.rotations.rows, std::ssize(rows)), offsets(scores.rows, 1);
+  simd::projection().project(data.listed(rows), fit.rotations, scores);
+  simd::product().dot_rows(offsets, fit.rotations, fit.mean);
+  for (Index a = 0; a < scores.rows; ++a) {
+    simd::rows().shift_scale(scores[a], scores.cols, offsets.data[a], 1, scores[a]);
+  }
+  return scores;
 }
 
 Matrix pls_coefficients(const PlsFit& fit) {

@@ -4,20 +4,29 @@
 
 #include <span>
 
+#include "simd/projection.hpp"
 #include "steps/settings.hpp"
 #include "steps/targets.hpp"
 
 namespace swarmfit {
 
-// Rows shifted to lie around the origin, so that any subset of them can be centred implicitly.
+// Rows with a center near their mean, so that any subset of them can be centred implicitly.
 struct PlsData {
   ConstView rows;
+  // Null if the rows already lie around the origin.
+  const double* center;
   // A component whose scores' squares sum to less is rounding noise.
   double noise_floor;
+
+  simd::ListedRows listed(std::span<const Index> list) const {
+    return {rows, center, list.data(), std::ssize(list)};
+  }
 };
 
-// The noise floor of `centered` rows from which `center` was taken.
-double pls_noise_floor(ConstView centered, const double* center);
+// A center for the rows: the mean of a few of them. A constant column gives exactly its value.
+Matrix pls_center(ConstView rows);
+
+double pls_noise_floor(ConstView rows, const double* center);
 
 // Each has a row a component. There are fewer than asked for once the data's rank is used up, and
 // a single one of zeros if there is nothing to explain.
@@ -25,15 +34,15 @@ struct PlsFit {
   Matrix weights, rotations, loadings, y_loadings;
   // A column a training row.
   Matrix scores;
-  // One row each: the training means.
+  // One row each: the training means, that of X less the data's center.
   Matrix mean, y_mean;
 };
 
 // `y` has a row for each of `train`.
 PlsFit fit_pls(const PlsData& data, std::span<const Index> train, ConstView y, Index components);
 
-// The scores of other rows of the same data, a row for each.
-Matrix pls_scores(const PlsFit& fit, ConstView rows);
+// The scores of other rows of the same data, a column for each.
+Matrix pls_scores(const PlsFit& fit, const PlsData& data, std::span<const Index> rows);
 
 // A row of coefficients a target.
 Matrix pls_coefficients(const PlsFit& fit);

@@ -41,6 +41,21 @@ def test_many_components_on_spectra_match_ikpls():
     assert_allclose(ours, oracle.predict(X, n_components=30), atol=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("rows", "width", "targets"), [(60, 600, 9), (5000, 150, 50), (90, 20, 30)]
+)
+def test_each_weight_is_the_first_singular_vector_of_what_is_left(rows, width, targets):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(rows, width))
+    Y = X @ rng.normal(size=(width, targets)) * 0.9 ** np.arange(targets)
+    rest = X - X.mean(axis=0)
+    for weight in sf.PLSRegressor(15).fit(X + 100, Y).x_weights_.T:
+        expected = np.linalg.svd(rest.T @ Y, full_matrices=False)[0][:, 0]
+        assert_allclose(weight * np.sign(weight @ expected), expected, atol=1e-9)
+        scores = rest @ expected
+        rest -= np.outer(scores, scores @ rest) / (scores @ scores)
+
+
 def test_diagnostics():
     X, y = spectra(40, 60)
     ours, oracle = sf.PLS(4).fit(X, y * 1.0), nipals(4).fit(X, y)

@@ -8,7 +8,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin
 from sklearn.metrics import accuracy_score, r2_score
 
 from .. import _core
-from .._input import Targets, as_table
+from .._input import Targets
 from .._step import NativeClassifier, NativeRegressor, NativeStep, SupervisedTransformer
 
 
@@ -57,13 +57,10 @@ class _PLS(NativeStep):
 
     def q_residuals(self, X: ArrayLike) -> np.ndarray:
         """Return each row's sum of squares that the components leave unexplained."""
-        rest = self._apply_as("pls", X) @ self.state_["loadings"]
-        rest += self.state_["x_mean"]
-        rest -= as_table(X)
-        return np.einsum("ij,ij->i", rest, rest)
+        return self._apply_as("pls_residuals", X)[:, 0]
 
     def _apply_as(self, step: str, X: ArrayLike) -> np.ndarray:
-        # All three Steps keep the same state.
+        # All these Steps keep the same state.
         settings, state = self._fitted()
         return self._run(_core.steps.Step(step, {"targets": "numbers"} | settings).apply, state, X)
 
