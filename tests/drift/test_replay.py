@@ -69,7 +69,9 @@ def test_the_command_reads_batch_files_in_either_form_and_tables(tmp_path, capsy
     ("line", "message"),
     [
         ("1 1:2 2:3", "line 2 has 2 index:value pairs, not 6"),
-        ("1" + " 1:x" * 6, "could not convert"),
+        ("1" + " 1:x" * 6, "line 2 holds 'x', not a number"),
+        ("1" + " 1:2" * 6, "line 2 needs the indices 1 to 6, in order"),
+        ("1 7" + " 1:2" * 6, "line 2 is not 'label index:value ...'"),
     ],
 )
 def test_a_bad_line_is_named(tmp_path, capsys, line, message):

@@ -135,6 +135,53 @@ def test_older_encodings_are_detected_and_named(read, heading, label, encoding):
         read(text, heading, encoding="utf-8")
 
 
+@pytest.mark.parametrize(
+    ("labels", "encoding"),
+    [
+        *((labels, "gbk") for labels in ("茶 水", "甲 乙", "莓 梨", "酒 醋", "A级 B级", "男 女")),
+        *((labels, "cp1252") for labels in ("Größe Maß", "süß sauer", "ação pé", "5°C 9°C")),
+    ],
+)
+def test_a_few_letters_are_enough_to_tell_the_encoding(read, labels, encoding):
+    first, second = labels.split()
+    text = SPECTRA.replace("olive", first).replace("corn", second).encode(encoding)
+    with pytest.warns(UserWarning, match="not UTF-8"):
+        assert read(text, "Oil").y.tolist() == [first, second, "None"]
+
+
+@pytest.mark.parametrize(
+    ("label", "encoding"), [("A型", "gbk"), ("пшеница", "cp1251"), ("コーヒー", "shift_jis")]
+)
+def test_letters_that_fit_both_encodings_or_neither_are_refused(read, label, encoding):
+    text = SPECTRA.replace("corn", label).encode(encoding)
+    with pytest.raises(ValueError, match=r"a word reads .* in cp1252 and .* set encoding"):
+        read(text, "Oil")
+    assert read(text, "Oil", encoding=encoding).y[1] == label
+
+
+def test_names_and_classes_stay_as_they_are_written(read):
+    data = read("id,kind,lot,a\n007,TRUE,1.10,0.5\n010,FALSE,1.1,0.25\n", "kind", groups="lot")
+    assert [part.tolist() for part in (data.ids, data.y, data.groups)] == [
+        ["007", "010"],
+        ["TRUE", "FALSE"],
+        ["1.10", "1.1"],
+    ]
+    assert read("kind,a\n1,0.5\n\n2,0.25\n", "kind").y.dtype.kind == "i"
+    assert read("fat,a\n1.0,0.5\n2.0,0.25\n", "fat").y.dtype.kind == "f"
+
+
+def test_padding_far_below_the_heading(read):
+    data = read(SENSORS + ROWS * 5000 + '  \nsoy, "1.5", 2, 3\n', "Oil")
+    assert (len(data.X), data.X[-1].tolist()) == (15004, [1.5, 2, 3])
+
+
+def test_a_late_bad_cell_among_decimal_commas_keeps_its_place(read):
+    # pandas converts a file this long in pieces.
+    text = "Oil;a;b\n" + "x;0,5;1,25\n" * 300_000 + "y;?;2,5\n"
+    with pytest.raises(ValueError, match=r"row 300002, column 'a' holds '\?'"):
+        read(text, "Oil")
+
+
 def test_a_separator_can_be_given(read):
     assert read(SPECTRA.replace(",", ":"), "Oil", separator=":").X.tolist() == X
     with pytest.raises(ValueError, match="set separator"):

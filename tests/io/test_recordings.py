@@ -99,12 +99,20 @@ def test_ignore_keep_and_like(read):
         (text(HEADING, "1,2", "3,4", *ROWS), "row 2, column 'CO' is empty"),
         (text(HEADING, *timed(ROWS)), "4 cells but the heading has 3"),
         (text(f"time,{HEADING}", *timed(ROWS)[::-1]), "not in the order of 'time'"),
+        (text(HEADING, *ROWS * 9, "4,5,6,7", *ROWS), "2.csv: .*3 fields in line 74, saw 4"),
         (text(HEADING), "2.csv: found no table"),
     ],
 )
 def test_a_log_that_does_not_fit_is_refused(read, content, message):
     with pytest.raises(ValueError, match=message):
         read({"a/1.csv": CLEAN, "a/2.csv": content})
+
+
+@pytest.mark.parametrize("whole_rows", [0, 12])
+def test_a_log_does_not_inherit_the_decimal_mark_of_the_one_before(read, whole_rows):
+    points = text(HEADING, *["410,25,730"] * whole_rows, *ROWS * 2).replace(",", ";")
+    data = read({"a/1.csv": points, "a/2.csv": points.replace(".", ","), "a/3.csv": points})
+    assert_array_equal(data.X[:, -8:], [READINGS] * 3)
 
 
 def test_folders_that_hold_something_else(read):

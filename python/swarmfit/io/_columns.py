@@ -5,10 +5,11 @@ from collections import Counter
 from itertools import takewhile
 
 import numpy as np
-import pandas as pd
 
+from ._cells import filled
 from ._layout import number
 from ._names import folded
+from ._rows import Table
 
 _AXIS_HEADING = re.compile(r"(?:x|nm|wl|wn)?[ _]?(\d[\d.,e+]*) ?(?:nm|cm-1|1/cm)?", re.IGNORECASE)
 _ID_HEADING = re.compile(
@@ -19,7 +20,7 @@ _BOOKKEEPING_HEADING = re.compile(
     r"(batch|group|rep|replicate|run|fold|split|date|day|year|time ?stamp|time|class|label|target)"
     r"( ?(n[or]\.?|number|code|\(.*\)))?"
 )
-_FORMATTED_NUMBER = "[-+\N{MINUS SIGN}]?" r"\d[\d.,'\s]*([eE][-+]?\d+)?%?"
+_FORMATTED_NUMBER = re.compile("[-+\N{MINUS SIGN}]?" r"\d[\d.,'\s]*([eE][-+]?\d+)?%?")
 _DAMAGED_NUMBER = re.compile(
     r"#.*|(?i:nan|inf\w*|n/a)|\w+ \d{3,}[.,]?\d*|.?\d[\d.,]*.?[\d.,]{2,}.{0,2}|.?[\d.,]{2,}.?\d*"
 )
@@ -37,44 +38,50 @@ GARBLED = "has an unreadable heading"
 
 def axis_value(heading: str) -> float | None:
     """The wavelength or wavenumber in a heading such as ``950``, ``X950`` or ``950 nm``."""
+    if heading.replace(".", "", 1).isdecimal() and heading[0] != ".":
+        return float(heading)
     match = _AXIS_HEADING.fullmatch(heading)
     return number(match[1]) if match else None
 
 
-def non_features(table: pd.DataFrame, headings: dict[int, str] | None) -> dict[int, str]:
+def non_features(
+    table: Table, columns: list[int], headings: dict[int, str] | None
+) -> dict[int, str]:
     """The reason for each column that must not be a feature, by position."""
     spectrum = _spectrum(headings) if headings else set()
     reasons = {}
-    for position in table.columns:
+    for position in columns:
         if position in spectrum:
             continue
         heading = headings[position] if headings else None
-        reason = _reason(table[position], heading)
+        reason = _reason(table[position], position, heading)
         if spectrum and reason in (None, _NO_HEADING) and _is_garbled(position, heading, spectrum):
             reason = GARBLED
         if reason or spectrum:
             reasons[position] = reason or "not part of the spectrum"
     if not headings:
-        reasons = dict.fromkeys(_codes_at_the_ends(table), "looks like classes or ids") | reasons
+        reasons = (
+            dict.fromkeys(_codes_at_the_ends(table, columns), "looks like classes or ids") | reasons
+        )
     # A lone series is the measurement, however it rises.
-    if len(reasons) == len(table.columns) and reasons.get(0) == CLOCK:
+    if len(reasons) == len(columns) and reasons.get(0) == CLOCK:
         del reasons[0]
     return reasons
 
 
-def _codes_at_the_ends(table: pd.DataFrame) -> list[int]:
+def _codes_at_the_ends(table: Table, columns: list[int]) -> list[int]:
     """Columns of whole numbers before or after a long run of fractions."""
-    if len(table.columns) < _FEWEST_NUMBERED_COLUMNS or len(table) < _SHORTEST_COUNTER:
+    if len(columns) < _FEWEST_NUMBERED_COLUMNS or len(table) < _SHORTEST_COUNTER:
         return []
 
     def is_code(at: int) -> bool:
-        cells = table[at]
+        cells = table.numbers[:, at]
         # A spectrum that was normalised, or padded, may end in a constant.
-        return cells.dtype.kind in "iuf" and cells.nunique() > 1 and (cells % 1 == 0).all()
+        return bool(np.isfinite(cells).all() and not (cells % 1).any() and np.ptp(cells) > 0)
 
     codes = []
-    for columns in (table.columns, table.columns[::-1]):
-        run = list(takewhile(is_code, columns[:_MOST_CODES]))
+    for inward in (columns, columns[::-1]):
+        run = list(takewhile(is_code, inward[:_MOST_CODES]))
         codes += run if len(run) < _MOST_CODES else []
     return codes
 
@@ -99,19 +106,19 @@ def _spectrum(headings: dict[int, str]) -> set[int]:
     return set()
 
 
-def _reason(column: pd.Series, heading: str | None) -> str | None:
-    cells = column.dropna()
-    if cells.empty:
+def _reason(column: np.ndarray, position: int, heading: str | None) -> str | None:
+    cells = filled(column)
+    if not cells.size:
         return "empty"
-    is_numeric = pd.api.types.is_any_real_numeric_dtype(cells)
+    is_numeric = cells.dtype != object
     if heading is not None and (reason := reason_in_heading(heading)):
         return reason
-    if is_numeric and _counts_rows(cells.to_numpy()):
+    if is_numeric and _counts_rows(cells):
         return IDENTIFIER
     if heading == "":
-        return IDENTIFIER if column.name == 0 else _NO_HEADING
-    could_be_clock = column.name == 0 and len(cells) >= _SHORTEST_CLOCK
-    if is_numeric and could_be_clock and rises_evenly(np.diff(cells.to_numpy(float))):
+        return IDENTIFIER if position == 0 else _NO_HEADING
+    could_be_clock = position == 0 and len(cells) >= _SHORTEST_CLOCK
+    if is_numeric and could_be_clock and rises_evenly(np.diff(cells)):
         return CLOCK
     return "text" if is_text(cells) else None
 
@@ -128,20 +135,23 @@ def reason_in_heading(heading: str) -> str | None:
     return "describes the row" if _BOOKKEEPING_HEADING.fullmatch(words) else None
 
 
-def is_text(cells: pd.Series) -> bool:
+def is_text(cells: np.ndarray) -> bool:
     """Numbers with a few bad cells are not, so that those cells are reported."""
-    if pd.api.types.is_any_real_numeric_dtype(cells):
+    if cells.dtype != object:
         return False
-    return cells.astype(str).str.fullmatch(_FORMATTED_NUMBER).mean() < 0.5
+    return 2 * sum(map(bool, map(_FORMATTED_NUMBER.fullmatch, cells))) < len(cells)
 
 
 def rises_evenly(steps: np.ndarray) -> bool:
     """Whether nearly all steps are alike, as a clock makes them."""
+    least = 0.85 * len(steps)
+    if np.count_nonzero(steps > 0) < least:
+        return False
     usual = np.median(steps)
-    return bool(usual > 0 and np.mean(np.abs(steps - usual) <= 0.2 * usual) >= 0.85)
+    return bool(np.count_nonzero(np.abs(steps - usual) <= 0.2 * usual) >= least > 0)
 
 
 def _counts_rows(values: np.ndarray) -> bool:
     if len(values) < _SHORTEST_COUNTER or values[0] % 1:
         return False
-    return bool((np.diff(np.sort(values)) == 1).all())
+    return bool(np.ptp(values) == len(values) - 1 and (np.diff(np.sort(values)) == 1).all())

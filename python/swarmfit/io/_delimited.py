@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
-import pandas as pd
 
-from ._cells import as_groups, as_ids, as_numbers, as_target, parse_rows
+from ._cells import is_unique
 from ._columns import GARBLED, IDENTIFIER, axis_value, non_features
 from ._dataset import Dataset, join_targets
 from ._layout import Layout, find_layout
 from ._names import find_name, folded
+from ._rows import Table, parse_rows, samples_of
 from ._text import Text
 
 
@@ -33,27 +33,26 @@ def read_delimited(text: Text, layout: Layout, roles: Roles, like: Dataset | Non
     names = layout.names
     targets_at = [_find_column(name, layout) for name in roles.targets]
     groups_at = [] if roles.groups is None else [_find_column(roles.groups, layout)]
-    table = parse_rows(text, layout, targets_at + groups_at)
+    table = samples_of(parse_rows(text, layout))
 
     target_names = [names[at] for at in targets_at]
-    y = join_targets(
-        target_names, [as_target(table[at], names[at], layout.decimal) for at in targets_at]
-    )
-    groups = [as_groups(table[at], names[at]) for at in groups_at]
-    table = table.drop(columns=targets_at + groups_at)
-    reasons, id_at = _left_out(table, layout, roles, like)
+    y = join_targets(target_names, [table.as_target(at) for at in targets_at])
+    groups = [table.labels(at).as_groups() for at in groups_at]
+    named = {*targets_at, *groups_at}
+    columns = [at for at in range(layout.width) if at not in named]
+    reasons, id_at = _left_out(table, columns, roles, like)
     reasons |= dict.fromkeys(groups_at, "groups the rows")
 
-    features = [position for position in table.columns if position not in reasons]
+    features = [at for at in columns if at not in reasons]
     if not features:
         raise ValueError("no column holds measurements")
     feature_names = tuple(names[position] for position in features)
     axis = [axis_value(name) for name in feature_names]
     return Dataset(
-        X=as_numbers(table[features], feature_names, layout.decimal),
+        X=table.as_numbers(features, feature_names),
         y=y,
         axis=np.array(axis) if layout.headings and None not in axis else None,
-        ids=None if id_at is None else as_ids(table[id_at]),
+        ids=None if id_at is None else table.as_ids(id_at),
         feature_names=feature_names,
         target=", ".join(target_names) or None,
         target_names=tuple(target_names) if len(target_names) > 1 else (),
@@ -67,14 +66,15 @@ def read_delimited(text: Text, layout: Layout, roles: Roles, like: Dataset | Non
 
 
 def _left_out(
-    table: pd.DataFrame, layout: Layout, roles: Roles, like: Dataset | None
+    table: Table, columns: list[int], roles: Roles, like: Dataset | None
 ) -> tuple[dict[int, str], int | None]:
     """The reason for each column that is no feature, and the column that names the rows."""
+    layout = table.layout
     names = layout.names
-    headings = {at: layout.heading(at) for at in table.columns} if layout.headings else None
-    reasons = non_features(table, headings)
+    headings = {at: layout.heading(at) for at in columns} if layout.headings else None
+    reasons = non_features(table, columns, headings)
     naming = [at for at, reason in reasons.items() if reason == IDENTIFIER]
-    unique = (at for at, reason in reasons.items() if reason == "text" and table[at].is_unique)
+    unique = (at for at, reason in reasons.items() if reason == "text" and is_unique(table[at]))
     id_at = next(chain(naming, unique), None)
     for name in roles.keep:
         reasons.pop(_find_column(name, layout), None)
@@ -82,8 +82,8 @@ def _left_out(
     if like is not None and like.feature_names:
         # The rules for leaving columns out look at the values, which differ from file to file.
         wanted = set(map(folded, like.feature_names))
-        others = [at for at in table.columns if folded(names[at]) not in wanted]
-        if len(table.columns) - len(others) == len(like.feature_names):
+        others = [at for at in columns if folded(names[at]) not in wanted]
+        if len(columns) - len(others) == len(like.feature_names):
             reasons = {at: reasons.get(at, "not in the other table") for at in others}
             if not headings and "not in the other table" in reasons.values():
                 raise ValueError("it has no heading row, and more columns than the other table")

@@ -1,5 +1,6 @@
 """Folders of measurements, with a folder for each class."""
 
+import os
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -20,7 +21,8 @@ def blaming(path: Path) -> Iterator[None]:
 
 
 def entries(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__", "~$")))
+    names = sorted(os.listdir(folder))
+    return [folder / name for name in names if not name.startswith((".", "__", "~$"))]
 
 
 def contents(folder: Path) -> list[Path]:
@@ -36,17 +38,25 @@ def find_files(
 
     The rest is skipped with a warning, unless it is ``known`` to the caller.
     """
-    everything = contents(folder)
-    inner = [path for path in everything if path.parent != folder]
+    outer = entries(folder)
+    classes = {path: entries(path) for path in outer if path.is_dir()}
+    inner = [path for paths in classes.values() for path in paths]
+    paths = list(filter(is_wanted, inner))
+    unread = {*outer, *inner} - set(paths)
     for path in inner:
-        if path.is_dir() and any(map(is_wanted, entries(path))):
+        if path in unread and path.is_dir() and any(map(is_wanted, entries(path))):
             raise ValueError(
                 f"{path} holds {kind}s two folders deep; "
                 "give the folder that has one folder a class"
             )
-    paths = list(filter(is_wanted, inner)) or list(filter(is_wanted, everything))
-    read = {each.absolute() for path in (*paths, *known) for each in (path, path.parent)}
-    skipped = [str(path.relative_to(folder)) for path in everything if path.absolute() not in read]
+    paths = paths or list(filter(is_wanted, outer))
+    unread -= {*paths, *(name for name, held in classes.items() if not unread.issuperset(held))}
+    known = {each.absolute() for path in known for each in (path, path.parent)}
+    skipped = [
+        str(p.relative_to(folder))
+        for p in outer + inner
+        if p in unread and p.absolute() not in known
+    ]
     if paths and skipped:
         message = f"{folder}: skipped what is no {kind} of a class: {listing(skipped)}"
         warnings.warn(message, stacklevel=4)

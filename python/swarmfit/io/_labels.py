@@ -5,13 +5,12 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 import numpy as np
-import pandas as pd
 
-from ._cells import as_groups, as_ids, as_target, parse_rows
 from ._dataset import Dataset, join_targets
 from ._folders import blaming
 from ._layout import Layout, decimal_mark, sampled_rows
 from ._names import find_name, folded, listing
+from ._rows import Table, parse_rows, samples_of
 from ._text import Text, TextFormat
 from ._workbook import WORKBOOK_SUFFIXES, sheet_text
 
@@ -34,13 +33,13 @@ def with_labels(
         names = layout.names
         targets_at = [find_name(name, names, "column") for name in targets]
         groups_at = None if groups is None else find_name(groups, names, "column")
-        table = parse_rows(text, layout, list(range(layout.width)))
+        table = samples_of(parse_rows(text, layout, all_text=True))
         rows = _rows_of(list(map(str, data.ids)), table, names)
         used, row_of = np.unique(rows, return_inverse=True)
-        table = table.iloc[used]
+        table = table.take(used)
         if targets_at:
             target_names = [names[at] for at in targets_at]
-            columns = [as_target(table[at], names[at], layout.decimal)[row_of] for at in targets_at]
+            columns = [table.as_target(at)[row_of] for at in targets_at]
             data = replace(
                 data,
                 y=join_targets(target_names, columns),
@@ -48,9 +47,9 @@ def with_labels(
                 target_names=tuple(target_names) if len(target_names) > 1 else (),
             )
         if groups_at is not None:
-            data = replace(data, groups=as_groups(table[groups_at], names[groups_at])[row_of])
+            data = replace(data, groups=table.labels(groups_at).as_groups()[row_of])
         elif len(used) < len(rows):
-            data = replace(data, groups=table.index.to_numpy()[row_of])
+            data = replace(data, groups=table.rows[row_of])
     return data.take(np.argsort(rows, kind="stable"))
 
 
@@ -70,10 +69,10 @@ def _layout(text: Text, wanted: list[str]) -> Layout:
     return Layout(separator, text.decimal or decimal_mark(below), headings, width, below[0][0])
 
 
-def _rows_of(ids: list[str], table: pd.DataFrame, names: list[str]) -> np.ndarray:
+def _rows_of(ids: list[str], table: Table, names: list[str]) -> np.ndarray:
     """For each id its position in the table, going by the column that names the most of them."""
     spellings = [_spellings(name) for name in ids]
-    keys = {at: [_key(cell) for cell in as_ids(cells)] for at, cells in table.items()}
+    keys = {at: list(map(_key, table.as_ids(at).tolist())) for at in range(len(names))}
 
     def matches(at: int) -> list[str | None]:
         known = set(keys[at])
@@ -88,8 +87,8 @@ def _rows_of(ids: list[str], table: pd.DataFrame, names: list[str]) -> np.ndarra
     wanted = set(found)
     for i, key in enumerate(keys[at]):
         if places.setdefault(key, i) != i and key in wanted:
-            first, second = table.index[[places[key], i]]
-            raise ValueError(f"rows {first} and {second} are both for {table[at].iloc[i]!r}")
+            first, second = table.rows[[places[key], i]]
+            raise ValueError(f"rows {first} and {second} are both for {table[at][i]!r}")
     return np.array([places[key] for key in found])
 
 

@@ -11,7 +11,7 @@ from itertools import islice, takewhile
 import numpy as np
 
 from ._names import folded
-from ._text import SEPARATORS, separator_of
+from ._text import NUMBER, SEPARATORS, separator_of
 
 # Some loggers write it after every row and before the heading.
 ROW_END = ";"
@@ -21,7 +21,6 @@ _FEWEST_SAMPLED_LINES = 24
 _SAMPLED_CHARACTERS = 50_000
 _SAMPLED_CELLS = 200
 _SHORTEST_AXIS = 3
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|units?:?|[%°].*|.*[/%].*|[munpkMµμ]?(m|g|l|s|v|a|pa|hz|ohms?|ω|mol|bar)"
@@ -57,7 +56,7 @@ class Layout:
 
 def number(cell: str) -> float | None:
     """The value of a cell written with either decimal mark."""
-    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+    return float(cell.replace(",", ".")) if NUMBER.fullmatch(cell) else None
 
 
 def heads_an_axis(cell: str) -> bool:
@@ -110,6 +109,8 @@ def _sample(lines: Iterable[str]) -> list[str]:
     sample: list[str] = []
     filled = size = 0
     for line in lines:
+        if "\0" in line:
+            raise ValueError(f"line {len(sample) + 1} holds a NUL byte, which is not text")
         sample.append(line.strip(" \r\n") + "\n")
         filled += bool(line.strip(SEPARATORS + "\r\n"))
         size += len(line)
@@ -120,19 +121,23 @@ def _sample(lines: Iterable[str]) -> list[str]:
 
 def split_rows(lines: list[str], separator: str) -> list[Row]:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    return [(i, list(map(_content, cells))) for i, cells in enumerate(reader, 1)]
-
-
-def _content(cell: str) -> str:
-    return "" if cell == ROW_END else cell.strip()
+    try:
+        rows = [(i, list(map(str.strip, cells))) for i, cells in enumerate(reader, 1)]
+    except csv.Error as error:
+        raise ValueError(f"the rows do not form a table: {error}") from None
+    if separator != ROW_END and any(ROW_END in line for line in lines):
+        return [(i, ["" if cell == ROW_END else cell for cell in cells]) for i, cells in rows]
+    return rows
 
 
 def _filled_width(cells: list[str]) -> int:
-    return next(i for i in range(len(cells), 0, -1) if cells[i - 1])
+    return len(cells) if cells[-1] else next(i for i in range(len(cells), 0, -1) if cells[i - 1])
 
 
 def _names_target(cells: list[str], target: str | None) -> bool:
-    return target is not None and number(target) is None and folded(target) in map(folded, cells)
+    if target is None or number(target) is not None:
+        return False
+    return target in cells or folded(target) in map(folded, cells)
 
 
 def _table_start(rows: list[Row], target: str | None) -> int:
@@ -188,7 +193,7 @@ def _is_units(cells: list[str], below: list[str]) -> bool:
 
 def _is_axis(cells: list[str], below: list[str]) -> bool:
     """Whether a row of numbers counts channels or wavelengths, unlike the measurements below."""
-    pairs = [(number(a), number(b)) for a, b in zip(cells, below, strict=False)]
+    pairs = [(number(a), number(b)) for a, b in zip(cells[:_SAMPLED_CELLS], below, strict=False)]
     numbers = [pair for pair in pairs if None not in pair]
     if len(numbers) < _SHORTEST_AXIS:
         return False
@@ -202,11 +207,13 @@ def _is_axis(cells: list[str], below: list[str]) -> bool:
 
 
 def decimal_mark(rows: list[Row]) -> str:
+    if "," not in "".join(["".join(cells[:_SAMPLED_CELLS]) for _, cells in rows]):
+        return "."
     numbers = [
         (row, cell)
         for row, cells in rows
         for cell in islice(cells, _SAMPLED_CELLS)
-        if _NUMBER.fullmatch(cell)
+        if NUMBER.fullmatch(cell)
     ]
     commas = [(row, cell) for row, cell in numbers if "," in cell]
     if len(commas) <= sum("." in cell for _, cell in numbers):

@@ -10,11 +10,11 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from ._cells import as_groups, as_numbers, to_numbers
+from ._cells import to_numbers
 from ._columns import CLOCK
 from ._dataset import Dataset
 from ._folders import blaming, contents, find_files, require_one_name_a_class
-from ._log import Log, read_log
+from ._log import Log, read_logs
 from ._names import as_list, find_name, folded, listing
 from ._recording_format import RATE_TOLERANCE, TIME_HEADING, UNFINISHED_SUFFIX
 from ._sensors import why_no_sensor
@@ -100,7 +100,7 @@ def read_recordings(
         message = f"{folder}: dropped {len(cut)} incomplete first or last line(s): {listing(cut)}"
         warnings.warn(message, stacklevel=2)
     return Dataset(
-        np.stack(X) if len(set(map(len, X))) == 1 else X,
+        np.array(X) if len(set(map(len, X))) == 1 else X,
         None if labels is None else np.array(labels),
         ids=np.array(ids),
         feature_names=tuple(sensors),
@@ -124,11 +124,7 @@ def _find_logs(folder: Path) -> list[Path]:
 
 
 def _read_finished(paths: list[Path], form: TextFormat) -> tuple[list[Path], list[Log]]:
-    logs = {}
-    for path in paths:
-        with blaming(path):
-            if path.suffix != UNFINISHED_SUFFIX and (log := read_log(path, form)):
-                logs[path] = log
+    logs = read_logs([path for path in paths if path.suffix != UNFINISHED_SUFFIX], form)
     if unfinished := [str(path) for path in paths if path not in logs]:
         if not logs:
             raise ValueError(f"there are only unfinished recordings: {listing(unfinished)}")
@@ -155,16 +151,15 @@ def _labels(root: Path, paths: list[Path], logs: list[Log]) -> list[str] | None:
 def _runs(path: Path, name: str, log: Log, target: str) -> list[tuple[Path, str, Log, str]]:
     """The log, cut where its column of classes changes. A part is named by its first row."""
     with blaming(path):
-        at = find_name(target, log.names, "column")
-        labels = as_groups(log.table[at].convert_dtypes().astype("string"), log.names[at])
-    names = log.names[:at] + log.names[at + 1 :]
-    table = log.table.drop(columns=at).set_axis(range(len(names)), axis=1)
+        at = find_name(target, list(log.names.values()), "column")
+        labels = log.table.labels(at).as_groups()
+    names = {other: name for other, name in log.names.items() if other != at}
     starts = [0, *np.flatnonzero(labels[1:] != labels[:-1]) + 1]
     return [
         (
             path,
-            f"{name}:{table.index[i]}",
-            replace(log, table=table.iloc[i:j], names=names),
+            f"{name}:{log.table.rows[i]}",
+            replace(log, table=log.table.take(slice(i, j)), names=names),
             str(labels[i]),
         )
         for i, j in zip(starts, [*starts[1:], None], strict=True)
@@ -187,17 +182,19 @@ def _choose_sensors(
     """The sensors, and the reason for each other column."""
     spellings: dict[str, str] = {}
     columns = defaultdict(list)
+    outer = set()
     for log in logs:
-        for at, name in enumerate(log.names):
+        keys = list(map(folded, log.names.values()))
+        outer.update(keys[:1] + keys[-1:])
+        for (at, name), key in zip(log.names.items(), keys, strict=True):
             # Names that differ only in letter case are two columns if one log has both.
-            twins = sum(folded(name) == folded(other) for other in log.names) > 1
-            spelling = name if twins else spellings.setdefault(folded(name), name)
-            columns[spelling].append((log.table[at], log.decimal))
+            spelling = name if keys.count(key) > 1 else spellings.setdefault(key, name)
+            columns[spelling].append((log.table[at], log.table.layout.decimal))
     names = list(columns)
-    outer = {folded(log.names[at]) for log in logs for at in (0, -1)}
     reasons = {name: why_no_sensor(name, columns[name], folded(name) in outer) for name in names}
     # What follows a capture's time is a sensor, however it is called or rises.
-    captured = {name for log in logs if log.notes for name in log.names[1:]} - {TIME_HEADING}
+    captured = {name for log in logs if log.notes for at, name in log.names.items() if at}
+    captured -= {TIME_HEADING}
     reasons |= {n: None for n in names if n in captured and reasons[n] not in ("empty", "text")}
     reasons |= {names[find_name(name, names, "column")]: None for name in keep}
     reasons |= {names[find_name(name, names, "column")]: "ignored on request" for name in ignore}
@@ -222,24 +219,29 @@ def _choose_sensors(
 
 
 def _require_forward_time(log: Log, left_out: dict[str, str]) -> None:
-    for at, name in enumerate(log.names):
+    for at, name in log.names.items():
         if left_out.get(name) == CLOCK:
-            steps = np.diff(to_numbers(log.table[at], log.decimal).to_numpy(float))
+            steps = np.diff(to_numbers(log.table[at], log.table.layout.decimal))
             # A clock may wrap round or be reset, but seldom.
             if (steps < 0).sum() > max(1, len(steps) / 4):
                 raise ValueError(f"its rows are not in the order of {name!r}; sort them by it")
 
 
 def _require_sensors(log: Log, sensors: list[str], others: Iterable[tuple[str, Log]]) -> None:
-    present = set(map(folded, log.names))
+    present = set(map(folded, log.names.values()))
     if lacking := [name for name in sensors if folded(name) not in present]:
-        owners = (name for name, other in others if folded(lacking[0]) in map(folded, other.names))
+        owners = (
+            name
+            for name, other in others
+            if folded(lacking[0]) in map(folded, other.names.values())
+        )
         raise ValueError(
             f"it lacks the sensor {lacking[0]!r} of {next(owners, 'the other data')}; its columns "
-            f"are {listing(log.names)}. Rename the column, or ignore that sensor"
+            f"are {listing(list(log.names.values()))}. Rename the column, or ignore that sensor"
         )
 
 
 def _readings(log: Log, sensors: list[str]) -> np.ndarray:
-    order = [find_name(name, log.names, "column") for name in sensors]
-    return as_numbers(log.table[order], sensors, log.decimal)
+    positions, names = list(log.names), list(log.names.values())
+    order = [positions[find_name(name, names, "column")] for name in sensors]
+    return log.table.as_numbers(order, sensors)

@@ -1,12 +1,11 @@
 """Which columns of a set of logs are sensors."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-import pandas as pd
 
-from ._cells import to_numbers
+from ._cells import filled, to_numbers
 from ._columns import CLOCK, heading_words, is_text, reason_in_heading, rises_evenly
 
 _UNIT = r"([mun\u00b5\u03bc]?s|secs?|(milli|micro)?seconds?|millis|micros|min(ute)?s?)"
@@ -26,7 +25,7 @@ def is_clock_heading(heading: str) -> bool:
 
 
 def why_no_sensor(
-    heading: str, columns: Sequence[tuple[pd.Series, str]], is_outer: bool
+    heading: str, columns: Sequence[tuple[np.ndarray, str]], is_outer: bool
 ) -> str | None:
     """The reason to leave out a column, given its cells and decimal mark in each log.
 
@@ -37,24 +36,27 @@ def why_no_sensor(
         return CLOCK
     if reason := reason_in_heading(heading):
         return reason
-    if all(cells.isna().all() for cells, _ in columns):
+    if all(not filled(cells).size for cells, _ in columns):
         return "empty"
-    if all(is_text(cells.dropna()) for cells, _ in columns):
+    if all(cells.dtype == object and is_text(filled(cells)) for cells, _ in columns):
         return "text"
     if all(len(cells) < _SHORTEST_CLOCK for cells, _ in columns):
         return None
-    steps = [np.diff(to_numbers(*column).to_numpy(float)) for column in columns]
-    steps = [each for each in steps if each.size]
-    if all((each == 1).all() for each in steps):
+    series = [column for column in columns if len(column[0]) > 1]
+
+    def steps() -> Iterator[np.ndarray]:
+        return (np.diff(to_numbers(*column)) for column in series)
+
+    if all((each == 1).all() for each in steps()):
         return CLOCK
     # A few readings of a sensor's rise can be even too, so they count only where clocks stand.
-    is_long = sum(map(len, steps)) >= _SHORTEST_INNER_CLOCK
+    is_long = sum(len(cells) - 1 for cells, _ in series) >= _SHORTEST_INNER_CLOCK
     if not (is_outer or is_long or heading.startswith("column ")):
         return None
-    return CLOCK if all(map(rises_evenly, steps)) and _keeps_pace(heading, steps) else None
+    return CLOCK if all(map(rises_evenly, steps())) and _keeps_pace(heading, steps()) else None
 
 
-def _keeps_pace(heading: str, steps: list[np.ndarray]) -> bool:
+def _keeps_pace(heading: str, steps: Iterator[np.ndarray]) -> bool:
     """A named sensor may rise evenly in every log, but not equally fast in all."""
     paces = np.array([np.median(each) for each in steps])
     return heading.startswith("column ") or bool(paces.max() <= 1.2 * paces.min())

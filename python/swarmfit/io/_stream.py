@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Sequence
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from ._dataset import Dataset
 from ._table import read_table
 
 _Path = str | os.PathLike[str]
+_CONCENTRATION = re.compile(r"\A\s*(\S+?);\S*")
 
 
 def read_stream(
@@ -70,27 +70,42 @@ def is_batch_file(path: Path) -> bool:
 
 
 def _read_batch(path: Path) -> tuple[np.ndarray, np.ndarray]:
-    from sklearn.datasets import load_svmlight_file
-
     try:
-        lines = path.read_text("utf-8-sig").splitlines()
-        numbered = [(k, line) for k, line in enumerate(lines, 1) if line.strip()]
+        lines = [line.partition("#")[0] for line in path.read_text("utf-8-sig").splitlines()]
+        numbered = [k for k, line in enumerate(lines, 1) if line and not line.isspace()]
         if not numbered:
             raise ValueError("it has no rows")
+        lines = [lines[k - 1] for k in numbered]
         # The format reads a missing feature as 0, which would hide a line that was cut short.
-        width = max(line.count(":") for _, line in numbered)
-        for k, line in numbered:
-            if line.count(":") != width or not width:
-                raise ValueError(
-                    f"line {k} has {line.count(':')} index:value pairs, not {width or 'any'}"
-                )
-        text = "\n".join(re.sub(r"^\s*(\S+?);\S*", r"\1", line) for _, line in numbered)
-        X, y = load_svmlight_file(BytesIO(text.encode()))
-        if X.shape[1] != width:
-            raise ValueError(f"its lines have {width} values, but their indices span {X.shape[1]}")
-        table = X.toarray()
-        if (bad := np.flatnonzero(~np.isfinite(table).all(axis=1) | (y != y.round()))).size:
-            raise ValueError(f"line {numbered[bad[0]][0]} needs a whole label and finite values")
-    except (ValueError, OverflowError) as error:
+        counts = [line.count(":") for line in lines]
+        width = max(counts)
+        for k, count in zip(numbered, counts, strict=True):
+            if count != width or not width:
+                raise ValueError(f"line {k} has {count} index:value pairs, not {width or 'any'}")
+        rows = _parse(lines, numbered, width)
+        y, indices, table = rows["label"], rows["pairs"]["index"], rows["pairs"]["value"]
+        first = int(indices[0, 0] != 0)
+        if (bad := np.flatnonzero((indices != first + np.arange(width)).any(axis=1))).size:
+            span = f"{first} to {first + width - 1}"
+            raise ValueError(f"line {numbered[bad[0]]} needs the indices {span}, in order")
+        is_whole = (y == y.round()) & (np.abs(y) < 2**53)
+        if (bad := np.flatnonzero(~(np.isfinite(table).all(axis=1) & is_whole))).size:
+            raise ValueError(f"line {numbered[bad[0]]} needs a whole label and finite values")
+    except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
     return table, y.astype(np.int64)
+
+
+def _parse(lines: list[str], numbered: list[int], width: int) -> np.ndarray:
+    """As no pair is missing, the lines are a table of numbers once the colons are gone."""
+    row = np.dtype([("label", float), ("pairs", [("index", np.int64), ("value", float)], (width,))])
+    cells = (_CONCENTRATION.sub(r"\1", line) if ";" in line else line for line in lines)
+    try:
+        return np.loadtxt((line.replace(":", " ") for line in cells), row, comments=None, ndmin=1)
+    except ValueError as error:
+        if len(lines) > 1:
+            for line, k in zip(lines, numbered, strict=True):
+                _parse([line], [k], width)
+        cause = re.match("could not convert string ('.*') to", str(error))
+        problem = f"holds {cause[1]}, not a number" if cause else "is not 'label index:value ...'"
+        raise ValueError(f"line {numbered[0]} {problem}") from None

@@ -2,26 +2,21 @@
 
 import csv
 import re
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from io import StringIO
+from io import BytesIO, StringIO, TextIOWrapper
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
-import chardet
-import clevercsv
-import pandas as pd
+from ._encoding import SNIFFED_BYTES, encoding_of
 
 SEPARATORS = ";\t|, "
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
-# A table has too few letters to tell more encodings apart.
-_LEGACY_ENCODINGS = ("cp1252", "gb18030")
-_UNICODE_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-_SNIFFED_BYTES = 1 << 20
+_BYTE_ORDER_MARK = "\N{BYTE ORDER MARK}"
 _SNIFFED_LINES = 12
 _LONGEST_SNIFFED_LINE = 1000
+NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
 
 
 @dataclass(frozen=True)
@@ -56,46 +51,41 @@ class Text:
 
     @classmethod
     def in_file(cls, path: Path, form: TextFormat) -> "Text":
-        return cls(path, form.separator, form.decimal, form.encoding or _encoding_of(path))
+        with path.open("rb") as file:
+            encoding = form.encoding or encoding_of(file.read(SNIFFED_BYTES))
+        return cls(path, form.separator, form.decimal, encoding)
+
+    def raw(self) -> BinaryIO:
+        source = self.source
+        return BytesIO(source.encode()) if isinstance(source, str) else source.open("rb")
 
     @contextmanager
     def lines(self) -> Iterator[TextIO]:
-        with self.explaining_errors():
-            if isinstance(self.source, str):
-                yield StringIO(self.source)
-                return
-            with self.source.open(encoding=self.encoding) as file:
-                if file.read(1) != "\N{BYTE ORDER MARK}":
-                    file.seek(0)
-                yield file
-
-    @contextmanager
-    def explaining_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except UnicodeError:
-            raise ValueError(
-                f"this is not {self.encoding} text; save it as 'CSV UTF-8', "
-                "or set encoding (such as cp1252, gbk or utf-16)"
-            ) from None
-        except (csv.Error, clevercsv.Error, pd.errors.ParserError) as error:
-            cause = str(error).rpartition("C error: ")[2].strip()
-            raise ValueError(f"the rows do not form a table: {cause}") from None
+        if isinstance(self.source, str):
+            yield StringIO(self.source)
+            return
+        with decoding(self.encoding), self.source.open(encoding=self.encoding) as file:
+            if file.read(1) != _BYTE_ORDER_MARK:
+                file.seek(0)
+            yield file
 
 
-def _encoding_of(path: Path) -> str:
-    with path.open("rb") as file:
-        start = file.read(_SNIFFED_BYTES)
-    among = _UNICODE_ENCODINGS + _LEGACY_ENCODINGS
-    found = chardet.detect(start, max_bytes=_SNIFFED_BYTES, include_encodings=among)["encoding"]
-    if found is None:
-        raise ValueError("this is not a text file, nor does its name end like a known format's")
-    if found == "ascii":
-        return "utf-8"
-    if not found.lower().startswith("utf"):
-        message = f"took text that is not UTF-8 as {found}; if names look wrong, set encoding"
-        warnings.warn(message, stacklevel=2)
-    return found
+def whole_text(path: Path, form: TextFormat) -> str:
+    raw = path.read_bytes()
+    encoding = form.encoding or encoding_of(raw[:SNIFFED_BYTES])
+    with decoding(encoding):
+        return TextIOWrapper(BytesIO(raw), encoding).read().removeprefix(_BYTE_ORDER_MARK)
+
+
+@contextmanager
+def decoding(encoding: str) -> Iterator[None]:
+    try:
+        yield
+    except UnicodeError:
+        raise ValueError(
+            f"this is not {encoding} text; save it as 'CSV UTF-8', "
+            "or set encoding (such as cp1252, gbk or utf-16)"
+        ) from None
 
 
 def separator_of(lines: list[str]) -> str:
@@ -105,8 +95,15 @@ def separator_of(lines: list[str]) -> str:
     ]
     if not longest:
         return ","
+    usual = longest[len(longest) // 2]
+    # CleverCSV takes longer to import, and to run, than a table takes to read.
+    marks = [mark for mark in SEPARATORS if _parts_numbers(usual[:_LONGEST_SNIFFED_LINE], mark)]
+    if len(marks) == 1:
+        return marks[0]
+    import clevercsv
+
     # The start of one wide row says enough, and several cut rows would differ in width.
-    if len(usual := longest[len(longest) // 2]) > _LONGEST_SNIFFED_LINE:
+    if len(usual) > _LONGEST_SNIFFED_LINE:
         longest = [usual[:_LONGEST_SNIFFED_LINE]]
     # So would rows whose columns are aligned with spaces.
     sample = re.sub(" +", " ", "\n".join(longest))
@@ -115,3 +112,12 @@ def separator_of(lines: list[str]) -> str:
         raise ValueError("cannot tell what separates the cells; set separator")
     # In a single column any mark will do, except the one that may mark decimals.
     return dialect.delimiter or ";"
+
+
+def _parts_numbers(line: str, mark: str) -> bool:
+    """Whether the mark cuts the line into cells of which most are numbers."""
+    if mark not in line:
+        return False
+    cells = next(csv.reader([line], delimiter=mark, skipinitialspace=True))
+    numbers = sum(NUMBER.fullmatch(cell.strip()) is not None for cell in cells)
+    return len(cells) > 1 and 2 * numbers > len(cells)
