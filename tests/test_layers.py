@@ -47,6 +47,20 @@ def test_imports_point_one_way():
     assert upward == []
 
 
+def test_predict_loads_only_what_the_model_and_the_file_need(tmp_path):
+    (table := tmp_path / "table.csv").write_text("kind,a,b\ntea,0.5,1\nrum,2.5,7\n")
+    data = swarmfit.read_table(table, "kind")
+    swarmfit.save(swarmfit.KELMClassifier().fit(data.X, data.y), tmp_path / "model", data)
+    code = """
+import sys, contextlib, swarmfit.cli
+with contextlib.suppress(SystemExit):
+    swarmfit.cli.main(["predict", *sys.argv[1:], "--csv"])
+print({"swarmfit.recipes", "matplotlib", "chardet", "clevercsv"} & sys.modules.keys())
+"""
+    lines = subprocess.check_output([sys.executable, "-c", code, tmp_path / "model", table]).split()
+    assert (len(lines), lines[-1]) == (4, b"set()")
+
+
 def test_minimize_and_help_load_no_heavy_library():
     code = """
 import sys, swarmfit as sf, swarmfit.cli

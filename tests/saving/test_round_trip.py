@@ -8,7 +8,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import swarmfit as sf
-from swarmfit.saving._classes import classes
+from swarmfit.saving._classes import SPLITTERS
 from tests.saving.models import KINDS, answers, fitted
 from tests.simulated import blobs
 
@@ -46,11 +46,10 @@ def test_labels_and_column_names_keep_their_type(labels, reloaded):
         loaded.predict(X[["MQ3", "MQ2"]])
 
 
-@pytest.mark.parametrize("name", [n for n, c in classes().items() if hasattr(c, "split")])
+@pytest.mark.parametrize("name", SPLITTERS)
 def test_a_search_keeps_its_splitter_and_scorer(name, reloaded):
     X, y = blobs(30, 3)
     needed = {"PredefinedSplit": [np.arange(30) % 2], "LeavePOut": [1], "LeavePGroupsOut": [2]}
-    name = name.removeprefix("sklearn:")
     cv = getattr(model_selection, name)(*needed.get(name, []))
     search = sf.SwarmSearchCV(
         sf.KELMClassifier(), {"C": range(1, 3)}, method="grid", cv=cv, scoring="balanced_accuracy"

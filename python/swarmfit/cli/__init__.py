@@ -3,6 +3,7 @@
 Each command imports what it needs when it runs, so that ``--help`` answers at once.
 """
 
+import gc
 import io
 import sys
 import warnings
@@ -19,6 +20,8 @@ from ._sweep import sweep
 
 # typer does not export the class of its other complaints about arguments.
 _UsageError: Any = typer.BadParameter.__base__
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 app = typer.Typer(
     add_completion=False,
@@ -80,3 +83,14 @@ def main(arguments: list[str] | None = None) -> None:
     except (ValueError, MemoryError) as error:
         _tell("error", str(error) or "out of memory")
         sys.exit(1)
+
+
+def program() -> None:
+    """`main`, in a process that does nothing else."""
+    # Importing scikit-learn makes half a million lasting objects. Searching them for garbage, as
+    # they come and again at the end, would take longer than most commands' own work.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        main()
+    finally:
+        gc.freeze()

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 
 from ..deploy import Deployed
@@ -140,6 +139,8 @@ def _advising_options() -> Iterator[None]:
 
 def _takes_table(model: Any) -> bool:
     """Judged by the first step, for a model that was saved without its data."""
+    from sklearn.pipeline import Pipeline
+
     if hasattr(model, "best_estimator_"):
         return _takes_table(model.best_estimator_)
     if parts := getattr(model, "members_", None) or (isinstance(model, Pipeline) and model.steps):

@@ -52,7 +52,7 @@ class Encoder:
             raise _refusal(value, place)
         parameters, state = (
             {key: self.encode(item, f"{place}.{key}") for key, item in part.items()}
-            for part in take_apart(value)
+            for part in take_apart(name, value)
         )
         return {"object": [name, parameters, state]}
 
