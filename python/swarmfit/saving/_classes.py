@@ -44,7 +44,6 @@ def class_named(name: str) -> type:
     raise UnknownName(f"the class {name!r}")
 
 
-@cache
 def name_of(cls: type) -> str | None:
     """The name that files use for the class."""
     for name in (cls.__name__, f"sklearn:{cls.__name__}"):
