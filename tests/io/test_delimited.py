@@ -201,6 +201,15 @@ def test_a_total_does_not_hide_a_row_counter(read):
         assert read(f"Lfd,a,b\n{rows}Total,2,33\n").feature_names == ("a", "b")
 
 
+@pytest.mark.parametrize(
+    ("name", "summary"), [("Max", "1.25,0.25,2"), ("Min", "0.5,-0.5,0.5"), ("SD", "0.38,0.4,0.76")]
+)
+def test_a_sample_may_be_called_like_a_statistic(read, name, summary):
+    assert len(read(f"{SPECTRA}{name},0.8,0,1\n", "Oil").X) == 4
+    with pytest.warns(UserWarning, match=f"{name} in row 5"):
+        assert read(f"{SPECTRA}{name},{summary}\n", "Oil").X.tolist() == X
+
+
 def test_a_class_may_be_called_total(read):
     assert len(read(SPECTRA + "Total,1,2,3\nTotal,2,1,3\n", "Oil").X) == 5
 

@@ -31,6 +31,31 @@ def test_several_matrices_need_a_choice(read):
     assert (data.X.tolist(), data.y.tolist()) == ((X + 1).tolist(), [5, 6, 7])
 
 
+def data_set(data, rows, columns, axis=(), headings=()):
+    """Eigenvector's object, whose fields have a cell for the samples and one for the variables."""
+
+    def field(*modes):
+        cells = np.empty((2, 1), object)
+        cells[0, 0], cells[1, 0] = map(np.array, modes)
+        return cells
+
+    fields = {"label": field((), headings), "axisscale": field((), axis)}
+    return fields | {"data": data, "include": field(rows, columns)}
+
+
+def test_what_a_data_set_object_excludes_is_left_out(read):
+    spectra = np.arange(20.0).reshape(5, 4)
+    variables = {
+        "nir": data_set(spectra, [1, 2, 3, 5], [1, 2, 4], axis=[900, 902, 904, 906]),
+        "mir": data_set(spectra, [3, 4], [1, 2, 3, 4]),
+        "lab": data_set(spectra[:, :2] / 2, [2, 3, 4, 5], [1, 2], headings=["fat", "oil"]),
+    }
+    with pytest.warns(UserWarning, match=r"left out 2 row\(s\) and 1 column"):
+        data = read(variables, "Fat", variable="nir")
+    assert data.X.tolist() == [[4, 5, 7], [8, 9, 11], [16, 17, 19]]
+    assert (data.y.tolist(), data.axis.tolist()) == ([2, 4, 8], [900, 902, 906])
+
+
 def test_a_missing_value_has_its_place(read):
     with pytest.raises(ValueError, match=r"X\[1, 2\] is nan"):
         read({"X": np.where(X == 6, np.nan, X)})

@@ -115,6 +115,12 @@ def test_a_log_does_not_inherit_the_decimal_mark_of_the_one_before(read, whole_r
     assert_array_equal(data.X[:, -8:], [READINGS] * 3)
 
 
+def test_thousands_marks_do_not_make_a_separator_of_the_decimal_comma(read):
+    rows = (f"1\xa0{i}00;2\xa0{i}07;28{i},44;-1,{i}" for i in range(9))
+    with pytest.raises(ValueError, match=r"row 2, column 'MQ2' holds '2\\xa0007'"):
+        read({"a/1.csv": text("ms;MQ2;MQ3;Temp", *rows)})
+
+
 def test_folders_that_hold_something_else(read):
     with pytest.raises(ValueError, match=r"holds no \.csv"):
         read({})

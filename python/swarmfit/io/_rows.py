@@ -21,6 +21,11 @@ _SUMMARY = re.compile(
     r"|max(imum)?|summe|gesamt|mittelwert|moyenne|promedio|totale|合计|总计|小计|平均值?"
 )
 _SUBTOTAL = re.compile(r"sub[ -]?totals?|小计")
+_NAMESAKES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "min": lambda rows: rows.min(axis=0),
+    "max": lambda rows: rows.max(axis=0),
+    "sd": lambda rows: rows.std(axis=0, ddof=min(1, len(rows) - 1)),
+}
 _ZERO_PADDED = re.compile(r"0\d")
 _MOST_SUMMARY_ROWS = 8
 _SCANNED_BYTES = 1 << 17
@@ -183,7 +188,7 @@ def samples_of(table: Table) -> Table:
         empty[empty] = np.all(blanks, axis=0)
         table = table.take(~empty)
     found = {i: cells[i] for cells in table.words.values() for i in _summaries(cells)}
-    if not found or len(found) == len(table):
+    if not found or len(found) == len(table) or _is_namesake(table, found):
         return table
     rows = listing([f"{word} in row {table.rows[i]}" for i, word in sorted(found.items())])
     warnings.warn(f"left out what sums up other rows: {rows}", stacklevel=2)
@@ -195,6 +200,17 @@ def samples_of(table: Table) -> Table:
             table.numbers[:, at] = numbers
             del words[at]
     return replace(table, words=words)
+
+
+def _is_namesake(table: Table, found: dict[int, str]) -> bool:
+    """Whether a lone row 'Max' or 'SD' is a person's or a state's, as its numbers are no such."""
+    (i, word), *others = found.items()
+    if others or (statistic := _NAMESAKES.get(word.strip(" :.").lower())) is None:
+        return False
+    numbers = table.numbers[:, np.isfinite(table.numbers).all(axis=0)]
+    rest = np.delete(numbers, i, axis=0)
+    agrees = np.abs(numbers[i] - statistic(rest)) <= 0.05 * np.ptp(rest, axis=0)
+    return 2 * agrees.sum() < agrees.size
 
 
 def _summaries(cells: np.ndarray) -> list[int]:

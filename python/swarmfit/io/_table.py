@@ -136,7 +136,7 @@ def _read_arrays(path: Path, roles: Roles, transpose: bool | None, variable: str
     if roles.ignore or roles.keep:
         raise ValueError(f"ignore and keep name columns, which {path.suffix} files do not have")
     if path.suffix.lower() == ".mat":
-        arrays = load_mat(path, variable, bool(transpose))
+        arrays = load_mat(path, variable, bool(transpose), [*roles.targets, *as_list(roles.groups)])
     else:
         arrays = load_npz(path, variable)
         arrays["X"] = arrays["X"].T if transpose else arrays["X"]

@@ -16,6 +16,7 @@ _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 _BYTE_ORDER_MARK = "\N{BYTE ORDER MARK}"
 _SNIFFED_LINES = 12
 _LONGEST_SNIFFED_LINE = 1000
+_THOUSANDS_MARK = re.compile(r"[ \xa0\u202f'](?<=\d.)(?=\d{3}\b)")
 NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
 
 
@@ -118,6 +119,8 @@ def _parts_numbers(line: str, mark: str) -> bool:
     """Whether the mark cuts the line into cells of which most are numbers."""
     if mark not in line:
         return False
+    if mark != " ":
+        line = _THOUSANDS_MARK.sub("", line)
     cells = next(csv.reader([line], delimiter=mark, skipinitialspace=True))
     numbers = sum(NUMBER.fullmatch(cell.strip()) is not None for cell in cells)
     return len(cells) > 1 and 2 * numbers > len(cells)
