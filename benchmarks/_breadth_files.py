@@ -1,20 +1,25 @@
 """Files and commands."""
 
 import io
+import json
 import pickle
 import re
+import sqlite3
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from functools import cache, partial
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from sklearn.datasets import dump_svmlight_file, load_svmlight_file
 from sklearn.svm import SVC
 
 import swarmfit as sf
-from tests.simulated import blobs, curves, spectra
+from tests.simulated import blobs, curves, drifting, spectra, write_jcamp
 
 from ._breadth_case import Case, mostly_equal
 
@@ -56,11 +61,37 @@ def read_recordings(count):
 
 
 def read_stream(rows):
-    from sklearn.datasets import dump_svmlight_file, load_svmlight_file
-
     X, y = blobs(rows, 37)
     dump_svmlight_file((X + 60).round(5), y, str(path := folder() / "batch1.dat"), zero_based=False)
     return lambda: sf.read_stream(path).X, lambda: load_svmlight_file(path)[0].toarray()
+
+
+def read_spectra(count):
+    from nirs4all_formats import open_records
+
+    home = folder()
+    for i, x in enumerate(spectra(count, 1001)[0]):
+        write_jcamp(home / f"{i:04}.jdx", 900 + np.arange(1001), x.round(5))
+
+    def values(path):
+        (signal,) = open_records(path)[0]["signals"].values()
+        return signal["values"]
+
+    return lambda: sf.read_spectra(home).X, lambda: np.array([*map(values, sorted(home.iterdir()))])
+
+
+def read_sweep(seeds):
+    path = folder() / "runs.db"
+    sf.sweep(sf.functions.Sphere(7), ["pso", "gwo"], seeds, max_evals=300, store=path)
+
+    def with_pandas():
+        with closing(sqlite3.connect(path)) as store:
+            runs = pd.read_sql("SELECT * FROM runs JOIN cells ON cell = id", store)
+        for name, kind in (("x", "<f8"), ("curve_nfev", "<i8"), ("curve_fun", "<f8")):
+            runs[name] = [np.frombuffer(cell, kind) for cell in runs[name].tolist()]
+        return np.sort(runs["fun"])
+
+    return lambda: np.sort(sf.read_sweep(path)["fun"]), with_pandas
 
 
 def save_and_load(rows):
@@ -101,6 +132,45 @@ print(json.dumps({"accuracy": search.score(new, truth)}))
 """
 
 
+DRIFT_SCRIPT = """
+import json, sys, numpy as np
+from sklearn.datasets import load_svmlight_file
+from benchmarks.drift import on_svc
+X, y = zip(*(load_svmlight_file(f"{sys.argv[1]}/batch{k}.dat") for k in range(1, 11)))
+batch = np.repeat(range(1, 11), list(map(len, y)))
+accuracy = on_svc(np.vstack([x.toarray() for x in X]), np.concatenate(y), batch)
+print(json.dumps({"mean_accuracy": accuracy}))
+"""
+
+
+STUDY = """
+max_evals = 2000
+random = false
+unshifted = false
+problem = [{ function = ["Rastrigin", "Ackley", "Griewank", "Rosenbrock"], dim = 7 }]
+method = [
+    { name = "pso", options = { population = 20 } },
+    { name = "gwo", options = { population = 20 } },
+    { name = "abc", options = { population = 20 } },
+]
+"""
+
+
+SWEEP_SCRIPT = """
+import itertools, json, sys, numpy as np, pygmo
+from scipy import stats
+from benchmarks._optimizer_peers import run_pygmo
+seeds = range(int(sys.argv[1]))
+problems = pygmo.rastrigin, pygmo.ackley, pygmo.griewank, pygmo.rosenbrock
+cells = itertools.product(problems, ("pso", "gwo", "abc"), seeds)
+found = [run_pygmo(method, problem(7), 20, 2000, seed) for problem, method, seed in cells]
+medians = np.median(np.reshape([fun for _, fun, _ in found], (4, 3, -1)), axis=2).T
+p = [stats.wilcoxon(*pair).pvalue for pair in itertools.combinations(medians, 2)]
+runs = [{"x": x.tolist(), "fun": fun, "nfev": nfev} for x, fun, nfev in found]
+print(json.dumps({"runs": runs, "p": p, "friedman": stats.friedmanchisquare(*medians).pvalue}))
+"""
+
+
 def python(*arguments):
     return subprocess.run([sys.executable, *arguments], capture_output=True, check=True).stdout
 
@@ -129,6 +199,38 @@ def fit_command(rows):
     )
 
 
+def drift_command(rows):
+    """The command also replays its two baselines, which the peer does not."""
+    X, y, batch = drifting(rows + 600, 13)
+    home = folder()
+    for k in range(10):
+        path = str(home / f"batch{k + 1}.dat")
+        dump_svmlight_file(X[batch == k].round(5), y[batch == k], path, zero_based=False)
+    return (
+        partial(python, "-m", "swarmfit", "drift", home, "--paper", "--json"),
+        partial(python, "-c", DRIFT_SCRIPT, home),
+    )
+
+
+def sweep_command(seeds):
+    """Three swarms on four functions, with rank tests."""
+    import_module("pygmo")  # without it the row is skipped
+    (path := folder() / "study.toml").write_text(STUDY)
+    return (
+        partial(python, "-m", "swarmfit", "sweep", path, "--seeds", str(seeds), "--json"),
+        partial(python, "-c", SWEEP_SCRIPT, str(seeds)),
+    )
+
+
+def same_mean_accuracy(*outputs):
+    return np.isclose(*(json.loads(text)["mean_accuracy"] for text in outputs), atol=0.15)
+
+
+def same_budget(*outputs):
+    spent = ([run["nfev"] for run in json.loads(text)["runs"]] for text in outputs)
+    return np.allclose(*spent, rtol=0.1)
+
+
 def same_accuracy(*outputs):
     return np.isclose(
         *(float(re.search(rb'"accuracy": ([\d.]+)', text)[1]) for text in outputs), atol=0.2
@@ -148,6 +250,10 @@ def cases():
         yield Case(name, "pandas", usual, partial(read_table, width))
     yield Case("file read_recordings, 300 steps x 7", "pandas", 20, read_recordings)
     yield Case("file read_stream, 37 columns", "scikit-learn", 1000, read_stream)
+    yield Case("file read_spectra, 1001 points", "nirs4all-formats", 20, read_spectra)
+    yield Case("file read_sweep", "pandas", 300, read_sweep)
     yield Case("file save and load, 333 columns", "pickle", 200, save_and_load)
     yield Case("command predict", "pandas, SVC", 1000, predict_command, same_predictions, rounds=2)
     yield Case("command fit", "pandas, SVC", 40, fit_command, same_accuracy, rounds=2)
+    yield Case("command drift", "SVC", 300, drift_command, same_mean_accuracy, rounds=2)
+    yield Case("command sweep", "pygmo, SciPy", 20, sweep_command, same_budget, rounds=2)

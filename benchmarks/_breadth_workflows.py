@@ -1,8 +1,11 @@
 """Optimisers, searches and other whole jobs."""
 
 from functools import partial
+from itertools import combinations
 
 import numpy as np
+import pandas as pd
+from scipy import stats
 from scipy.stats import loguniform
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics import classification_report, confusion_matrix
@@ -56,6 +59,23 @@ def sweep(seeds):
         lambda: sf.sweep([f], method, seeds, max_evals=1000)["nfev"],
         lambda: [run_pygmo("pso", pygmo.griewank(7), 20, 1000, s)[2] for s in range(seeds)],
     )
+
+
+def compare(problems):
+    """Five methods with 25 seeds on each problem."""
+    cells = pd.MultiIndex.from_product([range(problems), list("abcde"), range(25)])
+    runs = cells.to_frame(index=False, name=["problem", "method", "seed"])
+    runs["fun"] = np.random.default_rng(0).random(len(runs))
+
+    def with_scipy():
+        values = runs.groupby(["problem", "method"])["fun"]
+        summary = values.quantile([0, 0.25, 0.5, 0.75, 1]).unstack()
+        summary = summary.join(values.agg(["size", "mean", "std"]))
+        medians = summary[0.5].unstack().to_numpy().T
+        stats.friedmanchisquare(*medians)
+        return sorted(stats.wilcoxon(*pair).pvalue for pair in combinations(medians, 2))
+
+    return lambda: sorted(sf.compare(runs).pairs["p"]), with_scipy
 
 
 def search(classes, rows):
@@ -123,6 +143,7 @@ def cases():
         yield Case(name, "pygmo", 2000, partial(minimize, method, dim, native), same_budget)
     yield Case("workflow NGO, ask and tell, 7-D", "mealpy", 2000, ask_and_tell, same_budget)
     yield Case("workflow sweep, 7-D", "pygmo", 30, sweep, same_budget)
+    yield Case("workflow compare", "pandas, SciPy", 30, compare)
     for name, classes in (("KELM", 0), ("SVM, 2 classes", 2)):
         name, check = f"workflow SwarmSearchCV, {name}", partial(np.isclose, atol=0.02)
         yield Case(name, "GridSearchCV", 100, partial(search, classes), check)
