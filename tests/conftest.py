@@ -1,6 +1,8 @@
 import os
+from itertools import count
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -13,6 +15,15 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def no_luck(monkeypatch):
+    """What asks for a fresh seed gets the same ones in every run of a test."""
+    seeds, make = count(1000), np.random.default_rng
+    monkeypatch.setattr(
+        np.random, "default_rng", lambda seed=None: make(next(seeds) if seed is None else seed)
+    )
 
 
 @pytest.fixture(scope="session")

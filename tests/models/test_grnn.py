@@ -11,10 +11,10 @@ from sklearn.datasets import load_iris
 from sklearn.pipeline import make_pipeline
 
 import swarmfit as sf
+from tests.interrupts import interrupted_after
 from tests.reference.grnn import weighted_means
 from tests.search.checks import assert_native_matches_plain_fits
 from tests.simulated import blobs
-from tests.test_process import interrupted_after
 
 kernel = pytest.mark.kernel
 each_type = pytest.mark.parametrize("dtype", [np.float64, np.float32])

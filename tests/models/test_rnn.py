@@ -9,8 +9,8 @@ from sklearn.metrics import log_loss
 from sklearn.model_selection import cross_val_score
 
 import swarmfit as sf
+from tests.interrupts import interrupted_after
 from tests.simulated import curves
-from tests.test_process import interrupted_after
 
 X, y = curves(160, 20, 5)
 SMALL_SWARM = {"population": 10, "init_iterations": 4, "random_state": 0}
