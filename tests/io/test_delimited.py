@@ -108,6 +108,7 @@ def test_other_targets_beside_a_spectrum_are_not_features(read):
         ("Oil;a;b\nx;1,234;5\ny;2,500;7\n", "decimals or thousands"),
         ("Oil,Wavelength,a\nx,900,1\ny,902,2\n", "transpose"),
         ("Oil,900,902\n", "no rows below"),
+        (b"\xef\xbb\xbf" + SPECTRA.replace("corn", "maïs").encode("cp1252"), "not utf-8 text"),
         ("", "no table"),
         (b"\x00\x01\x02\x03" * 99, "not a text file"),
         (SENSORS.replace("olive,0.5,0.25,1.5", "olive,n/a,n/a,n/a"), "row 2, column 'MQ2' holds"),

@@ -121,6 +121,12 @@ def test_thousands_marks_do_not_make_a_separator_of_the_decimal_comma(read):
         read({"a/1.csv": text("ms;MQ2;MQ3;Temp", *rows)})
 
 
+def test_start_up_noise_that_is_in_no_encoding(tmp_path):
+    (log := tmp_path / "1.csv").write_bytes(b"l\x9c\xe0\x81\xec\xf2ready\r\n" + CLEAN.encode())
+    with pytest.warns(UserWarning, match="not UTF-8"):
+        assert_array_equal(sf.read_recordings(log).X, [READINGS])
+
+
 def test_folders_that_hold_something_else(read):
     with pytest.raises(ValueError, match=r"holds no \.csv"):
         read({})

@@ -1,9 +1,6 @@
 """Reading measurements from files."""
 
-from ._dataset import Dataset
-from ._recordings import read_recordings
-from ._spectra import read_spectra
-from ._stream import read_stream
-from ._table import read_table
+import lazy_loader
 
-__all__ = ["Dataset", "read_recordings", "read_spectra", "read_stream", "read_table"]
+# The names are listed in __init__.pyi. Other packages use helpers from here without the readers.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -18,6 +18,7 @@ def aligned(data: Dataset, like: Dataset, owner: str = "the other table") -> Dat
     shape, other = (len(data.X), *data.X[0].shape), (len(like.X), *like.X[0].shape)
     if len(shape) != len(other):
         raise ValueError(f"X has shape {shape}, but {owner} has {other}")
+    order: np.ndarray | list[int]
     if len(shape) == 2 and data.axis is not None and like.axis is not None:
         order = order_by_axis(data.axis.astype(float), like.axis.astype(float), owner)
     elif shape[-1] == other[-1] and not (is_labelled(data) or is_labelled(like)):
@@ -58,9 +59,9 @@ def _by_name(names: Sequence[str], wanted: Sequence[str], kind: str, owner: str)
     return [places[key] for key in wanted_keys]
 
 
-def order_by_axis(axis: np.ndarray, wanted: np.ndarray, owner: str) -> list[int]:
+def order_by_axis(axis: np.ndarray, wanted: np.ndarray, owner: str) -> np.ndarray:
     if np.array_equal(axis, wanted):
-        return list(range(len(axis)))
+        return np.arange(len(axis))
     spacing = min(np.diff(np.sort(each)).min(initial=np.abs(each).max()) for each in (axis, wanted))
     if not spacing:
         raise ValueError("columns cannot be matched, as some have the same wavelength")
@@ -71,4 +72,4 @@ def order_by_axis(axis: np.ndarray, wanted: np.ndarray, owner: str) -> list[int]
             f"it lacks {absent.sum()} of {owner}'s {len(wanted)} wavelengths, such as "
             f"{wanted[absent][0]:g}; its nearest is {axis[nearest][absent][0]:g}"
         )
-    return nearest.tolist()
+    return nearest

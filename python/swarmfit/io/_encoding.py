@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import statistics
 import warnings
 
 SNIFFED_BYTES = 1 << 20
@@ -17,7 +18,7 @@ _TWO_SIGNS = re.compile(r"[^\0-\x7f\xa0\u2013-\u2026«»]{2}")
 
 def encoding_of(start: bytes) -> str:
     """Judged by a file's first `SNIFFED_BYTES`."""
-    is_utf8 = _decoded(start, "utf-8") is not None
+    is_utf8 = start.startswith(codecs.BOM_UTF8) or _decoded(start, "utf-8") is not None
     # UTF-16 and binary files have NULs.
     if is_utf8 and b"\0" not in start:
         return "utf-8"
@@ -39,8 +40,9 @@ def _legacy_encoding(start: bytes) -> str:
     is_western = western is not None and not _TWO_SIGNS.search(_CAPITAL_ACCENTS.sub(" ", plain))
     # A rare character that is glued to small letters, as in Größe, is no Chinese.
     is_chinese = _is_chinese(chinese or "") and not (is_western and plain != western)
-    if is_western != is_chinese:
-        found = _LEGACY_ENCODINGS[is_chinese]
+    if is_western != is_chinese or _has_ascii_table(start):
+        # Any bytes are Latin-1.
+        found = _LEGACY_ENCODINGS[is_chinese] if is_western != is_chinese else "latin-1"
         message = f"took text that is not UTF-8 as {found}; if names look wrong, set encoding"
         warnings.warn(message, stacklevel=2)
         return found
@@ -57,6 +59,15 @@ def _is_chinese(text: str) -> bool:
     others = len(text) - len(text.encode("ascii", "ignore"))
     everyday = len(text.encode("gb2312", "replace")) - len(text)
     return 2 * everyday > others
+
+
+def _has_ascii_table(start: bytes) -> bool:
+    """Whether all else stands in lines of few cells: titles, or a board's start-up noise."""
+    lines = start.splitlines()
+    marks = [sum(map(line.count, b",;\t|")) for line in lines]
+    # With decimal commas, a heading has half the marks of a row.
+    fewest = statistics.median_low(marks) // 2
+    return all(line.isascii() for line, count in zip(lines, marks, strict=True) if count >= fewest)
 
 
 def _decoded(start: bytes, encoding: str) -> str | None:
