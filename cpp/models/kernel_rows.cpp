@@ -1,75 +1,115 @@
 #include "models/kernel_rows.hpp"
 
 #include "base/call.hpp"
-#include "simd/product.hpp"
+#include "simd/gather.hpp"
 #include "simd/rows.hpp"
 #include "simd/smo.hpp"
 
 namespace swarmfit {
+namespace {
 
 constexpr Index kCacheBytes = 256 << 20;
+// Fresh memory costs more than computing a row of few coordinates again.
+constexpr Index kCacheBytesPerCoordinate = 2 << 20;
+// Up to this size, all rows at once cost less than a few of them one by one.
+constexpr Index kTinySize = 16;
+
+void pick(const double* source, std::span<const Index> positions, double* out) {
+  for (const Index position : positions) *out++ = source[position];
+}
+
+}  // namespace
+
+KernelRows::KernelRows(const Kernel& kernel, double gamma, Index size, Index cache_bytes,
+                       Source source)
+    : kernel_(kernel),
+      gamma_(gamma),
+      source_(std::move(source)),
+      table_(Array<const double*>::filled(1, size, nullptr)) {
+  const Index padded = round_up(size, simd::kSmoPadding);
+  storage_ = Matrix(1 + std::min(size, std::max<Index>(2, cache_bytes / (8 * padded))), padded);
+  row_in_ = Array<Index>(1, slots());
+  std::fill_n(own_diagonal(), padded, 0);
+}
 
 KernelRows KernelRows::from_base(const Kernel& kernel, double gamma, ConstView base,
                                  std::vector<Index> rows) {
-  std::vector<double> diagonal;
-  for (const Index row : rows) diagonal.push_back(base[row][row]);
-  return {kernel, gamma, std::move(diagonal), [base, rows = std::move(rows)](Index i, double* out) {
-            const double* source = base[rows[i]];
-            for (const Index row : rows) *out++ = source[row];
-          }};
-}
-
-KernelRows KernelRows::from_data(const Kernel& kernel, double gamma, Matrix data) {
-  const auto x = std::make_shared<const Matrix>(std::move(data));
-  std::vector<double> diagonal(x->rows, 0);
-  if (!kernel.uses_distances()) {
-    for (Index i = 0; i < x->rows; ++i)
-      diagonal[i] = simd::rows().squares_about((*x)[i], x->cols, 0);
-    return {kernel, gamma, std::move(diagonal), [x](Index i, double* out) {
-              simd::product().dot_rows({out, 1, x->rows}, x->row_range(i, 1), *x);
-            }};
+  const Index size = std::ssize(rows);
+  KernelRows result(kernel, gamma, size, kCacheBytes, Base{base, std::move(rows)});
+  const std::vector<Index>& listed = std::get<Base>(result.source_).rows;
+  for (Index i = 0; i < size; ++i) result.own_diagonal()[i] = base[listed[i]][listed[i]];
+  const Index ready = size <= kTinySize ? size : 0;
+  const MatrixView known = result.storage_.row_range(result.slots() - ready, ready + 1);
+  fill(known.row_range(0, ready), 0);
+  for (Index i = 0; i < ready; ++i) {
+    pick(base[listed[i]], listed, known[i]);
+    result.table()[i] = known[i];
   }
-  if (x->cols > kNarrowWidth) {
-    return {kernel, gamma, std::move(diagonal), [x](Index i, double* out) {
-              for (Index j = 0; j < x->rows; ++j) {
-                out[j] = simd::rows().squared_distance((*x)[i], (*x)[j], x->cols);
-              }
-            }};
+  kernel.evaluate(gamma, known.data, known.rows * known.cols, known.data);
+  return result;
+}
+
+KernelRows KernelRows::from_data(const Kernel& kernel, double gamma, ConstView x,
+std::vector<Index> rows) {
+  const Index size = std::ssize(rows), width = x.cols;
+  Matrix points(ceil_div(size, simd::kPanelPoints) * width, simd::kPanelPoints);
+  // Short rows are not worth copying before they are transposed.
+  const Matrix block = Matrix::padded(width < 8 ? 0 : simd::kSmoPadding, width);
+  for (Index first = 0; first < size; first += simd::kSmoPadding) {
+    const MatrixView out = points.block(first / simd::kPanelPoints * width,
+                                        first % simd::kPanelPoints, width, simd::kSmoPadding);
+    for (Index k = 0; k < out.cols; ++k) {
+      const ConstView row = x.row_range(rows[std::min(first + k, size - 1)], 1);
+      block.rows ? copy(row, block.row_range(k, 1)) : transpose(row, out.col_range(k, 1));
+    }
+    if (block.rows) simd::gather().doubles(block.data, 1, block.stride, out);
   }
-  const auto columns = std::make_shared<const Matrix>(transposed(*x));
-  return {kernel, gamma, std::move(diagonal), [x, columns](Index i, double* out) {
-            simd::rows().distances_to_columns((*x)[i], *columns, out);
-          }};
+  KernelRows result(kernel, gamma, size, std::min(kCacheBytes, kCacheBytesPerCoordinate * width),
+                    Panels{x, std::move(rows), std::move(points)});
+  const std::vector<Index>& listed = std::get<Panels>(result.source_).rows;
+  for (Index i = 0; i < size && !kernel.uses_distances(); ++i) {
+    result.own_diagonal()[i] = simd::rows().squares_about(x[listed[i]], width, 0);
+  }
+  kernel.evaluate(gamma, result.diagonal(), size, result.own_diagonal());
+  return result;
 }
 
-KernelRows::KernelRows(const Kernel& kernel, double gamma, std::vector<double> base_diagonal,
-                       BaseRow base_row)
-    : kernel_(kernel),
-      gamma_(gamma),
-      slot_of_(base_diagonal.size(), -1),
-      diagonal_(std::move(base_diagonal)),
-      base_row_(std::move(base_row)) {
-  kernel.evaluate(gamma, diagonal_.data(), size(), diagonal_.data());
-  const Index padded = round_up(size(), simd::kSmoPadding);
-  diagonal_.resize(padded, 0);
-  storage_ = Matrix(std::min(size(), std::max<Index>(2, kCacheBytes / (8 * padded))), padded);
-  row_in_.assign(storage_.rows, -1);
+KernelRows KernelRows::part(std::vector<Index> rows) {
+  // A whole row that cannot be kept is not worth computing for a few of its entries.
+  if (const Panels* panels = std::get_if<Panels>(&source_); panels && slots() < size() / 8) {
+    for (Index& row : rows) row = panels->rows[row];
+    return from_data(kernel_, gamma_, panels->x, std::move(rows));
+  }
+  const Index size = std::ssize(rows);
+  KernelRows result(kernel_, gamma_, size, kCacheBytes / 4, Part{this, std::move(rows)});
+  pick(diagonal(), std::get<Part>(result.source_).rows, result.own_diagonal());
+  return result;
 }
 
-const double* KernelRows::load(Index i) {
+const double* KernelRows::load(Index i, Index kept) {
   if (size() > 1000) checkpoint();
-  const auto advance = [&] { next_slot_ = next_slot_ + 1 < storage_.rows ? next_slot_ + 1 : 0; };
-  if (held_ >= 0 && row_in_[next_slot_] == held_) advance();
-  const Index slot = next_slot_;
-  advance();
-  if (row_in_[slot] >= 0) slot_of_[row_in_[slot]] = -1;
-  row_in_[slot] = i;
-  slot_of_[i] = slot;
+  Index slot = loads_++;
+  if (slot >= slots()) {
+    slot %= slots();
+    if (row_in_.data[slot] == kept) slot = loads_++ % slots();
+    table()[row_in_.data[slot]] = nullptr;
+  }
+  row_in_.data[slot] = i;
   double* row = storage_[slot];
-  std::fill_n(row + storage_.cols - simd::kSmoPadding, simd::kSmoPadding, 0);
-  base_row_(i, row);
-  kernel_.evaluate(gamma_, row, size(), row);
-  return row;
+  std::fill_n(row + padded_size() - simd::kSmoPadding, simd::kSmoPadding, 0);
+  if (const Part* part = std::get_if<Part>(&source_)) {
+    pick(part->whole->row(part->rows[i]), part->rows, row);
+    return table()[i] = row;
+  }
+  if (const Base* base = std::get_if<Base>(&source_)) {
+    pick(base->values[base->rows[i]], base->rows, row);
+  } else {
+    const Panels& panels = std::get<Panels>(source_);
+    simd::smo().compare(panels.points.data, padded_size(), panels.x.cols, i,
+                        kernel_.uses_distances(), row);
+  }
+  kernel_.evaluate(gamma_, row, padded_size(), row);
+  return table()[i] = row;
 }
 
 }  // namespace swarmfit

@@ -1,44 +1,61 @@
 #pragma once
 
-#include <functional>
+#include <variant>
 #include <vector>
 
 #include "models/kernel.hpp"
 
 namespace swarmfit {
 
-// Rows of a kernel matrix, computed when first wanted and kept within a memory cap.
+// Rows of a kernel matrix, computed when first wanted and kept within a memory cap. They are
+// padded with finite numbers to a multiple of kSmoPadding. Arguments must outlive the object.
 class KernelRows {
  public:
-  // Among some rows of a stored base. The arguments must outlive the result.
+  // Among some rows of a stored base, or of the data.
   static KernelRows from_base(const Kernel& kernel, double gamma, ConstView base,
                               std::vector<Index> rows);
-  static KernelRows from_data(const Kernel& kernel, double gamma, Matrix x);
+  static KernelRows from_data(const Kernel& kernel, double gamma, ConstView x,
+                              std::vector<Index> rows);
+  // Among some of this one's rows.
+  KernelRows part(std::vector<Index> rows);
 
-  // Padded with zeros to a multiple of kSmoPadding.
-  const double* row(Index i) { return slot_of_[i] >= 0 ? storage_[slot_of_[i]] : load(i); }
-  // Keeps this row in place while others are loaded.
-  void hold(Index i) { held_ = i; }
-  Index size() const { return std::ssize(slot_of_); }
-  const std::vector<double>& padded_diagonal() const { return diagonal_; }
+  const double* row(Index i) { return table()[i] ? table()[i] : load(i, -1); }
+  // Where each row is, or null.
+  const double** table() const { return table_.data; }
+  // Computes a row that is not there, without displacing the row `kept`.
+  const double* load(Index i, Index kept);
+  Index size() const { return table_.cols; }
+  Index padded_size() const { return storage_.cols; }
+  const double* diagonal() const { return storage_[slots()]; }
 
  private:
-  using BaseRow = std::function<void(Index row, double* out)>;
-  KernelRows(const Kernel& kernel, double gamma, std::vector<double> base_diagonal,
-             BaseRow base_row);
-  const double* load(Index i);
+  struct Base {
+    ConstView values;
+    std::vector<Index> rows;
+  };
+  struct Part {
+    KernelRows* whole;
+    std::vector<Index> rows;
+  };
+  struct Panels {
+    ConstView x;
+    std::vector<Index> rows;
+    Matrix points;
+  };
+  using Source = std::variant<Base, Part, Panels>;
+
+  KernelRows(const Kernel& kernel, double gamma, Index size, Index cache_bytes, Source source);
+  Index slots() const { return storage_.rows - 1; }
+  double* own_diagonal() { return storage_[slots()]; }
 
   const Kernel& kernel_;
   double gamma_;
-  std::vector<Index> slot_of_, row_in_;
-  std::vector<double> diagonal_;
-  BaseRow base_row_;
+  Source source_;
   Matrix storage_;
-  Index next_slot_ = 0;
-  Index held_ = -1;
+  Array<const double*> table_;
+  // Slots are filled in turn, again and again.
+  Array<Index> row_in_;
+  Index loads_ = 0;
 };
-
-// Rows this narrow give kernel values faster than a stored matrix does.
-inline constexpr Index kNarrowWidth = 24;
 
 }  // namespace swarmfit

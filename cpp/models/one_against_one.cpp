@@ -1,11 +1,13 @@
 #include "models/one_against_one.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "base/pool.hpp"
 #include "linalg/cholesky.hpp"
 #include "models/softmax.hpp"
 #include "simd/rows.hpp"
+#include "simd/smo.hpp"
 
 namespace swarmfit {
 namespace {
@@ -31,9 +33,9 @@ double pair_temperature(KernelRows& kernel, std::span<const double> signs,
     std::vector<double> kept(costs.begin(), costs.end());
     // The rows come class after class, so dealing them out stratifies. A lone row must stay in.
     for (Index i = fold; i < n && folds > 1; i += folds) kept[i] = 0;
-    const SvmSolution part = solve_svm(kernel, signs, kept, whole.coefficients, limits);
+    const SvmSolution part = solve_svm(kernel, signs, kept, whole.coefficients(), limits);
     for (Index i = fold; i < n; i += folds) {
-      scores[i][0] = part.decisions[i];
+      scores[i][0] = part.decisions()[i];
       labels[i] = signs[i] < 0;
     }
   }
@@ -42,62 +44,85 @@ double pair_temperature(KernelRows& kernel, std::span<const double> signs,
 
 }  // namespace
 
+ClassMembers::ClassMembers(const Targets& targets)
+    : rows(targets.labels.size()), starts(targets.class_count() + 2, 0) {
+  for (const Index label : targets.labels) ++starts[label + 2];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  for (Index i = 0; i < std::ssize(rows); ++i) rows[starts[targets.labels[i] + 1]++] = i;
+  starts.pop_back();
+}
+
 PairMachines train_pairs(const Targets& targets, std::span<const double> costs,
                          const KernelAmong& kernel_among, SmoLimits limits, bool calibrate,
                          const WarmStart* start) {
   const Index classes = targets.class_count(), pair_count = classes * (classes - 1) / 2;
   PairMachines machines{Matrix(classes - 1, std::ssize(costs)), Matrix(1, pair_count),
                         Matrix(1, pair_count), calibrate ? Matrix(1, pair_count) : Matrix()};
-  std::vector<std::vector<Index>> members(classes);
-  for (Index i = 0; i < std::ssize(costs); ++i) members[targets.labels[i]].push_back(i);
+  const ClassMembers members(targets);
   std::vector<std::pair<Index, Index>> pairs;
   for_each_pair(classes, [&](Index, Index a, Index b) { pairs.push_back({a, b}); });
 
-  parallel_for(pair_count, [&](Index pair) {
+  const auto train = [&](Index pair, std::vector<Index>& rows) {
     const auto [a, b] = pairs[pair];
-    std::vector<Index> rows = members[a];
+    rows.assign(members[a].begin(), members[a].end());
     rows.insert(rows.end(), members[b].begin(), members[b].end());
     const Index n = std::ssize(rows), first_class = std::ssize(members[a]);
     const auto rival = [&, a = a, b = b](Index k) { return k < first_class ? b - 1 : a; };
-    std::vector<double> signs(n), pair_costs(n), initial(start ? n : 0);
+    const Matrix given(3, n);
+    const std::span<double> signs(given[0], n), pair_costs(given[1], n);
+    const std::span<double> initial(given[2], start ? n : 0);
     for (Index k = 0; k < n; ++k) {
       signs[k] = k < first_class ? 1 : -1;
       pair_costs[k] = costs[rows[k]];
       if (start) initial[k] = start->coefficients[rival(k)][rows[k]];
     }
-    const auto keep = [&](const SvmSolution& solution, double temperature) {
-      for (Index k = 0; k < n; ++k) {
-        machines.coefficients[rival(k)][rows[k]] = solution.coefficients[k];
-      }
-      machines.biases.data[pair] = solution.bias;
-      machines.steps.data[pair] = solution.steps;
+    const auto keep = [&](std::span<const double> coefficients, double bias, Index steps,
+                          double temperature) {
+      for (Index k = 0; k < n; ++k) machines.coefficients[rival(k)][rows[k]] = coefficients[k];
+      machines.biases.data[pair] = bias;
+      machines.steps.data[pair] = steps;
       if (calibrate) machines.temperatures.data[pair] = temperature;
     };
     if (start && !start->changed[a] && !start->changed[b]) {
-      return keep({std::move(initial), start->biases[pair]}, start->temperatures[pair]);
+      return keep(initial, start->biases[pair], 0, start->temperatures[pair]);
     }
     KernelRows kernel = kernel_among(rows);
-    const SvmSolution solution = solve_svm(kernel, signs, pair_costs, std::move(initial), limits);
+    const SvmSolution solution = solve_svm(kernel, signs, pair_costs, initial, limits);
+    double temperature = 1;
     // Rows that leave the machine as it was lie beyond its margin, and say little about its scale.
-    if (start && solution.steps == 0) return keep(solution, start->temperatures[pair]);
-    keep(solution, calibrate ? pair_temperature(kernel, signs, pair_costs, solution, limits) : 1);
+    if (start && solution.steps == 0) {
+      temperature = start->temperatures[pair];
+    } else if (calibrate) {
+      temperature = pair_temperature(kernel, signs, pair_costs, solution, limits);
+    }
+    keep(solution.coefficients(), solution.bias, solution.steps, temperature);
+  };
+  // Pairs of a few rows are too quick to give each a task.
+  const Index piece = std::max<Index>(1, 32 * classes / std::ssize(costs));
+  parallel_ranges(pair_count, std::min(piece, ceil_div(pair_count, 16)), [&](Index first, Index count) {
+    std::vector<Index> rows;
+    for (Index pair = first; pair < first + count; ++pair) train(pair, rows);
   });
   return machines;
 }
 
 SupportVectors::SupportVectors(ConstView all, const Targets& targets) {
-  std::vector<std::vector<Index>> members(targets.class_count());
-  for (Index i = 0; i < all.cols; ++i) {
-    // One row of each class always stays, so that no array is empty.
-    auto& own = members[targets.labels[i]];
-    bool used = own.empty();
-    for (Index r = 0; r < all.rows; ++r) used |= all[r][i] != 0;
-    if (used) own.push_back(i);
+  std::vector<char> used(all.cols, false);
+  for (Index r = 0; r < all.rows; ++r) {
+    for (Index i = 0; i < all.cols; ++i) used[i] |= all[r][i] != 0;
   }
-  for (const auto& own : members) {
-    rows.insert(rows.end(), own.begin(), own.end());
-    starts.push_back(std::ssize(rows));
+  const ClassMembers members(targets);
+  rows.resize(all.cols);
+  Index count = 0;
+  for (Index c = 0; c < targets.class_count(); ++c) {
+    for (const Index i : members[c]) {
+      rows[count] = i;
+      // One row of each class always stays, so that no array is empty.
+      count += used[i] | (count == starts.back());
+    }
+    starts.push_back(count);
   }
+  rows.resize(count);
   coefficients = take_columns(all, rows);
 }
 
@@ -118,18 +143,13 @@ void count_votes(ConstView decisions, MatrixView scores) {
     for (Index i = 0; i < scores.rows; ++i) scores[i][1] = -(scores[i][0] = decisions[i][0]);
     return;
   }
-  std::vector<double> confidence(classes);
+  const Matrix confidence(1, classes);
   fill(scores, 0);
   for (Index i = 0; i < scores.rows; ++i) {
-    std::ranges::fill(confidence, 0);
-    for_each_pair(classes, [&](Index pair, Index a, Index b) {
-      const double decision = decisions[i][pair];
-      scores[i][decision >= 0 ? a : b] += 1;
-      confidence[a] += decision;
-      confidence[b] -= decision;
-    });
+    fill(confidence, 0);
+    simd::smo().tally(decisions[i], classes, scores[i], confidence.data);
     for (Index c = 0; c < classes; ++c) {
-      scores[i][c] += confidence[c] / (3 * (std::abs(confidence[c]) + 1));
+      scores[i][c] += confidence.data[c] / (3 * (std::abs(confidence.data[c]) + 1));
     }
   }
 }

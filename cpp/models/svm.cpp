@@ -10,8 +10,12 @@
 namespace swarmfit {
 namespace {
 
-// Past this many rows (512 MB), kernel values are computed as they are needed.
-bool suits_whole_base(ConstView x) { return x.cols > kNarrowWidth && x.rows <= 8192; }
+// Whether kernel values should come from a stored base, and not from the data as they are needed.
+// A base that several folds share, or that stays in cache, pays at fewer columns.
+bool suits_whole_base(ConstView x, bool shared) {
+  constexpr Index kMostRows = 8192;  // 512 MB
+  return x.rows <= kMostRows && x.cols > (shared || x.rows <= 256 ? 24 : 48);
+}
 
 // With minus half the squared distance as the kernel, a pair's sum is normal . (x - center) plus a
 // constant, which goes into its bias.
@@ -41,11 +45,7 @@ class Svm : public Step {
   State fit(ConstView x, const Targets& targets) const override {
     targets.require_rows(x.rows, true);
     const double gamma = kernel_.gamma(x);
-    const Matrix base = suits_whole_base(x) ? kernel_.base(x) : Matrix();
-    PairMachines machines = train(targets, [&](const std::vector<Index>& rows) {
-      return base.rows ? KernelRows::from_base(kernel_, gamma, base, rows)
-                       : KernelRows::from_data(kernel_, gamma, take_rows(x, rows));
-    });
+    PairMachines machines = train(x, targets, gamma);
     SupportVectors support(machines.coefficients, targets);
 
     State state;
@@ -71,21 +71,14 @@ class Svm : public Step {
   void apply(const State& state, ConstView x, MatrixView out) const override {
     const Index classes = out.cols, pairs = classes * (classes - 1) / 2;
     const double* biases = state.get("biases", 1, pairs).data;
-    Matrix decisions(x.rows, pairs);
-    if (kernel_.is_linear()) {
-      dot_rows(decisions, centered(x, state.get("center", 1, x.cols).data),
-               state.get("normals", pairs, x.cols));
-    } else {
-      const ConstView coefficients = state.get("dual_coef");
-      const std::vector<Index> starts = state.indices("class_starts", coefficients.cols + 1);
-      require(std::ssize(starts) == classes + 1,
-              "the fitted array 'class_starts' has the wrong size");
-      Matrix sums(x.rows, 2 * pairs);
-      kernel_.expand(state, {coefficients, starts}, x, sums);
-      decisions = pair_sums(sums, classes);
+    const double* temperatures = calibrates_ ? state.get("temperatures", 1, pairs).data : nullptr;
+    // With many classes, the decisions of a whole batch would not stay in cache.
+    const Index band = std::max<Index>(24, (1 << 15) / pairs);
+    for (Index first = 0; first < x.rows; first += band) {
+      const Index count = std::min(band, x.rows - first);
+      decide(pair_decisions(state, x.row_range(first, count), classes), biases, temperatures,
+             out.row_range(first, count));
     }
-    decide(decisions, biases, calibrates_ ? state.get("temperatures", 1, pairs).data : nullptr,
-           out);
   }
 
   Matrix probabilities(const State& state, ConstView x) const override {
@@ -102,7 +95,7 @@ class Svm : public Step {
   }
 
   Matrix predict_split(const Split& split) const override {
-    if (!suits_whole_base(split.table.shape())) return Step::predict_split(split);
+    if (!suits_whole_base(split.table.shape(), split.sharing_folds > 1)) return Step::predict_split(split);
     const Targets& targets = split.train_targets;
     targets.require_rows(std::ssize(split.train), true);
     const auto in_table = [&](std::vector<Index> rows) {
@@ -124,10 +117,45 @@ class Svm : public Step {
   }
 
  private:
+  // Without the biases.
+  Matrix pair_decisions(const State& state, ConstView x, Index classes) const {
+    const Index pairs = classes * (classes - 1) / 2;
+    if (kernel_.is_linear()) {
+      Matrix decisions(x.rows, pairs);
+      dot_centered_rows(decisions, x, state.get("center", 1, x.cols).data,
+                        state.get("normals", pairs, x.cols));
+      return decisions;
+    }
+    const ConstView coefficients = state.get("dual_coef");
+    const std::vector<Index> starts = state.indices("class_starts", coefficients.cols + 1);
+    require(std::ssize(starts) == classes + 1, "the fitted array 'class_starts' has the wrong size");
+    Matrix sums(x.rows, 2 * pairs);
+    kernel_.expand(state, {coefficients, starts}, x, sums);
+    return pair_sums(sums, classes);
+  }
+
   PairMachines train(const Targets& targets, const KernelAmong& kernel_among) const {
     std::vector<double> costs = weights_.of_rows(targets, std::ssize(targets.labels));
     for (double& cost : costs) cost *= c_;
     return train_pairs(targets, costs, kernel_among, limits_, calibrates_);
+  }
+
+  PairMachines train(ConstView x, const Targets& targets, double gamma) const {
+    if (!suits_whole_base(x, false)) {
+      return train(targets, [&](const std::vector<Index>& rows) {
+        return KernelRows::from_data(kernel_, gamma, x, rows);
+      });
+    }
+    // With the classes together, a pair reads two short runs of each row of the base.
+    const bool sorts = targets.class_count() > 2 && x.rows > 256;
+    const std::vector<Index> order = sorts ? ClassMembers(targets).rows : index_range(x.rows);
+    const Matrix base = sorts ? kernel_.base(take_rows(x, order)) : kernel_.base(x);
+    std::vector<Index> place(x.rows);
+    for (Index k = 0; k < x.rows; ++k) place[order[k]] = k;
+    return train(targets, [&](std::vector<Index> rows) {
+      for (Index& row : rows) row = place[row];
+      return KernelRows::from_base(kernel_, gamma, base, std::move(rows));
+    });
   }
 
   // With probabilities on they are the scores, so that their largest is the prediction.

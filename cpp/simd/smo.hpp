@@ -1,4 +1,4 @@
-// The two passes of one step of sequential minimal optimisation.
+// The steps of sequential minimal optimisation, the kernel rows that they ask for, and the vote.
 #pragma once
 
 #include "base/view.hpp"
@@ -8,29 +8,40 @@ namespace swarmfit::simd {
 
 // Arrays have `size` entries, a multiple of kSmoPadding; the spare ones are blocked both ways.
 inline constexpr Index kSmoPadding = 8;
+// Points are stored in panels of this many, one coordinate after another.
+inline constexpr Index kPanelPoints = 64;
 
-struct SmoArrays {
+struct SmoProblem {
   Index size;
+  double* coefficients;
   double* gradient;
   // 0 where a coefficient can still rise (or fall), and infinity where it is at that bound.
-  const double* rise_block;
-  const double* fall_block;
+  double* rise_block;
+  double* fall_block;
+  // A coefficient lies between 0 and this.
+  double* bounds;
   const double* diagonal;
+  double least_curvature;
+  // The kernel's rows, or null where load() must supply one. It leaves the row `kept` in place.
+  const double* const* rows;
+  const double* (*load)(void* source, Index row, Index kept);
+  void* source;
 };
 
-struct SmoViolation {
-  // The steepest coefficient that can rise, and by how much it is steeper than any that can fall.
-  Index rising;
-  double gap;
+struct SmoProgress {
+  Index steps;
+  // The largest gradient that can rise, and the least that can fall.
+  double top, bottom;
 };
 
 struct SmoKernels {
-  // gradient -= step * (rising_row - falling_row), and the violation that is left.
-  SmoViolation (*move)(const SmoArrays&, double step, const double* rising_row,
-                       const double* falling_row);
-  // The coefficient whose fall gains most against `rising`, to second order.
-  Index (*partner)(const SmoArrays&, Index rising, const double* rising_row,
-                   double least_curvature);
+  // Takes steps until top - bottom is within `tolerance`, but at most `most`.
+  SmoProgress (*advance)(const SmoProblem&, double tolerance, Index most);
+  // One point's squared distances, or dot products, with all `size` of the points in `panels`.
+  void (*compare)(const double* panels, Index size, Index width, Index point, bool distances,
+                  double* out);
+  // Adds to each class the pairs that it wins, and the sum of the decisions in its favour.
+  void (*tally)(const double* decisions, Index classes, double* votes, double* confidence);
 };
 
 SWARMFIT_KERNEL_TABLE(SmoKernels, smo)

@@ -43,6 +43,27 @@ def test_linear_weights_are_those_of_libsvm(classes):
     assert_allclose(ours.coef_, oracle.coef_, atol=1e-3)
 
 
+@pytest.mark.parametrize(("rows", "width", "C"), [(700, 3, 300), (2500, 2, 10), (600, 60, 10)])
+def test_a_shrunk_problem_ends_at_the_optimum_of_the_whole(rows, width, C):
+    X, y = blobs(rows, width, classes=2, separation=width**-0.5)
+    model = sf.SVMClassifier(C, gamma=1 / width, tol=1e-6).fit(X, y)
+    sizes = np.zeros(rows)
+    sizes[model.state_["support_rows"][0].astype(int)] = np.abs(model.state_["dual_coef"][0])
+    margins = (2 * y - 1) * model.decision_function(X)
+    assert sizes.max() <= C
+    assert sizes @ (2 * y - 1) == pytest.approx(0, abs=1e-8)
+    assert margins[sizes < C].min() > 1 - 2e-6
+    assert margins[sizes > 0].max() < 1 + 2e-6
+
+
+@pytest.mark.parametrize(("rows", "width"), [(150, 30), (400, 30), (400, 70)])
+def test_fifty_classes_vote_as_in_libsvm(rows, width):
+    X, y = blobs(rows, width, classes=50)
+    ours, oracle = (m(C=10, tol=1e-7).fit(X, y) for m in (sf.SVMClassifier, SVC))
+    close = np.isclose(ours.decision_function(X + 0.1), oracle.decision_function(X + 0.1))
+    assert close.mean() > 0.999
+
+
 def test_more_rows_than_the_kernel_cache_holds():
     X, y = blobs(9000, 26, classes=2, separation=0.25)
     ours, oracle = sf.SVMClassifier().fit(X, y), SVC().fit(X, y)
