@@ -136,17 +136,6 @@ void widen_ranges(ConstView x, double* least, double* most) {
   }
 }
 
-void distances_to_columns(const double* point, ConstView columns, double* out) {
-  for_each_vector<double>(columns.cols, [&](Index j, auto lanes) {
-    V sum = 0.0;
-    for (Index k = 0; k < columns.rows; ++k) {
-      const V offset = lanes.load(columns[k] + j) - point[k];
-      sum = xsimd::fma(offset, offset, sum);
-    }
-    lanes.store(out + j, sum);
-  });
-}
-
 void decay(const double* x, Index size, double rate, double* out) {
   const V slope = -rate * kLog2E;
   for_each_vector<double>(size, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
@@ -172,8 +161,8 @@ void dots_to_distances(double* dots, const double* point, double point_norm, Con
 }  // namespace
 
 const RowKernels rows_table = {
-    all_below,    sum,          squares_about,        dot_about,   squared_distance,
-    shift_scale,  add_scaled,   sum_offsets,          offset_rows, standardize_rows,
-    rescale_rows, widen_ranges, distances_to_columns, decay,       dots_to_distances};
+    all_below,    sum,          squares_about, dot_about,        squared_distance,
+    shift_scale,  add_scaled,   sum_offsets,   offset_rows,      standardize_rows,
+    rescale_rows, widen_ranges, decay,         dots_to_distances};
 
 }  // namespace swarmfit::simd::SWARMFIT_LEVEL

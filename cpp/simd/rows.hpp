@@ -31,8 +31,6 @@ struct RowKernels {
   void (*rescale_rows)(ConstView x, const double* center, const double* gain, MatrixView out);
   // Lowers `least` and raises `most` to take in each row of x.
   void (*widen_ranges)(ConstView x, double* least, double* most);
-  // Squared distances from `point` to points stored one a column.
-  void (*distances_to_columns)(const double* point, ConstView columns, double* out);
   // out = exp(-rate * x), for rate * x >= 0
   void (*decay)(const double* x, Index size, double rate, double* out);
   // Turns the dot products of `point` with `others` into squared distances. Where the norms
