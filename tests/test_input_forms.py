@@ -63,6 +63,28 @@ def test_float32_is_widened_exactly_and_a_bad_value_is_placed(order):
             call(narrow)
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("model", [sf.PLS(), sf.PLS(14), sf.LDA(), sf.PLSRegressor()], ids=repr)
+def test_a_projection_reads_columns_where_they_lie(model, dtype):
+    X, y = table(301, 77)
+    fitted = clone(model).fit(X, X[:, :5] if isinstance(model, sf.PLSRegressor) else y)
+    answer = getattr(fitted, "transform", None) or fitted.predict
+    columns = np.asfortranarray(X, dtype)
+    assert_allclose(answer(columns[:, ::-1].copy("F")[:, ::-1]), answer(X), atol=1e-9)
+    columns[299, 76] = np.inf
+    with pytest.raises(ValueError, match="infinity at row 299, column 76"):
+        answer(columns)
+
+
+@pytest.mark.parametrize("names", [[-3, 0, 9], [-(2**63), 5, 2**63 - 1], np.int8([-128, 1, 127])])
+def test_integer_classes_keep_their_values_and_type(names):
+    X, y = table(30, 4)
+    labels = np.asarray(names)[2 - y]
+    model = sf.GRNNClassifier(0.01).fit(X, labels)
+    assert_array_equal(model.classes_, names, strict=True)
+    assert_array_equal(model.predict(X), labels, strict=True)
+
+
 def test_absorbance_is_exact_to_rounding_over_the_whole_range():
     near_one = 1 + np.outer([-1, 1], np.geomspace(1e-16, 0.9, 5000)).ravel()
     X = np.r_[np.geomspace(5e-324, 1e149, 20_000), near_one, 1][None]

@@ -38,22 +38,10 @@ py::array probabilities(const Step& step, const py::dict& arrays, const Input<>&
   return to_numpy(run_native(threads, [&] { return step.probabilities(state, rows); }));
 }
 
-// A row of each class in sorted order, and each row's class number. Labels that are spread too thin
-// for a table give None.
-py::object number_classes(const Input<Index>& y) {
-  const auto values = span_of(y, "y");
-  const auto count = std::ssize(values);
-  if (count == 0) return py::none();
-  const auto [least, most] = std::ranges::minmax(values);
-  if (std::size_t(most) - std::size_t(least) > std::size_t(count) + 256) return py::none();
-  std::vector<Index> table(most - least + 1, -1), examples;
-  for (Index i = 0; i < count; ++i) table[values[i] - least] = i;
-  for (Index& entry : table) {
-    if (entry >= 0) examples.push_back(std::exchange(entry, std::ssize(examples)));
-  }
-  py::array_t<Index> labels(count);
-  std::ranges::transform(values, labels.mutable_data(), [&](Index v) { return table[v - least]; });
-  return py::make_tuple(py::array_t<Index>(std::ssize(examples), examples.data()), labels);
+py::tuple number_classes(const Input<Index>& y) {
+  py::array_t<Index> labels(y.size());
+  const std::vector<Index> classes = rank_values(span_of(y, "y"), labels.mutable_data());
+  return py::make_tuple(py::array_t<Index>(std::ssize(classes), classes.data()), labels);
 }
 
 double temperature_of(const Input<>& scores, const Input<Index>& labels) {

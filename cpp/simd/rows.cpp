@@ -84,9 +84,10 @@ void add_scaled(const double* x, const double* y, Index size, double scale, doub
 
 void sum_offsets(ConstView x, const double* center, bool squared, double* total) {
   const auto add = [&](ConstView rows, const double* center, double* total) {
-    constexpr Index kBand = 16;
-    for (Index first = 0; first < rows.rows; first += kBand) {
-      const Index end = lesser(first + kBand, rows.rows);
+    // The hardware fetches ahead in only a few long rows at once.
+    const Index band = rows.cols > 512 ? 4 : 16;
+    for (Index first = 0; first < rows.rows; first += band) {
+      const Index end = lesser(first + band, rows.rows);
       for_each_vector<double>(rows.cols, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
         const V middle = lanes.load(center + j);
         V sum = 0.0;

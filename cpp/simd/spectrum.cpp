@@ -52,58 +52,91 @@ void correlate(const double* x, const double* weights, Index taps, Index size, d
   });
 }
 
-// Sums each row's offsets from origin(row), and their squares. A vector of rows shares the work of
-// adding up lanes, which for short rows is most of it; finish(first, lanes, ...) gets its results.
-template <class Origin, class Finish>
-SWARMFIT_INLINE void sum_rows(ConstView x, const Origin& origin, const Finish& finish) {
-  for_each_vector<double>(x.rows, [&](Index first, auto rows) SWARMFIT_INLINE_LAMBDA {
-    V sums[kWidth] = {}, squares[kWidth] = {};
-    for (Index i = 0; i < lesser(kWidth, x.rows - first); ++i) {
-      const double* row = x[first + i];
-      const V from = origin(row);
-      // Four chains hide the latency of addition.
-      Tile<double, 2, 4> tile;
-      const auto add = [&](auto k, V offset) SWARMFIT_INLINE_LAMBDA {
-        tile.sums[0][k] += offset;
-        tile.sums[1][k] = xsimd::fma(offset, offset, tile.sums[1][k]);
-      };
-      Index done = 0;
-      for (; done + 4 * kWidth <= x.cols; done += 4 * kWidth) {
-        unroll<4>([&](auto k) SWARMFIT_INLINE_LAMBDA {
-          add(k, V::load_unaligned(row + done + k * kWidth) - from);
-        });
+// The offsets of `Rows` rows from their origins, and the squares of those, summed in each lane.
+// Rows beyond x repeat its last. Rows * Chains sums of each kind hide the latency of addition.
+template <int Rows, int Chains>
+SWARMFIT_INLINE void sum_in_lanes(ConstView x, Index first, const double* origins, V* sums,
+                                  V* squares) {
+  Tile<double, 2 * Rows, Chains> tile;
+  const auto add = [&](Index j, auto lanes, auto chain) SWARMFIT_INLINE_LAMBDA {
+    unroll<Rows>([&](auto r) SWARMFIT_INLINE_LAMBDA {
+      const Index i = lesser(first + r, x.rows - 1);
+      const V offset = lanes.keep(lanes.load(x[i] + j) - origins[i]);
+      tile.sums[r][chain] += offset;
+      tile.sums[Rows + r][chain] = xsimd::fma(offset, offset, tile.sums[Rows + r][chain]);
+    });
+  };
+  Index done = 0;
+  for (; Chains > 1 && done + Chains * kWidth <= x.cols; done += Chains * kWidth) {
+    unroll<Chains>([&](auto k)
+                       SWARMFIT_INLINE_LAMBDA { add(done + k * kWidth, Whole<double>(), k); });
+  }
+  for_each_vector<double>(
+      x.cols - done, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA { add(done + j, lanes, 0); });
+  unroll<Rows>([&](auto r) SWARMFIT_INLINE_LAMBDA {
+    sums[r] = squares[r] = 0.0;
+    unroll<Chains>([&](auto k) SWARMFIT_INLINE_LAMBDA {
+      sums[r] += tile.sums[r][k];
+      squares[r] += tile.sums[Rows + r][k];
+    });
+  });
+}
+
+// Calls finish(first, lanes, sums, squares) for each vector of rows. The rows of a vector share the
+// work of adding up lanes, which for short rows is most of it.
+template <class Finish>
+SWARMFIT_INLINE void sum_rows(ConstView x, const double* origins, const Finish& finish) {
+  constexpr Index kLongRow = 16 * kWidth;
+  for_each_vector<double>(x.rows, [&](Index first, auto lanes) SWARMFIT_INLINE_LAMBDA {
+    V sums[kWidth], squares[kWidth];
+    if (x.cols < kLongRow) {
+      sum_in_lanes<kWidth, 1>(x, first, origins, sums, squares);
+    } else {
+      for (Index i = 0; i < kWidth; ++i) {
+        sums[i] = squares[i] = 0.0;
+        if (first + i < x.rows) sum_in_lanes<1, 4>(x, first + i, origins, sums + i, squares + i);
       }
-      for_each_vector<double>(x.cols - done, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
-        add(0, lanes.keep(lanes.load(row + done + j) - from));
-      });
-      sums[i] = (tile.sums[0][0] + tile.sums[0][1]) + (tile.sums[0][2] + tile.sums[0][3]);
-      squares[i] = (tile.sums[1][0] + tile.sums[1][1]) + (tile.sums[1][2] + tile.sums[1][3]);
     }
-    finish(first, rows, xsimd::haddp(sums), xsimd::haddp(squares));
+    finish(first, lanes, xsimd::haddp(sums), xsimd::haddp(squares));
   });
 }
 
 // Offsets from a row's own first value allow one pass: their squares sum to at most `cols` times
 // the result, so few digits cancel, and a flat row gives exactly 0.
-void spreads(ConstView x, double* means, double* squares) {
+void spreads(ConstView x, double flat_share, double* means, double* squares) {
   for (Index i = 0; i < x.rows; ++i) means[i] = x[i][0];
-  sum_rows(
-      x, [](const double* row) { return row[0]; },
-      [&](Index i, auto lanes, V sum, V square) SWARMFIT_INLINE_LAMBDA {
-        const V shift = sum / double(x.cols);
-        lanes.store(means + i, lanes.load(means + i) + shift);
-        lanes.store(squares + i, xsimd::max(xsimd::fnma(sum, shift, square), V(0.0)));
-      });
+  sum_rows(x, means, [&](Index i, auto lanes, V sum, V square) SWARMFIT_INLINE_LAMBDA {
+    const V shift = sum / double(x.cols), mean = lanes.load(means + i) + shift;
+    const V spread = xsimd::fnma(sum, shift, square), noise = flat_share * mean;
+    lanes.store(means + i, mean);
+    lanes.store(squares + i,
+                xsimd::select(spread > noise * noise * double(x.cols), spread, V(0.0)));
+  });
 }
 
-void lengths(ConstView x, double* out) {
-  sum_rows(
-      x, [](const double*) { return 0.0; },
-      [&](Index i, auto lanes, V, V square)
-          SWARMFIT_INLINE_LAMBDA { lanes.store(out + i, xsimd::sqrt(square)); });
+void squared_lengths(ConstView x, double* out) {
+  for (Index i = 0; i < x.rows; ++i) out[i] = 0;
+  sum_rows(x, out, [&](Index i, auto lanes, V, V square) SWARMFIT_INLINE_LAMBDA {
+    lanes.store(out + i, square);
+  });
+}
+
+void inverse_roots(double* x, Index size, double scale) {
+  for_each_vector<double>(size, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
+    const V value = lanes.load(x + j),
+            root = xsimd::sqrt(xsimd::select(value > 0.0, value, V(1.0)));
+    lanes.store(x + j, xsimd::select(value > 0.0, scale / root, V(0.0)));
+  });
 }
 
 void shift_scale_rows(ConstView x, const double* centers, const double* scales, MatrixView out) {
+  // A masked store costs more than a few plain ones.
+  if (x.cols < 4) {
+    for (Index j = 0; j < x.cols; ++j) {
+      for (Index i = 0; i < x.rows; ++i) out[i][j] = (x[i][j] - centers[i]) * scales[i];
+    }
+    return;
+  }
   for (Index i = 0; i < x.rows; ++i) {
     const V center = centers[i], scale = scales[i];
     const double* from = x[i];
@@ -142,7 +175,8 @@ void negative_log10(const double* x, Index size, double floor, double* out) {
 
 }  // namespace
 
-const SpectrumKernels spectrum_table = {correlate, spreads,      lengths,       shift_scale_rows,
-                                        extremes,  all_positive, negative_log10};
+const SpectrumKernels spectrum_table = {correlate,     spreads,          squared_lengths,
+                                        inverse_roots, shift_scale_rows, extremes,
+                                        all_positive,  negative_log10};
 
 }  // namespace swarmfit::simd::SWARMFIT_LEVEL

@@ -14,10 +14,12 @@ struct Extremes {
 struct SpectrumKernels {
   // out[j] = the sum of weights[k] * x[j + k] for k below `taps`. `out` must not overlap x.
   void (*correlate)(const double* x, const double* weights, Index taps, Index size, double* out);
-  // The mean of each row, and its sum of squares about that.
-  void (*spreads)(ConstView x, double* means, double* squares);
-  // The Euclidean length of each row.
-  void (*lengths)(ConstView x, double* out);
+  // The mean of each row, and its sum of squares about that: 0 if the deviation is below this share
+  // of the mean.
+  void (*spreads)(ConstView x, double flat_share, double* means, double* squares);
+  void (*squared_lengths)(ConstView x, double* out);
+  // x = scale / sqrt(x), except that 0 stays.
+  void (*inverse_roots)(double* x, Index size, double scale);
   // out[i] = (x[i] - centers[i]) * scales[i]
   void (*shift_scale_rows)(ConstView x, const double* centers, const double* scales,
                            MatrixView out);

@@ -13,7 +13,7 @@
 #include "simd/product.hpp"
 #include "simd/projection.hpp"
 #include "simd/rows.hpp"
-#include "steps/step.hpp"
+#include "spectra/projecting_step.hpp"
 
 namespace swarmfit {
 namespace {
@@ -100,7 +100,7 @@ Matrix canonical_variates(MatrixView system, MatrixView between, Index count, In
   return vectors;
 }
 
-class Olda : public Step {
+class Olda : public ProjectingStep {
  public:
   Olda(const Settings& settings, bool orthogonal)
       : orthogonal_(orthogonal),
@@ -129,12 +129,11 @@ class Olda : public Step {
     return state.get("components", State::kAny, width).rows;
   }
 
-  void apply(const State& state, ConstView x, MatrixView out) const override {
-    dot_centered_rows(out, x, state.get("mean", 1, x.cols).data,
-                      state.get("components", out.cols, x.cols));
+ private:
+  Projection projection(const State& state, Index width, Index outputs) const override {
+    return {state.get("mean", 1, width).data, state.get("components", outputs, width)};
   }
 
- private:
   // The vectors lie in the span of the rows, so narrow rows with the same dot products find them.
   // Returns nothing if that span has no room for `count`.
   Matrix find_in_row_space(ConstView rows, const double* mean, const Targets& targets,

@@ -7,7 +7,7 @@
 #include "simd/product.hpp"
 #include "simd/rows.hpp"
 #include "spectra/pls_fit.hpp"
-#include "steps/step.hpp"
+#include "spectra/projecting_step.hpp"
 
 namespace swarmfit {
 namespace {
@@ -68,7 +68,7 @@ void unexplained(ConstView x, const double* mean, ConstView rotations, ConstView
   }
 }
 
-class Pls : public Step {
+class Pls : public ProjectingStep {
  public:
   Pls(const Settings& settings, Output output)
       : output_(output),
@@ -97,27 +97,25 @@ class Pls : public Step {
   }
 
   Index output_width(const State& state, Index width) const override {
-    return output_ == Output::residuals ? 1 : projection(state, width).rows;
+    if (output_ == Output::residuals) return 1;
+    return state.get(output_ == Output::scores ? "rotations" : "coef", State::kAny, width).rows;
   }
 
-  // BLAS repacks the projection for each batch.
-  Index batch_rows(Index width) const override { return 3 * Step::batch_rows(width); }
+  // Many directions are repacked for each batch. With few, a batch should stay in the nearest
+  // cache.
+  Index batch_rows(Index width) const override {
+    return components_ > 12 ? 3 * Step::batch_rows(width) : round_up(ceil_div(3072, width), 4);
+  }
 
   void apply(const State& state, ConstView x, MatrixView out) const override {
-    const double* mean = state.get("x_mean", 1, x.cols).data;
+    if (output_ != Output::residuals) return ProjectingStep::apply(state, x, out);
     const ConstView rotations = state.get("rotations", State::kAny, x.cols);
-    if (output_ == Output::residuals) {
-      return unexplained(x, mean, rotations, state.get("loadings", rotations.rows, x.cols), out);
-    }
-    // With more targets than components, the way through the scores is shorter.
-    if (out.cols > rotations.rows) {
-      Matrix scores(x.rows, rotations.rows);
-      dot_centered_rows(scores, x, mean, rotations);
-      simd::product().multiply({out, scores, state.get("y_loadings", scores.cols, out.cols)});
-    } else {
-      dot_centered_rows(out, x, mean, projection(state, x.cols));
-    }
-    if (output_ != Output::scores) add_to_rows(out, state.get("y_mean", 1, out.cols).data);
+    unexplained(x, state.get("x_mean", 1, x.cols).data, rotations,
+                state.get("loadings", rotations.rows, x.cols), out);
+  }
+
+  bool apply_by_columns(const State& state, const AnyRows& x, MatrixView out) const override {
+    return output_ != Output::residuals && ProjectingStep::apply_by_columns(state, x, out);
   }
 
   bool caches_transform() const override { return true; }
@@ -145,8 +143,14 @@ class Pls : public Step {
   }
 
  private:
-  ConstView projection(const State& state, Index width) const {
-    return state.get(output_ == Output::scores ? "rotations" : "coef", State::kAny, width);
+  Projection projection(const State& state, Index width, Index outputs) const override {
+    const double* mean = state.get("x_mean", 1, width).data;
+    const ConstView rotations = state.get("rotations", State::kAny, width);
+    if (output_ == Output::scores) return {mean, rotations};
+    const double* offsets = state.get("y_mean", 1, outputs).data;
+    // With more targets than components, the way through the scores is shorter.
+    if (outputs <= rotations.rows) return {mean, state.get("coef", outputs, width), {}, offsets};
+    return {mean, rotations, state.get("y_loadings", rotations.rows, outputs), offsets};
   }
 
   // Components nest, so one fit with the most that the search can ask for serves every count.

@@ -1,8 +1,6 @@
 // Scatter correction: standard normal variate (Barnes, Dhanoa and Lister, 1989), multiplicative
 // scatter correction (Geladi, MacDougall and Martens, 1985), and plain normalisation.
-#include <cfloat>
 #include <cmath>
-#include <tuple>
 
 #include "linalg/statistics.hpp"
 #include "simd/rows.hpp"
@@ -19,15 +17,12 @@ constexpr double kFlatShare = 1e-13;
 struct Spreads {
   Matrix values;
   double *means = values[0], *squares = values[1];
-  Index width;
 
-  explicit Spreads(ConstView x) : values(2, x.rows), width(x.cols) {
-    simd::spectrum().spreads(x, means, squares);
+  explicit Spreads(ConstView x) : values(2, x.rows) {
+    simd::spectrum().spreads(x, kFlatShare, means, squares);
   }
 
-  bool flat(Index i) const {
-    return squares[i] <= width * (kFlatShare * means[i]) * (kFlatShare * means[i]);
-  }
+  bool flat(Index i) const { return squares[i] == 0; }
 };
 
 class Snv : public LightStep {
@@ -37,11 +32,8 @@ class Snv : public LightStep {
   void apply(const State&, ConstView x, MatrixView out) const override {
     require(x.cols > ddof_, "ddof=", ddof_, " needs more than ", x.cols, " feature(s)");
     const Spreads rows(x);
-    double* scales = rows.squares;
-    for (Index i = 0; i < x.rows; ++i) {
-      scales[i] = rows.flat(i) ? 0 : std::sqrt(x.cols - ddof_) / std::sqrt(rows.squares[i]);
-    }
-    simd::spectrum().shift_scale_rows(x, rows.means, scales, out);
+    simd::spectrum().inverse_roots(rows.squares, x.rows, std::sqrt(x.cols - ddof_));
+    simd::spectrum().shift_scale_rows(x, rows.means, rows.squares, out);
   }
 
  private:
@@ -87,21 +79,25 @@ class Normalize : public LightStep {
       : kind_(static_cast<Kind>(settings.option("kind", {"l2", "minmax", "max"}))) {}
 
   void apply(const State&, ConstView x, MatrixView out) const override {
-    // What becomes 0, and how far from there becomes 1.
     const Matrix measures = Matrix::filled(2, x.rows, 0);
-    double *origins = measures[0], *sizes = measures[1];
+    double *origins = measures[0], *scales = measures[1];
     if (kind_ == Kind::l2) {
-      simd::spectrum().lengths(x, sizes);
+      simd::spectrum().squared_lengths(x, scales);
+      simd::spectrum().inverse_roots(scales, x.rows, 1);
     } else {
-      for (Index i = 0; i < x.rows; ++i) std::tie(origins[i], sizes[i]) = span(x[i], x.cols);
+      for (Index i = 0; i < x.rows; ++i) {
+        const auto [origin, size] = span(x[i], x.cols);
+        origins[i] = origin;
+        scales[i] = std::isnormal(size) ? 1 / size : 0;
+      }
     }
-    for (Index i = 0; i < x.rows; ++i) sizes[i] = sizes[i] >= DBL_MIN ? 1 / sizes[i] : 0;
-    simd::spectrum().shift_scale_rows(x, origins, sizes, out);
+    simd::spectrum().shift_scale_rows(x, origins, scales, out);
   }
 
  private:
   enum class Kind { l2, minmax, max };
 
+  // What becomes 0, and how far from there becomes 1.
   std::pair<double, double> span(const double* x, Index size) const {
     const auto [least, most] = simd::spectrum().extremes(x, size);
     const double peak = std::max(-least, most);

@@ -8,11 +8,11 @@ namespace swarmfit {
 namespace {
 
 // In a table stored by columns, this many rows use whole cache lines.
-constexpr Index kBand = 16;
+constexpr Index kBand = 32;
 constexpr Index kLine = kCacheLine / sizeof(double);
 
 Index rows_at_once(const AnyRows& x, Index batch) {
-  return x.row_step == 1 && x.cols > kLine ? round_up(kBand, batch) : batch;
+  return x.row_step == 1 && x.cols > kLine ? round_up(std::max(kBand, batch), kLine) : batch;
 }
 
 Index task_rows(Index width, Index piece) {
@@ -21,31 +21,50 @@ Index task_rows(Index width, Index piece) {
 
 ConstView checked(const AnyRows& x, Index first, Index count, Matrix& space) {
   require(x.rows > 0 && x.cols > 0, "X is empty: its shape is ", x.rows, " x ", x.cols);
-  const ConstView rows = x.view(first, count, space);
-  require_finite(rows, "X", first);
-  return rows;
+  if (x.in_place()) {
+    require_finite(x.view(first, count, space), "X", first);
+    return x.view(first, count, space);
+  }
+  if (space.rows < count) space = Matrix(count, x.cols);
+  parallel_ranges(count, task_rows(x.cols, kBand), [&](Index top, Index height) {
+    x.convert(first + top, space.row_range(top, height));
+    require_finite(space.row_range(top, height), "X", first + top);
+  });
+  return space.row_range(0, count);
 }
 
 }  // namespace
 
-ConstView AnyRows::view(Index first, Index count, Matrix& space) const {
+bool AnyRows::in_place() const {
   // Rows further apart than padding leaves them are brought together.
   const Index slack = cols < simd::kNarrowRow ? 0 : kLine;
+  return std::holds_alternative<const double*>(data) && col_step == 1 && row_step >= cols &&
+         row_step <= cols + slack;
+}
+
+void AnyRows::convert(Index first, MatrixView out) const {
   const auto* doubles = std::get_if<const double*>(&data);
-  if (doubles && col_step == 1 && row_step >= cols && row_step <= cols + slack) {
-    return {*doubles + first * row_step, count, cols, row_step};
-  }
+  const Index offset = first * row_step;
+  doubles ? simd::gather().doubles(*doubles + offset, row_step, col_step, out)
+          : simd::gather().floats(std::get<const float*>(data) + offset, row_step, col_step, out);
+}
+
+ConstView AnyRows::view(Index first, Index count, Matrix& space) const {
+  if (in_place()) return {std::get<const double*>(data) + first * row_step, count, cols, row_step};
   if (space.rows < count) {
-    // Padding keeps vectors within cache lines, but a whole table may become the output.
-    space = slack && count < rows ? Matrix::padded(count, cols) : Matrix(count, cols);
+    space = cols < simd::kNarrowRow ? Matrix(count, cols) : Matrix::padded(count, cols);
   }
-  parallel_ranges(count, task_rows(cols, kBand), [&](Index top, Index height) {
-    const Index offset = (first + top) * row_step;
-    const MatrixView out = space.row_range(top, height);
-    doubles ? simd::gather().doubles(*doubles + offset, row_step, col_step, out)
-            : simd::gather().floats(std::get<const float*>(data) + offset, row_step, col_step, out);
-  });
+  convert(first, space.row_range(0, count));
   return space.row_range(0, count);
+}
+
+ConstView AnyRows::columns(Index left, Index top, MatrixView space) const {
+  const Index offset = left * col_step + top;
+  if (const auto* doubles = std::get_if<const double*>(&data)) {
+    return {*doubles + offset, space.rows, space.cols, col_step};
+  }
+  simd::gather().floats(std::get<const float*>(data) + offset, col_step, 1, space);
+  return space;
 }
 
 State fit_step(const Step& step, const AnyRows& x, const Targets& targets) {
@@ -61,18 +80,20 @@ State fit_step(const Step& step, const AnyRows& x, const Targets& targets) {
 Matrix apply_step(const Step& step, const State& state, const AnyRows& x) {
   require(x.cols > 0, "X has no columns");
   Matrix out(x.rows, step.output_width(state, x.cols));
+  if (x.row_step == 1 && x.rows >= kLine && step.apply_by_columns(state, x, out)) return out;
   const Index batch = step.batch_rows(x.cols), piece = rows_at_once(x, batch);
   // A step that asks for few numbers at a time is too quick to give each batch a task.
   const Index task = step.learns() ? piece : task_rows(x.cols, piece);
   parallel_ranges(x.rows, task, [&](Index first, Index count) {
     Matrix space;
-    ConstView rows;
-    for (Index top = 0; top < count; top += batch) {
-      if (top % piece == 0) rows = x.view(first + top, std::min(piece, count - top), space);
-      // Checked a batch at a time, so that the step finds the rows in cache.
-      const ConstView part = rows.row_range(top % piece, std::min(batch, count - top));
-      step.check_rows(part, first + top);
-      step.apply(state, part, out.row_range(first + top, part.rows));
+    for (Index start = first; start < first + count; start += piece) {
+      const ConstView rows = x.view(start, std::min(piece, first + count - start), space);
+      for (Index top = 0; top < rows.rows; top += batch) {
+        // Checked a batch at a time, so that the step finds the rows in cache.
+        const ConstView part = rows.row_range(top, std::min(batch, rows.rows - top));
+        step.check_rows(part, start + top);
+        step.apply(state, part, out.row_range(start + top, part.rows));
+      }
     }
   });
   return out;

@@ -18,9 +18,13 @@ struct AnyRows {
     std::visit([&](auto& start) { start += elements; }, result.data);
     return result;
   }
+  bool in_place() const;
+  void convert(Index first, MatrixView out) const;
   // Some of the rows: in place if their form allows, or else converted into `space`, which grows
   // as needed.
   ConstView view(Index first, Index count, Matrix& space) const;
+  // Of a table stored by columns: as much as fits `space` from this corner on, with a row a column.
+  ConstView columns(Index left, Index top, MatrixView space) const;
 };
 
 // Checks x and fits the step to it.

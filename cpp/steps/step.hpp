@@ -10,6 +10,8 @@
 
 namespace swarmfit {
 
+struct AnyRows;
+
 // One link of a chain: a transformer, or the model at its end. A Step holds only its settings,
 // so threads may share it.
 class Step {
@@ -22,6 +24,9 @@ class Step {
   virtual Index output_width(const State&, Index width) const { return width; }
   // Transformed rows; from a model, its predictions, or a score a class of which the largest wins.
   virtual void apply(const State&, ConstView x, MatrixView out) const = 0;
+  // The same for a whole table that is stored by columns, as a DataFrame is. False leaves the table
+  // to apply(), as for a value that must be refused.
+  virtual bool apply_by_columns(const State&, const AnyRows&, MatrixView) const { return false; }
   // Refuses values that apply() cannot take. The rows are numbered from `first_row`.
   virtual void check_rows(ConstView x, Index first_row) const;
   // How many rows one apply() should get.

@@ -4,14 +4,35 @@
 
 namespace swarmfit {
 
-Targets::Targets(std::span<const Index> class_numbers, ConstView values)
-    : classes(class_numbers.begin(), class_numbers.end()), numbers(Matrix::copy_of(values)) {
-  std::ranges::sort(classes);
-  classes.erase(std::unique(classes.begin(), classes.end()), classes.end());
-  require(classes.empty() || classes[0] >= 0, "class numbers must not be negative");
-  for (const Index number : class_numbers) {
-    labels.push_back(std::ranges::lower_bound(classes, number) - classes.begin());
+std::vector<Index> rank_values(std::span<const Index> values, Index* ranks) {
+  std::vector<Index> distinct;
+  if (values.empty()) return distinct;
+  const auto [least, most] = std::ranges::minmax(values);
+  if (std::size_t(most) - std::size_t(least) > values.size() + 256) {
+    distinct.assign(values.begin(), values.end());
+    std::ranges::sort(distinct);
+    distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+    for (const Index value : values)
+      *ranks++ = std::ranges::lower_bound(distinct, value) - distinct.begin();
+    return distinct;
   }
+  // Values that lie close together index a table, which needs no sorting.
+  std::vector<Index> table(most - least + 1, -1);
+  for (const Index value : values) table[value - least] = 0;
+  for (Index offset = 0; offset <= most - least; ++offset) {
+    if (table[offset] < 0) continue;
+    table[offset] = std::ssize(distinct);
+    distinct.push_back(least + offset);
+  }
+  for (const Index value : values) *ranks++ = table[value - least];
+  return distinct;
+}
+
+Targets::Targets(std::span<const Index> class_numbers, ConstView values)
+    : numbers(Matrix::copy_of(values)) {
+  labels.resize(class_numbers.size());
+  classes = rank_values(class_numbers, labels.data());
+  require(classes.empty() || classes[0] >= 0, "class numbers must not be negative");
 }
 
 Targets Targets::take(std::span<const Index> rows) const {

@@ -27,4 +27,7 @@ struct Targets {
   void require_rows(Index rows, bool as_classes) const;
 };
 
+// Returns the distinct values in ascending order, and writes the position of each value among them.
+std::vector<Index> rank_values(std::span<const Index> values, Index* ranks);
+
 }  // namespace swarmfit

@@ -130,10 +130,9 @@ def class_targets(y: Any) -> Targets:
             check_classification_targets(y)
         except TypeError as error:
             raise ValueError(f"y mixes kinds of label, or some are missing: {error}") from None
-    if y.dtype.kind == "i" and (found := _core.steps.number_classes(y)):
-        return Targets(labels=found[1], classes=y[found[0]])
-    classes, labels = np.unique(y, return_inverse=True)
-    return Targets(labels=labels, classes=classes)
+    whole = y.dtype.kind == "i"
+    classes, labels = _core.steps.number_classes(y) if whole else np.unique(y, return_inverse=True)
+    return Targets(labels=labels, classes=classes.astype(y.dtype, copy=False))
 
 
 def numeric_targets(y: Any) -> Targets:

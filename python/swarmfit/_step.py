@@ -73,6 +73,12 @@ class NativeStep(BaseEstimator):
 
     @classmethod
     @cache
+    def _get_param_names(cls) -> list[str]:
+        # scikit-learn reads the signature anew for each clone, which outlasts a small fit.
+        return super()._get_param_names()
+
+    @classmethod
+    @cache
     def _setting_names(cls) -> list[str]:
         return [name for name in cls._get_param_names() if name != "n_jobs"]
 
