@@ -40,14 +40,13 @@ def test_new_rows_are_matched_by_wavelength_and_strangers_are_unknown(run, model
     assert "lacks 1 of the model's 20 wavelengths, such as 904" in err
 
 
-@pytest.mark.filterwarnings("ignore:.*repeat a training row")
 def test_fit_replaces_only_a_model(run, model, simulated):
     before = simulated.read_bytes()
     fit = "fit", simulated, "--target", "tea", *QUICK, "--out"
     assert "which is not a model" in run(*fit, simulated)[2]
     assert simulated.read_bytes() == before
     assert "not a folder" in run(*fit, model.parent / "absent" / "m")[2]
-    assert "not refitted" in run(*fit, model, "--test", simulated)[1]
+    assert "not refitted" in run(*fit, model, "--test", simulated, "--no-group-copies")[1]
     assert "not a swarmfit model" in run("predict", simulated, model)[2]
 
 

@@ -4,6 +4,8 @@ import pytest
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import cross_val_predict, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 import swarmfit as sf
 from swarmfit.evaluation import evaluate
@@ -59,6 +61,19 @@ def test_a_new_class_counts_as_errors_and_numbers_match_their_text():
     assert result.scores.accuracy == pytest.approx(2 / 3)
 
 
-def test_copied_rows_are_pointed_out():
-    with pytest.warns(UserWarning, match="5 of 5 test rows repeat"):
-        evaluate(NEAREST, X, y, test=(X[:5], y[:5]))
+@pytest.mark.parametrize("shape", [(-1,), (1, -1)], ids=["table", "recordings"])
+def test_test_rows_that_were_learned_are_not_scored(shape):
+    rows = X.reshape(len(X), *shape)
+    model = make_pipeline(FunctionTransformer(lambda X: X.reshape(len(X), -1)), NEAREST)
+    test = rows[25:], np.r_[y[25:30], y[30:] + 1] % 3
+    with pytest.warns(UserWarning, match="5 of 35 test rows repeat a training row, and are left"):
+        result = evaluate(model, rows[:30], y[:30], test=test)
+    assert (result.n_test, result.n_copies, result.true.tolist()) == (30, 5, test[1][5:].tolist())
+    assert evaluate(model, rows[:30], y[:30], test=test, group_copies=False).n_test == 35
+    with pytest.raises(ValueError, match=r"5 of 5 test rows repeat.*nothing new"):
+        evaluate(model, rows, y, test=(rows[:5], y[:5]))
+
+
+def test_test_rows_that_are_equal_by_chance_are_scored():
+    coarse = np.random.default_rng(0).integers(3, size=(60, 2))
+    assert evaluate(NEAREST, coarse[:40], y[:40], test=(coarse[40:], y[40:])).n_test == 20

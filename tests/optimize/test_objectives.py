@@ -70,6 +70,20 @@ def test_jitted_functions_take_arguments_and_integers():
     assert run(lookup, [sf.Integer(0, 2)], args=(np.array([3.0, 1.0, 2.0]),)).x == [1]
 
 
+def test_a_jitted_function_may_use_an_argument_as_work_space():
+    @numba.njit
+    def total(x, work):
+        for k in range(len(work)):
+            work[k] = np.sin(k * x[0]) + x[1]
+        return (work * work).sum()
+
+    work, bounds = np.zeros(20_000), [(0.1, 1), (-1, 1)]
+    result = sf.minimize(total, bounds, args=(work,), max_evals=1000, rng=0)
+    assert result.population_values.tolist() == [total(x, work) for x in result.population]
+    runs = sf.sweep(sf.Problem(total, bounds, args=(work,)), "pso", 4, max_evals=100)
+    assert runs["fun"].tolist() == [total(x.copy(), work) for x in runs["x"]]
+
+
 def test_c_functions_agree():
     @numba.cfunc(types.float64(types.intc, DOUBLES))
     def c_distance(n, x):

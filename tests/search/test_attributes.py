@@ -59,6 +59,8 @@ def test_a_failed_fit_raises_its_own_error():
 def test_groups_keep_replicates_from_vouching_for_each_other():
     rng = np.random.default_rng(0)
     X, y = rng.normal(size=(60, 2)).repeat(3, axis=0), rng.integers(2, size=60).repeat(3)
+    assert sf.attribute_study(X, y).subsets["score"].max() < 0.7
+    X += rng.normal(0, 1e-6, X.shape)
     assert sf.attribute_study(X, y, groups=np.arange(180) // 3).subsets["score"].max() < 0.7
 
 

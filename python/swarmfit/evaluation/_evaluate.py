@@ -17,7 +17,7 @@ from sklearn.utils.validation import has_fit_parameter
 
 from .._arguments import whole_number
 from ..enose._base import as_recordings, is_series
-from ..search.copies import with_copies_grouped
+from ..search.copies import copied_rows, with_copies_grouped
 from ..search.folds import holds_classes
 from ._scores import (
     ClassificationScores,
@@ -46,7 +46,8 @@ class Evaluation:
         The rows that ``model`` learned from, and the rows that were scored.
     n_test_groups : int or None
     n_copies : int
-        The rows that repeat an earlier one, if groups were made or merged to keep them together.
+        The rows that repeat an earlier one, if groups were made or merged to keep them together,
+        and the rows of ``test`` that were left out as copies.
     true, predicted : ndarray
         The targets of the scored rows, and what was predicted for them.
     """
@@ -98,6 +99,7 @@ def evaluate(
         Hold out each of this many folds in turn, and tune anew on the rest.
     group_copies : bool
         Keep rows that are exact copies of each other on one side, as if they shared a group.
+        Rows of ``test`` that copy a training row are left out.
     random_state : int
         Fixes the split.
 
@@ -130,6 +132,7 @@ def evaluate(
     if test is not None:
         test_X, test_y, test_groups = (*test, None)[:3]
         rows, tested = _apart(rows, _Rows.of(test_X, test_y, test_groups, classes))
+        tested = _without_copies(rows, tested) if group_copies else tested
     training = rows = rows.with_copies_grouped() if group_copies else rows
     if outer_folds is not None:
         return _nested(model, rows, whole_number("outer_folds", outer_folds, least=2), random_state)
@@ -140,7 +143,8 @@ def evaluate(
     fitted = training.fit(model)
     predicted = fitted.predict(tested.X)
     sizes = len(training.y), len(tested.y), tested.group_count
-    return Evaluation(fitted, tested.score(predicted), [], *sizes, rows.copies, tested.y, predicted)
+    copies = rows.copies + (0 if test is None else tested.copies)
+    return Evaluation(fitted, tested.score(predicted), [], *sizes, copies, tested.y, predicted)
 
 
 def _group_arguments(model: Any, given: bool) -> list[str]:
@@ -206,10 +210,6 @@ class _Rows:
         labels = as_text(self.y) if self.y.dtype.kind in "iub" else self.y
         return replace(self, y=labels)
 
-    def fingerprints(self) -> list[int]:
-        samples = self.X if isinstance(self.X, list) else np.asarray(self.X)
-        return [hash(sample.astype(float).tobytes()) for sample in samples]
-
     def fit(self, model: Any) -> Any:
         if self.groups is None:
             return clone(model).fit(self.X, self.y)
@@ -249,6 +249,17 @@ def _nested(model: Any, rows: _Rows, count: int, random_state: int) -> Evaluatio
     )
 
 
+def _without_copies(training: _Rows, test: _Rows) -> _Rows:
+    copied = copied_rows(training.X, test.X)
+    if not copied.any():
+        return test
+    cause = f"{copied.sum()} of {len(copied)} test rows repeat a training row"
+    if copied.all():
+        raise ValueError(f"{cause}, so there is nothing new to score")
+    warnings.warn(f"{cause}, and are left out of the score", stacklevel=3)
+    return replace(test.take(np.flatnonzero(~copied)), copies=int(copied.sum()))
+
+
 def _apart(training: _Rows, test: _Rows) -> tuple[_Rows, _Rows]:
     """The two sets with comparable labels, once it is clear that one can test the other."""
     if training.y.shape[1:] != test.y.shape[1:]:
@@ -261,10 +272,6 @@ def _apart(training: _Rows, test: _Rows) -> tuple[_Rows, _Rows]:
                 f"{len(shared)} group(s), such as {shared[0]!r}, are among both the training and "
                 "the test rows; keep each on one side, or rename those that are different samples"
             )
-    seen = set(training.fingerprints())
-    if copies := sum(row in seen for row in test.fingerprints()):
-        message = f"{copies} of {len(test.y)} test rows repeat a training row, flattering the score"
-        warnings.warn(message, stacklevel=3)
     if not training.classes:
         return training, test
     if (training.y.dtype.kind in "iub") != (test.y.dtype.kind in "iub"):

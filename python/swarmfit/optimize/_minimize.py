@@ -50,7 +50,8 @@ _DOC = """Find the {best} value of a function on a box, with a swarm.
     workers : int or map-like, optional
         A number of processes, or a function such as ``executor.map``, for a slow ``fun``.
     n_jobs : int, optional
-        Threads for objectives that run without the GIL. The default is every usable CPU.
+        Threads for objectives that run without the GIL. The default is every usable CPU, or one
+        if ``fun`` could write to its ``args`` or user data.
     callback : callable, optional
         Gets the result so far after the first population and after each iteration. It stops
         the run by returning True or raising `StopIteration`.
@@ -136,7 +137,8 @@ def _define(name: str, *, maximize: bool) -> Callable[..., OptimizeResult]:
         if hasattr(bounds, "lb") and np.size(bounds.lb) == np.size(bounds.ub) == 1:
             bounds = np.tile(np.r_[bounds.lb, bounds.ub], (1 if x0 is None else np.size(x0), 1))
         space = bounds if isinstance(bounds, Space) else Space(bounds)
-        threads = objective_threads(fun, n_jobs)
+        args = args if isinstance(args, tuple) else (args,)
+        threads = objective_threads(fun, args, n_jobs)
         settings = check_settings(
             space,
             options=options,
@@ -151,7 +153,6 @@ def _define(name: str, *, maximize: bool) -> Callable[..., OptimizeResult]:
         )
         if method in (ABC, PSO, GWO, NGO):
             method = method.method
-        args = args if isinstance(args, tuple) else (args,)
         # The objective comes first, so that compiling it does not count against max_time.
         with open_objective(fun, space, args, vectorized, workers) as objective:
             if isinstance(method, str):

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -54,10 +55,27 @@ def open_objective(
     return nullcontext(swarm.PointwiseObjective(fun, args, to_points, point_value))
 
 
-def objective_threads(fun: Any, n_jobs: int | None) -> int:
-    """C code may write to its user data, so that is shared between threads only on request."""
-    has_user_data = isinstance(fun, LowLevelCallable) and fun.user_data is not None
-    return 1 if has_user_data and n_jobs is None else thread_count(n_jobs)
+def objective_threads(fun: Any, args: tuple, n_jobs: int | None) -> int:
+    """Data that compiled code may write to is shared between threads only on request."""
+    return 1 if n_jobs is None and may_write(fun, args) else thread_count(n_jobs)
+
+
+def may_write(fun: Any, args: tuple) -> bool:
+    if isinstance(fun, LowLevelCallable):
+        return fun.user_data is not None
+    return bool(args) and _is_numba(fun, "CPUDispatcher") and not _is_constant(args)
+
+
+def _is_constant(value: Any) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_is_constant, value))
+    if isinstance(value, np.ndarray):
+        return not value.flags.writeable
+    return (
+        value is None
+        or isinstance(value, Number | np.bool_ | str)
+        or _is_numba(value, "CPUDispatcher")
+    )
 
 
 def _is_numba(fun: Any, kind: str) -> bool:

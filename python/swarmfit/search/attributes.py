@@ -20,6 +20,7 @@ from .._threads import thread_count
 from ..models.grnn import GRNNClassifier, GRNNRegressor
 from ._native import native_scorer
 from ._space import NoParameters
+from .copies import with_copies_grouped
 from .folds import Split, as_rows, holds_classes, make_folds
 
 _MOST_SUBSETS = 10_000
@@ -55,7 +56,8 @@ def attribute_study(
         Every run of neighbouring columns, every combination, or the given column positions or
         DataFrame column names. At most 10,000 subsets.
     cv : int, splitter or iterable of splits
-        An integer gives shuffled folds that keep ``groups`` whole and spread classes evenly.
+        An integer gives shuffled folds that keep ``groups`` and copies of a row together, and
+        spread classes evenly.
     groups : array-like or None
     scoring : str, callable or None
         As in scikit-learn. None is accuracy, or R² for numbers.
@@ -91,7 +93,8 @@ def attribute_study(
     if estimator is None:
         estimator = GRNNClassifier() if holds_classes(y) else GRNNRegressor()
     if isinstance(cv, int | np.integer):
-        cv = make_folds(y, is_classifier(estimator), groups, int(cv), rng)
+        units = with_copies_grouped(table, groups)[0]
+        cv = make_folds(y, is_classifier(estimator), units, int(cv), rng)
     folds = [as_rows(split) for split in check_cv(cv).split(table, y, groups)]
 
     scores = np.array(list(_fold_scores(estimator, table, y, chosen, folds, scoring)))

@@ -36,6 +36,18 @@ def with_copies_grouped(X: Any, groups: Any) -> tuple[Any, int]:
     return (groups, 0) if count == links.shape[0] else (merged[units], copies)
 
 
+def copied_rows(X: Any, others: Any) -> np.ndarray:
+    """Whether each of ``others`` is a copy of a row of ``X``, and not equal to it by chance."""
+    kinds = None
+    if is_series(X) and is_series(others):
+        kinds = with_copies_grouped([*X, *others], None)[0]
+    elif not (is_series(X) or is_series(others)) and X.shape[1:] == others.shape[1:]:
+        kinds = with_copies_grouped(np.concatenate([X, others]), None)[0]
+    if kinds is None:
+        return np.zeros(len(others), bool)
+    return np.isin(kinds[len(X) :], kinds[: len(X)])
+
+
 def _as_numbers(X: Any) -> np.ndarray:
     table = np.asarray(X).reshape(len(X), -1)
     if table.dtype.kind in "fiub":

@@ -11,7 +11,7 @@ from scipy.optimize import OptimizeResult
 from .._core import swarm
 from ..functions import TestFunction
 from ..optimize import Space, minimize
-from ..optimize._objectives import open_objective
+from ..optimize._objectives import may_write, open_objective
 from ._identity import describe, require_version
 from ._methods import Variant
 
@@ -39,7 +39,7 @@ class BaseProblem(ABC):
     def _identity(self) -> dict[str, Any]:
         """All that decides a run's result, apart from the method, budget and seed."""
 
-    def _open(self) -> AbstractContextManager[swarm.Objective] | None:
+    def _open(self, n_jobs: int | None) -> AbstractContextManager[swarm.Objective] | None:
         """The objective, if it may be one that the core can spread over threads."""
         return None
 
@@ -110,9 +110,13 @@ class Problem(BaseProblem):
             **run_arguments(variant, budget, n_jobs),
         )
 
-    def _open(self) -> AbstractContextManager[swarm.Objective] | None:
+    def _open(self, n_jobs: int | None) -> AbstractContextManager[swarm.Objective] | None:
         has_user_data = getattr(self.fun, "user_data", None) is not None
-        if has_user_data or not self.space.is_numeric:
+        if (
+            has_user_data
+            or (n_jobs is None and may_write(self.fun, self.args))
+            or not self.space.is_numeric
+        ):
             return None
         return open_objective(self.fun, self.space, self.args, self.vectorized, None)
 

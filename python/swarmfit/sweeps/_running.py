@@ -46,7 +46,7 @@ def run_here(
     effort = 0.0
     with ExitStack() as objectives:
         for problem, groups in work:
-            objective = _native_objective(problem, objectives)
+            objective = _native_objective(problem, n_jobs, objectives)
             for group in groups:
                 cell, variant, seeds = group
                 if objective is None or not isinstance(variant.method, str):
@@ -74,10 +74,12 @@ def run_here(
             yield
 
 
-def _native_objective(problem: BaseProblem, objectives: ExitStack) -> swarm.Objective | None:
+def _native_objective(
+    problem: BaseProblem, n_jobs: int | None, objectives: ExitStack
+) -> swarm.Objective | None:
     # If it does not compile, each run fails alone and reports that.
     with suppress(Exception):
-        if opened := problem._open():
+        if opened := problem._open(n_jobs):
             objective = objectives.enter_context(opened)
             if isinstance(objective, swarm.TestFunction | swarm.CompiledObjective):
                 return objective
