@@ -1,7 +1,7 @@
 """Each feature beside its nearest peer, at three sizes, on shapes that nothing was tuned for.
 
 The data is simulated. Times are those of the usual size, and memory that of the largest.
-For ``-k``, names start with step, model, workflow, file or command.
+For ``-k``, names start with step, model, method, workflow, file or command.
 """
 
 import ctypes
@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import _breadth_files, _breadth_models, _breadth_steps, _breadth_workflows
+from . import _breadth_files, _breadth_methods, _breadth_models, _breadth_steps, _breadth_workflows
 from ._breadth_case import Case
 from .harness import WRONG, Line, agrees, duration_text, median_times, ratio_text
 
@@ -57,7 +57,13 @@ class ThreeSizes:
 
 
 def rows():
-    for table in (_breadth_steps, _breadth_models, _breadth_workflows, _breadth_files):
+    for table in (
+        _breadth_steps,
+        _breadth_models,
+        _breadth_methods,
+        _breadth_workflows,
+        _breadth_files,
+    ):
         for case in table.cases():
             yield case.name, lambda case=case: ThreeSizes(case)
 

@@ -138,15 +138,16 @@ def subset_rmsecv(X, Y, folds, pls):
 
 
 def peer_cars(X, Y, folds, pls):
+    """Each subset, by its RMSECV."""
     rng, (n, p) = np.random.default_rng(0), X.shape
-    alive, path = np.arange(p), []
+    alive, path = np.arange(p), {}
     for run in range(50):
         sample = rng.permutation(n)[: round(0.9 * n)]
         R, Q = pls(X[np.ix_(sample, alive)], Y[sample], min(10, len(alive)))
         weights = np.linalg.norm(R @ Q.T, axis=1)
         top = np.argsort(-weights)[: round(p * (2 / p) ** (run / 49))]
         alive = alive[top[rng.multinomial(p, weights[top] / weights[top].sum()) > 0]]
-        path.append(subset_rmsecv(X[:, alive], Y, folds, pls))
+        path[subset_rmsecv(X[:, alive], Y, folds, pls)] = alive
     return path
 
 
