@@ -14,7 +14,23 @@ struct ListedRows {
   Index count;
 };
 
+// scores[a][i] = directions[a] . (row i - center), for a table as the user holds it.
+template <class T>
+struct StoredProjection {
+  // Its rows are the table's columns if `by_columns`.
+  View<const T> x;
+  bool by_columns;
+  const double* center;
+  ConstView directions;
+  MatrixView scores;
+};
+
 struct ProjectionKernels {
+  // These return the largest |row - center|, or 0 for floats. NaN shows only in the scores.
+  double (*project_doubles)(const StoredProjection<double>&);
+  double (*project_floats)(const StoredProjection<float>&);
+  // out[i] = the squared length of row i less the sum of scores[a][i] * loadings[a].
+  void (*unexplained)(const ListedRows&, ConstView scores, ConstView loadings, double* out);
   // For each row: score = row . direction, and back += score * row, in one pass.
   void (*project_and_back)(const ListedRows&, const double* direction, double* scores,
                            double* back);

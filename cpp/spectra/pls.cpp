@@ -45,29 +45,6 @@ Matrix shared_rows(const Table& table, bool narrow) {
   return rows;
 }
 
-// Each row's sum of squares that the components leave, a few rows at a time while they are in
-// cache.
-void unexplained(ConstView x, const double* mean, ConstView rotations, ConstView loadings,
-                 MatrixView out) {
-  constexpr Index kBand = 8;
-  const Matrix rest = Matrix::padded(kBand, x.cols), scores(rotations.rows, kBand);
-  const Matrix model = Matrix::padded(2 * rotations.rows, x.cols);
-  const MatrixView there = model.row_range(0, rotations.rows);
-  const MatrixView back = model.row_range(rotations.rows, rotations.rows);
-  copy(rotations, there);
-  copy(loadings, back);
-  const std::vector<Index> band = index_range(kBand);
-  for (Index first = 0; first < x.rows; first += kBand) {
-    const MatrixView rows = rest.row_range(0, std::min(kBand, x.rows - first));
-    subtract_from_rows(x.row_range(first, rows.rows), mean, rows);
-    simd::projection().project({rows, nullptr, band.data(), rows.rows}, there, scores);
-    simd::product().multiply({rows, scores, back, true, -1, true});
-    for (Index i = 0; i < rows.rows; ++i) {
-      out[first + i][0] = simd::rows().squares_about(rows[i], x.cols, 0);
-    }
-  }
-}
-
 class Pls : public ProjectingStep {
  public:
   Pls(const Settings& settings, Output output)
@@ -104,18 +81,22 @@ class Pls : public ProjectingStep {
   // Many directions are repacked for each batch. With few, a batch should stay in the nearest
   // cache.
   Index batch_rows(Index width) const override {
-    return components_ > 12 ? 3 * Step::batch_rows(width) : round_up(ceil_div(3072, width), 4);
+    return components_ > 12 ? 3 * Step::batch_rows(width) : round_up(ceil_div(2048, width), 8);
   }
 
   void apply(const State& state, ConstView x, MatrixView out) const override {
     if (output_ != Output::residuals) return ProjectingStep::apply(state, x, out);
     const ConstView rotations = state.get("rotations", State::kAny, x.cols);
-    unexplained(x, state.get("x_mean", 1, x.cols).data, rotations,
-                state.get("loadings", rotations.rows, x.cols), out);
+    const std::vector<Index> all = index_range(x.rows);
+    const simd::ListedRows rows{x, state.get("x_mean", 1, x.cols).data, all.data(), x.rows};
+    const Matrix scores(rotations.rows, x.rows);
+    simd::projection().project(rows, rotations, scores);
+    simd::projection().unexplained(rows, scores, state.get("loadings", scores.rows, x.cols),
+                                   out.data);
   }
 
-  bool apply_by_columns(const State& state, const AnyRows& x, MatrixView out) const override {
-    return output_ != Output::residuals && ProjectingStep::apply_by_columns(state, x, out);
+  bool apply_as_stored(const State& state, const AnyRows& x, MatrixView out) const override {
+    return output_ != Output::residuals && ProjectingStep::apply_as_stored(state, x, out);
   }
 
   bool caches_transform() const override { return true; }

@@ -8,7 +8,7 @@ namespace swarmfit {
 class ProjectingStep : public Step {
  public:
   void apply(const State&, ConstView x, MatrixView out) const override;
-  bool apply_by_columns(const State&, const AnyRows& x, MatrixView out) const override;
+  bool apply_as_stored(const State&, const AnyRows& x, MatrixView out) const override;
 
  protected:
   struct Projection {

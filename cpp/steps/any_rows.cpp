@@ -58,15 +58,6 @@ ConstView AnyRows::view(Index first, Index count, Matrix& space) const {
   return space.row_range(0, count);
 }
 
-ConstView AnyRows::columns(Index left, Index top, MatrixView space) const {
-  const Index offset = left * col_step + top;
-  if (const auto* doubles = std::get_if<const double*>(&data)) {
-    return {*doubles + offset, space.rows, space.cols, col_step};
-  }
-  simd::gather().floats(std::get<const float*>(data) + offset, col_step, 1, space);
-  return space;
-}
-
 State fit_step(const Step& step, const AnyRows& x, const Targets& targets) {
   const Index piece = step.learns() || !x.cols ? x.rows : rows_at_once(x, step.batch_rows(x.cols));
   Matrix space;
@@ -80,7 +71,7 @@ State fit_step(const Step& step, const AnyRows& x, const Targets& targets) {
 Matrix apply_step(const Step& step, const State& state, const AnyRows& x) {
   require(x.cols > 0, "X has no columns");
   Matrix out(x.rows, step.output_width(state, x.cols));
-  if (x.row_step == 1 && x.rows >= kLine && step.apply_by_columns(state, x, out)) return out;
+  if (step.apply_as_stored(state, x, out)) return out;
   const Index batch = step.batch_rows(x.cols), piece = rows_at_once(x, batch);
   // A step that asks for few numbers at a time is too quick to give each batch a task.
   const Index task = step.learns() ? piece : task_rows(x.cols, piece);

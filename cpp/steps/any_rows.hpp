@@ -23,8 +23,6 @@ struct AnyRows {
   // Some of the rows: in place if their form allows, or else converted into `space`, which grows
   // as needed.
   ConstView view(Index first, Index count, Matrix& space) const;
-  // Of a table stored by columns: as much as fits `space` from this corner on, with a row a column.
-  ConstView columns(Index left, Index top, MatrixView space) const;
 };
 
 // Checks x and fits the step to it.

@@ -24,9 +24,9 @@ class Step {
   virtual Index output_width(const State&, Index width) const { return width; }
   // Transformed rows; from a model, its predictions, or a score a class of which the largest wins.
   virtual void apply(const State&, ConstView x, MatrixView out) const = 0;
-  // The same for a whole table that is stored by columns, as a DataFrame is. False leaves the table
-  // to apply(), as for a value that must be refused.
-  virtual bool apply_by_columns(const State&, const AnyRows&, MatrixView) const { return false; }
+  // The same for a whole table, read in the type and order that it has. False leaves the table to
+  // apply(), as for a value that must be refused.
+  virtual bool apply_as_stored(const State&, const AnyRows&, MatrixView) const { return false; }
   // Refuses values that apply() cannot take. The rows are numbered from `first_row`.
   virtual void check_rows(ConstView x, Index first_row) const;
   // How many rows one apply() should get.

@@ -102,3 +102,21 @@ def test_one_fit_serves_every_count_in_a_search(model, width):
     y[3] = 9
     search = sf.SwarmSearchCV(model, {"n_components": sf.Integer(1, 22, 3)}, cv=KFold(5))
     assert_native_matches_plain_fits(search.set_params(method="grid"), X, y, atol=1e-6)
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_every_tile_of_a_projection_is_computed_and_checked(dtype, order):
+    X, y = blobs(1100, 67)
+    X[:, 3] = 5
+    for count, rows in zip(range(1, 15), [8, 9, 15, 23, 24, 31, 1100] * 2, strict=True):
+        model, new = sf.PLS(count).fit(X[:50], y[:50]), np.array(X[:rows], dtype, order=order)
+        expected = (new - X[:50].mean(axis=0)) @ model.x_rotations_
+        assert_allclose(model.transform(new), expected, atol=1e-12)
+        rest = new - X[:50].mean(axis=0) - expected @ model.x_loadings_.T
+        assert_allclose(model.q_residuals(new), (rest**2).sum(axis=1))
+        # No component gives the constant column any weight.
+        for bad in [np.nan, -np.inf] + [-1e151] * (dtype is np.float64):
+            new[-1, 3] = bad
+            with pytest.raises(ValueError, match=f"at row {rows - 1}, column 3"):
+                model.transform(new)
