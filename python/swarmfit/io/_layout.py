@@ -60,7 +60,8 @@ def number(cell: str) -> float | None:
 
 
 def heads_an_axis(cell: str) -> bool:
-    return _AXIS_HEADING.fullmatch(folded(cell)) is not None
+    is_number = cell.replace(".", "").isdecimal()
+    return not is_number and _AXIS_HEADING.fullmatch(folded(cell)) is not None
 
 
 def sampled_rows(lines: Iterable[str], separator: str | None) -> tuple[str, list[Row]]:

@@ -168,13 +168,16 @@ def _frame(text: Text, layout: Layout, **options: Any) -> pd.DataFrame:
 def _is_padded(text: Text, separator: str) -> bool:
     """Whether a cell may start with a space. Expecting one slows pandas by up to a third."""
     # A NUL is half of a character in UTF-16.
-    starts = list(b"\0\r\n" + separator.encode(text.encoding))
+    starts = set(b"\0\r\n" + separator.encode(text.encoding))
+    last = b"\n"
     with text.raw() as file:
-        while lines := file.read(_SCANNED_BYTES) + file.readline():
-            if b" " in lines:
-                codes = np.frombuffer(b"\n" + lines, np.uint8)
-                if np.isin(codes[np.flatnonzero(codes == ord(" ")) - 1], starts).any():
+        while piece := file.read(_SCANNED_BYTES):
+            if b" " in piece:
+                codes = np.frombuffer(last + piece, np.uint8)
+                spaces = (codes[1:] == ord(" ")).nonzero()
+                if not starts.isdisjoint(codes[spaces].tobytes()):
                     return True
+            last = piece[-1:]
     return False
 
 
