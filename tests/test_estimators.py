@@ -73,6 +73,9 @@ def test_any_layout_gives_what_a_contiguous_copy_gives(step, layout):
     given = LAYOUTS[layout](X)
     result = output(clone(step).fit(given, y), given)
     rounding = 1e-4 if layout == "float32" and hasattr(step, "spread") else 0
+    # A projection sums a table that is stored by columns in another order.
+    if layout in ("fortran", "frame") and hasattr(step, "n_components"):
+        rounding = 1e-11
     assert_allclose(result, output(clone(step).fit(X, y), X), rtol=0, atol=rounding)
     assert_array_equal(np.asarray(given), X)
 
