@@ -166,7 +166,7 @@ def paper_recipe(rows):
 def cars_recipe(rows):
     """Each side selects wavelengths in each of 3 folds and on all rows, and tries 12 settings."""
     X, y = spectra(rows + 40, 77, classes=2)
-    y = y + snv(X)[:, 30]
+    y = snv(X)[:, 30:40].sum(axis=1)
     ours = sf.recipe("cars-ngo-kelm", population=6, max_evals=12, cv=3)
     grid = ParameterGrid({"alpha": [1e-5, 1e-3, 0.1], "gamma": [1e-3, 0.01, 0.1, 1]})
 

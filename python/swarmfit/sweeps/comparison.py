@@ -10,7 +10,7 @@ import pandas as pd
 from .._arguments import real_number
 from ..io._names import listing
 from . import comparison_tables as tables
-from .comparison_statistics import Friedman, friedman, pairwise, quantiles
+from .comparison_statistics import Friedman, friedman, pairwise, summarise
 
 _RUN = ["problem", "method", "seed"]
 
@@ -113,20 +113,29 @@ def compare(results: pd.DataFrame, *, alpha: float = 0.05) -> Comparison:
     if not 0 < real_number("alpha", alpha) < 1:
         raise ValueError(f"alpha must lie between 0 and 1, got {alpha!r}")
     runs = _checked(results)
-    groups = runs.groupby(["problem", "method"], sort=False)["fun"]
-    summary = pd.DataFrame(_summarise(p, m, fun.to_numpy()) for (p, m), fun in groups)
-    medians = _by_method(summary, "problem", "median")
-    block = "problem" if len(medians) > 1 else "seed"
-    offered = medians if block == "problem" else _by_method(runs, "seed", "fun")
+    cells, pairs_seen = pd.factorize(
+        runs.codes["problem"] * len(runs.names["method"]) + runs.codes["method"]
+    )
+    problems, methods = np.divmod(pairs_seen, len(runs.names["method"]))
+    columns = summarise(runs.values, cells)
+    summary = pd.DataFrame(
+        {"problem": runs.names["problem"][problems], "method": runs.names["method"][methods]}
+        | columns
+    )
+    medians = runs.by_method("problem", problems, methods, columns["median"])
+    block, offered = "problem", medians
+    if len(medians) == 1:
+        block = "seed"
+        offered = runs.by_method(block, runs.codes["seed"], runs.codes["method"], runs.values)
     blocks = offered.dropna()
     ranks = blocks.rank(axis=1)
     mean_ranks = ranks.mean().sort_values(kind="stable").rename("mean_rank")
     pairs = pairwise(blocks[mean_ranks.index], alpha)
 
     notes = []
-    if failed := summary["failed"].sum():
-        notes.append(f"{failed} of {len(runs)} runs failed; they rank worst.")
-    if summary["runs"].nunique() > 1:
+    if failed := columns["failed"].sum():
+        notes.append(f"{failed} of {len(results)} runs failed; they rank worst.")
+    if np.ptp(columns["runs"]):
         notes.append(f"Medians are of {summary['runs'].min()} to {summary['runs'].max()} runs.")
     if missing := [str(name) for name in offered.index.difference(blocks.index, sort=False)]:
         notes.append(f"Not ranked, as some method has no run there: {block} {listing(missing)}.")
@@ -139,20 +148,42 @@ def compare(results: pd.DataFrame, *, alpha: float = 0.05) -> Comparison:
     )
 
 
-def _checked(results: pd.DataFrame) -> pd.DataFrame:
-    """The four columns that matter, with names as text and +inf for a failed run."""
+@dataclass(frozen=True)
+class _Runs:
+    # For the problem, method and seed: each in order of first appearance, and each run's number.
+    names: dict[str, pd.Index]
+    codes: dict[str, np.ndarray]
+    # +inf for a failed run.
+    values: np.ndarray
+
+    def by_method(
+        self, block: str, rows: np.ndarray, methods: np.ndarray, values: np.ndarray
+    ) -> pd.DataFrame:
+        table = np.full((len(self.names[block]), len(self.names["method"])), np.nan)
+        table[rows, methods] = values
+        return pd.DataFrame(table, self.names[block], self.names["method"])
+
+
+def _checked(results: pd.DataFrame) -> _Runs:
     if not isinstance(results, pd.DataFrame):
         raise TypeError(f"results must be a DataFrame, got {type(results).__name__}")
     if missing := [name for name in (*_RUN, "fun") if name not in results]:
         raise ValueError(f"results lacks the column {listing(missing)}")
     if results.empty:
         raise ValueError("results has no rows")
+    names, codes = {}, {}
     for name in _RUN:
-        if (empty := results[name].isna()).any():
-            raise ValueError(f"results has no {name} in row {empty.idxmax()}")
-    runs = results[_RUN].astype({"problem": str, "method": str})
-    if (repeated := runs.duplicated()).any():
-        problem, method, seed = runs[repeated].iloc[0]
+        codes[name], distinct = pd.factorize(results[name])
+        if codes[name].min() < 0:
+            raise ValueError(f"results has no {name} in row {results.index[codes[name].argmin()]}")
+        if name != "seed":
+            # Names are compared as text.
+            merged, distinct = pd.factorize(distinct.astype(str))
+            codes[name] = merged[codes[name]]
+        names[name] = distinct.rename(name)
+    keys = pd.Index(np.ravel_multi_index(tuple(codes.values()), tuple(map(len, names.values()))))
+    if not keys.is_unique:
+        problem, method, seed = (names[n][codes[n][keys.duplicated().argmax()]] for n in _RUN)
         raise ValueError(
             f"results has seed {seed} of {method!r} on {problem!r} twice; "
             "give different settings different names"
@@ -164,26 +195,4 @@ def _checked(results: pd.DataFrame) -> pd.DataFrame:
     good = np.isfinite(values)
     if "error" in results:
         good &= (results["error"].isna() | results["error"].eq("")).to_numpy(bool)
-    return runs.assign(fun=np.where(good, values, np.inf))
-
-
-def _summarise(problem: str, method: str, values: np.ndarray) -> dict[str, Any]:
-    failed = int(np.isinf(values).sum())
-    spread = quantiles(values, [0, 0.25, 0.5, 0.75, 1])
-    with np.errstate(over="ignore"):
-        mean, std = values.mean(), values.std(ddof=1) if len(values) > 1 and not failed else np.nan
-    return {
-        "problem": problem,
-        "method": method,
-        "runs": len(values),
-        "failed": failed,
-        **dict(zip(("best", "q1", "median", "q3", "worst"), spread, strict=True)),
-        "mean": mean,
-        "std": std,
-    }
-
-
-def _by_method(table: pd.DataFrame, index: str, values: str) -> pd.DataFrame:
-    """A column a method, with both axes in order of first appearance."""
-    wide = table.pivot(index=index, columns="method", values=values)
-    return wide.loc[table[index].unique(), table["method"].unique()]
+    return _Runs(names, codes, np.where(good, values, np.inf))

@@ -1,14 +1,12 @@
 """Rank tests on a table with a column a method, where a failed run is +inf."""
 
 import math
-from itertools import combinations
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import stats
-
-PAIR_COLUMNS = ["method", "other", "wins", "ties", "losses", "p", "p_holm", "better"]
 
 
 class Friedman(NamedTuple):
@@ -16,12 +14,30 @@ class Friedman(NamedTuple):
     pvalue: float
 
 
-def quantiles(values: np.ndarray, shares: list[float]) -> np.ndarray:
-    """NumPy's linear quantiles, but +inf, and not NaN, where one rests on a failed run."""
-    lower = np.quantile(values, shares, method="lower")
-    higher = np.quantile(values, shares, method="higher")
-    with np.errstate(invalid="ignore"):
-        return np.where((lower == higher) | np.isinf(higher), higher, np.quantile(values, shares))
+def summarise(values: np.ndarray, cells: np.ndarray) -> dict[str, np.ndarray]:
+    """The statistics of the values in each cell. Cells are numbered from 0, with none empty.
+
+    Quantiles are NumPy's linear ones, but +inf, and not NaN, where one rests on a failed run.
+    """
+    order = np.argsort(values)
+    # Small types get a radix sort.
+    order = order[np.argsort(cells[order].astype(np.min_scalar_type(cells.max())), kind="stable")]
+    values, runs = values[order], np.bincount(cells)
+    starts = runs.cumsum() - runs
+    places = np.outer([0, 0.25, 0.5, 0.75, 1], runs - 1)
+    lower, higher = (values[starts + bound(places).astype(int)] for bound in (np.floor, np.ceil))
+    with np.errstate(invalid="ignore", over="ignore"):
+        between = lower * (1 - places % 1) + higher * (places % 1)
+        quantiles = np.where((lower == higher) | np.isinf(higher), higher, between)
+        mean = np.add.reduceat(values, starts) / runs
+        squares = np.add.reduceat((values - mean.repeat(runs)) ** 2, starts)
+        return {
+            "runs": runs,
+            "failed": np.add.reduceat(np.isinf(values), starts, dtype=int),
+            **dict(zip(("best", "q1", "median", "q3", "worst"), quantiles, strict=True)),
+            "mean": mean,
+            "std": np.sqrt(squares / (runs - 1)),
+        }
 
 
 def holm(p_values: np.ndarray) -> np.ndarray:
@@ -48,16 +64,39 @@ def friedman(ranks: np.ndarray) -> Friedman:
 
 def pairwise(blocks: pd.DataFrame, alpha: float) -> pd.DataFrame:
     """Wilcoxon's two-sided signed-rank test for each pair of columns, without the ties."""
-    rows = []
-    for method, other in combinations(blocks.columns, 2):
-        ours, theirs = blocks[method].to_numpy(), blocks[other].to_numpy()
-        differ = ours != theirs
-        gains = theirs[differ] - ours[differ]
-        signed_ranks = np.sign(gains) * stats.rankdata(abs(gains))
-        p = float(stats.wilcoxon(signed_ranks).pvalue) if len(gains) > 1 else 1.0
-        counts = int((gains > 0).sum()), int((~differ).sum()), int((gains < 0).sum())
-        rows.append((method, other, *counts, p, p, method if signed_ranks.sum() > 0 else other))
-    pairs = pd.DataFrame(rows, columns=PAIR_COLUMNS)
-    pairs["p_holm"] = holm(pairs["p"].to_numpy(float))
-    pairs["better"] = pairs["better"].astype(object).where(pairs["p_holm"] < alpha, None)
-    return pairs
+    names = blocks.columns.to_numpy(object)
+    first, second = np.triu_indices(len(names), 1)
+    ours, theirs = blocks.to_numpy().T[first], blocks.to_numpy().T[second]
+    gains = np.subtract(theirs, ours, out=np.zeros(ours.shape), where=ours != theirs)
+    ties = (gains == 0).sum(axis=1)
+    ranks = np.sign(gains) * (stats.rankdata(abs(gains), axis=1) - ties[:, None])
+    p = _wilcoxon(ranks)
+    p_holm, ahead = holm(p), names[np.where(ranks.sum(axis=1) > 0, first, second)]
+    return pd.DataFrame(
+        {
+            "method": names[first],
+            "other": names[second],
+            "wins": (gains > 0).sum(axis=1),
+            "ties": ties,
+            "losses": (gains < 0).sum(axis=1),
+            "p": p,
+            "p_holm": p_holm,
+            "better": pd.Series(np.where(p_holm < alpha, ahead, np.array(None)), dtype=object),
+        }
+    )
+
+
+def _wilcoxon(signed_ranks: np.ndarray) -> np.ndarray:
+    """The p-value of each row without its zeros.
+
+    SciPy picks its method for a whole call, so only rows with the same ranks share one.
+    """
+    alike = defaultdict(list)
+    for index, row in enumerate(signed_ranks):
+        if np.count_nonzero(row) > 1:
+            alike[np.sort(abs(row)).tobytes()].append(index)
+    p = np.ones(len(signed_ranks))
+    for indices in alike.values():
+        rows = signed_ranks[indices]
+        p[indices] = stats.wilcoxon(rows[rows != 0].reshape(len(rows), -1), axis=1).pvalue
+    return p
