@@ -35,6 +35,11 @@ void upper_square(MatrixView out, Index depth, const Write& write) {
 }  // namespace
 
 void upper_centered_gram(MatrixView out, ConstView x, const double* center) {
+  // So few rows would leave most of a strip empty.
+  if (x.rows <= 12) {
+    const Matrix rows = centered(x, center);
+    return simd::product().dot_rows(out, rows, rows);
+  }
   upper_square(out, x.cols, [&](Index start, Index first, MatrixView strip) {
     const Matrix block = Matrix::padded(strip.cols, strip.rows);
     subtract_from_rows(x.block(first, start, block.rows, block.cols), center + start, block);

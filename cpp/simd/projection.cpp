@@ -146,7 +146,7 @@ void project(const ListedRows& rows, ConstView directions, MatrixView scores) {
 
 template <class T, int Count, int Vectors, class Last>
 V project_column_tile(View<const T> x, const double* center, ConstView directions,
-                      MatrixView scores, bool continues, Last last) {
+                      MatrixView scores, bool continues, Index ahead, Last last) {
   Tile<double, Count, Vectors, Last> tile(last);
   Extent<sizeof(T) == 8> extent;
   if (continues) {
@@ -158,6 +158,7 @@ V project_column_tile(View<const T> x, const double* center, ConstView direction
     unroll<Vectors>([&](auto v) SWARMFIT_INLINE_LAMBDA {
       values[v] = widened(tile.template lanes<v>(), x[j] + v * kLanes<double>) - center[j];
       extent.see(v, values[v]);
+      if (ahead) __builtin_prefetch(x[j] + ahead + v * kLanes<double>, 0, 2);
     });
     tile.each([&](Index a, Index i, V& sum, auto) SWARMFIT_INLINE_LAMBDA {
       sum = xsimd::fma(V(directions[a][j]), values[i / kLanes<double>], sum);
@@ -180,14 +181,16 @@ double project_stored(const StoredProjection<T>& job) {
     });
     return xsimd::reduce_max(extent);
   }
-  // The hardware fetches ahead in only so many long columns at once.
+  // The hardware does not foresee the jump from one block of columns to the next.
   const Index block = x.cols <= 64 ? 64 : 16;
   for (Index left = 0; left < x.rows; left += block) {
+    const Index ahead = x.cols > 64 && left + 2 * block <= x.rows ? block * x.stride : 0;
     for_each_column_tile<double, 3>(x.cols, [&](Index first, auto vectors, auto last) {
       for_each_row_tile<kRegisters == 32 ? 8 : 3>(job.scores.rows, [&](Index a, auto count) {
         const V seen = project_column_tile<T, count, vectors>(
             job.x.block(left, first, lesser(block, job.x.rows - left), 0), job.center + left,
-            job.directions.block(a, left, 0, 0), job.scores.block(a, first, 0, 0), left > 0, last);
+            job.directions.block(a, left, 0, 0), job.scores.block(a, first, 0, 0), left > 0, ahead,
+            last);
         extent = xsimd::max(extent, seen);
       });
     });

@@ -27,17 +27,20 @@ bool worth_narrowing(ConstView x, const Split& split, Index components) {
 Matrix shared_rows(const Table& table, bool narrow) {
   const SharedMatrix x = table.values();
   const Matrix center = pls_center(*x);
-  double floor = pls_noise_floor(*x, center.data);
+  double floor;
   Matrix rows;
   if (narrow) {
     Matrix gram = make_system(x->rows, 0);
     upper_centered_gram(gram, *x, center.data);
+    double spread = 0;
+    for (Index i = 0; i < gram.rows; ++i) spread += gram[i][i];
     // The products carry half the digits of the rows.
-    for (Index i = 0; i < gram.rows; ++i) floor += 1e-15 * gram[i][i];
+    floor = pls_noise_floor(*x, center.data, spread) + 1e-15 * spread;
     const Matrix root = gram_root(gram);
     rows = Matrix::padded(x->rows + 1, root.cols);
     copy(root, rows);
   } else {
+    floor = pls_noise_floor(*x, center.data);
     rows = Matrix::padded(x->rows + 1, x->cols);
     subtract_from_rows(*x, center.data, rows.row_range(0, x->rows));
   }

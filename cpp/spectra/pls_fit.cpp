@@ -69,6 +69,10 @@ double pls_noise_floor(ConstView rows, const double* center) {
   for (Index i = rows.rows - 1; i >= 0; --i) {
     spread += simd::rows().squared_distance(rows[i], center, rows.cols);
   }
+  return pls_noise_floor(rows, center, spread);
+}
+
+double pls_noise_floor(ConstView rows, const double* center, double spread) {
   return 1e-22 * spread + 1e-30 * rows.rows * simd::rows().squares_about(center, rows.cols, 0);
 }
 

@@ -27,6 +27,8 @@ struct PlsData {
 Matrix pls_center(ConstView rows);
 
 double pls_noise_floor(ConstView rows, const double* center);
+// The same, where the sum of the rows' squared distances from the center is known.
+double pls_noise_floor(ConstView rows, const double* center, double spread);
 
 // Each has a row a component. There are fewer than asked for once the data's rank is used up, and
 // a single one of zeros if there is nothing to explain.
