@@ -44,7 +44,7 @@ struct Tridiagonal {
         basis(Matrix::padded(matrix.rows, matrix.rows)) {
     const auto& product = simd::product();
     const Index size = matrix.rows;
-    fill(basis, 0);
+    std::fill_n(basis.data, size * basis.stride, 0);
     for (Index i = 0; i < size; ++i) basis[i][i] = 1;
     const Matrix work = Matrix::padded(4, size);
     for (Index k = 0; k < size; ++k) {

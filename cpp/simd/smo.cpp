@@ -54,7 +54,8 @@ SWARMFIT_INLINE Violation move(const SmoProblem& p, V step, const double* rising
     const V gradient = xsimd::fnma(step, change, load(p.gradient + j));
     gradient.store_unaligned(p.gradient + j);
     const V block = load(p.rise_block + j);
-    leader.see(leader.tag(gradient) - block);
+    // A tagged zero would be a denormal, which some libraries set the processor to flush.
+    leader.see(leader.tag(gradient + 1e-290) - block);
     steepest = xsimd::max(steepest, gradient - block);
     flattest = xsimd::min(flattest, gradient + load(p.fall_block + j));
   }

@@ -51,6 +51,14 @@ def _plain(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else repr(value)
 
 
+def _arrays(entries: Sequence[bytes | str]) -> list:
+    """Bytes as arrays of floats, and text as JSON. Those of one length are read together."""
+    if set(map(type, entries)) == {bytes} and len(set(map(len, entries))) == 1 and entries[0]:
+        joined = b"".join(entries)  # type: ignore[arg-type]
+        return list(np.frombuffer(joined, _FLOAT).reshape(len(entries), -1))
+    return [np.frombuffer(x, _FLOAT) if isinstance(x, bytes) else json.loads(x) for x in entries]
+
+
 class Table:
     """Collects rows."""
 
@@ -67,12 +75,11 @@ class Table:
         if not rows:
             return
         *numbers, points, counts, values, errors = zip(*rows, strict=True)
-        read = np.frombuffer
         parts = (
             *numbers,
-            [read(x, _FLOAT) if type(x) is bytes else json.loads(x) for x in points],
+            _arrays(points),
             list(map(self._counts, counts)),
-            [read(curve, _FLOAT) for curve in values],
+            _arrays(values),
             errors,
         )
         for column, part in zip(self._columns, parts, strict=True):
