@@ -111,7 +111,8 @@ def test_groups_keep_replicates_from_flattering_the_score(name):
     groups = np.tile(np.arange(40), 3)
     y = np.random.default_rng(0).integers(2, size=40)[groups]
     replicates = X[groups] + np.random.default_rng(1).normal(0, 1e-4, (120, 30))
-    assert sf.recipe(name).fit(replicates, y).best_score_ > 0.9
+    assert sf.recipe(name, group_copies=False).fit(replicates, y).best_score_ > 0.9
+    assert sf.recipe(name).fit(replicates, y).best_score_ < 0.75
     assert sf.recipe(name).fit(replicates, y, groups).best_score_ < 0.75
     assert sf.recipe(name).fit(X[groups], y).best_score_ < 0.75
     assert sf.recipe(name, group_copies=False).fit(X[groups], y).best_score_ > 0.9

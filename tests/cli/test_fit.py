@@ -53,6 +53,14 @@ def test_held_out_rows_do_not_steer_the_search(run, tmp_path):
         assert reports[0][key] == reports[1][key]
 
 
+def test_the_report_mentions_replicates_that_were_found(run, tmp_path):
+    rng, samples = np.random.default_rng(0), np.arange(30).repeat(3)
+    X = rng.normal(size=(30, 8))[samples] + rng.normal(0, 0.01, (90, 8))
+    np.savez(tmp_path / "scans.npz", X=X, y=samples % 2)
+    assert "Replicates 90 rows" in run("fit", tmp_path / "scans.npz", *QUICK)[1]
+    assert "Replicates" not in run("fit", tmp_path / "scans.npz", "--no-group-copies", *QUICK)[1]
+
+
 def test_replicates_do_not_leak(run, tmp_path):
     groups = np.arange(600) // 4
     X = np.random.default_rng(0).random((150, 20))[groups]

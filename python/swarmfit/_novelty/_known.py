@@ -5,18 +5,13 @@ from typing import Any, Self
 
 import numpy as np
 
+from .._distances import distances_between
 from .._series import as_series
 from ..enose._base import is_series
 from ..search.folds import holds_classes
+from ..search.replicates import replicate_groups
 from ..spectra._detect import looks_like_spectra
-from ._neighbours import (
-    common_radii,
-    distances_between,
-    local_radii,
-    neighbour_distances,
-    replicates,
-    whitening,
-)
+from ._neighbours import common_radii, local_radii, neighbour_distances, whitening
 from ._views import VIEWS
 
 _MOST_KNOWN = 2000
@@ -86,26 +81,16 @@ class Known:
 
 def learn_known(X: Any, y: Any, groups: Any) -> tuple[Known, ...]:
     chosen = _sample(len(X), y)
-    grouped = groups is not None and len(np.unique(groups)) >= _FEWEST_GROUPS
-    units = np.unique(groups, return_inverse=True)[1][chosen] if grouped else chosen
-
-    def learn(name: str, units: np.ndarray) -> Known:
-        return Known.of(name, VIEWS[name].measure(X)[chosen], units)
-
+    if groups is None or len(np.unique(groups)) < _FEWEST_GROUPS:
+        groups = None if y is None else replicate_groups(X, y, holds_classes(y))
+    units = chosen if groups is None else np.unique(groups, return_inverse=True)[1][chosen]
     if is_series(X):
         X, names = as_series(X), ["curves", "nearby", "response", "trend"]
         if len(set(units)) >= max(_FEWEST_FOR_BALANCE, _FEWEST_A_SENSOR * X.values.shape[1]):
             names.append("balance")
-        return tuple(learn(name, units) for name in names)
-    names = ["shape", "level"] if looks_like_spectra(X) else ["values", "logs"]
-    first = learn(names[0], units)
-    if not grouped and y is not None:
-        clusters = replicates(first.rows.astype(float))
-        # A few clusters a class are the class's own shape, which a new sample shares.
-        fewest = max(_FEWEST_GROUPS, 3 * len(np.unique(y)) if holds_classes(y) else 0)
-        if fewest <= clusters.max() + 1 < len(clusters):
-            units, first = clusters, learn(names[0], clusters)
-    return first, learn(names[1], units)
+    else:
+        names = ["shape", "level"] if looks_like_spectra(X) else ["values", "logs"]
+    return tuple(Known.of(name, VIEWS[name].measure(X)[chosen], units) for name in names)
 
 
 def _sample(count: int, y: Any) -> np.ndarray:

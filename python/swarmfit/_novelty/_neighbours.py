@@ -1,25 +1,10 @@
 """What the distances among the training samples say about them."""
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
-from .._blas import single_threaded_blas
+from .._distances import distances_between
 
 _NEIGHBOURS = 5
-_MOST_REPLICATES = 20
-
-
-def distances_between(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """Euclidean distances, with 0 where rounding is all that is left."""
-    sizes = np.einsum("ij,ij->i", a, a)[:, None] + np.einsum("ij,ij->i", b, b)
-    with single_threaded_blas:
-        squares = a @ b.T
-    squares *= -2
-    squares += sizes
-    sizes *= 1e-13
-    squares[squares < sizes] = 0
-    return np.sqrt(squares, out=squares)
 
 
 def neighbour_distances(rows: np.ndarray, related: np.ndarray) -> np.ndarray:
@@ -54,19 +39,3 @@ def whitening(rows: np.ndarray, related: np.ndarray) -> np.ndarray:
     steps = (rows[nearest] - rows[:, None]).reshape(-1, rows.shape[1])
     variances, directions = np.linalg.eigh(steps.T @ steps / len(steps))
     return directions / np.sqrt(variances + (0.2 * variances.mean() or 1))
-
-
-def replicates(rows: np.ndarray) -> np.ndarray:
-    """A number for each cluster of rows that lie much nearer to each other than to any other."""
-    own, count = np.arange(len(rows)), min(_MOST_REPLICATES, len(rows) - 2)
-    if count < 1:
-        return own
-    apart = neighbour_distances(rows, own[:, None] == own)
-    nearest = np.sort(np.partition(apart, count, axis=1)[:, : count + 1], axis=1)
-    is_gap = (nearest[:, 1:] > 2 * nearest[:, :-1]) & np.isfinite(nearest[:, 1:])
-    has_gap = is_gap.any(axis=1)
-    if has_gap.mean() <= 0.5:
-        return own
-    last = count - 1 - is_gap[:, ::-1].argmax(axis=1)
-    within = apart <= np.where(has_gap, nearest[own, last], 0)[:, None]
-    return connected_components(coo_array(within & within.T), directed=False)[1]

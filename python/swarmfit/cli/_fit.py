@@ -61,7 +61,7 @@ def fit(
         bool | None, Option(help="For the recipe auto: whether rows are spectra. Default: guess.")
     ] = None,
     group_copies: Annotated[
-        bool, Option(help="Keep exact copies of a row on one side of every split.")
+        bool, Option(help="Keep copies and replicate scans on one side of every split.")
     ] = True,
     out: Annotated[
         Path | None, Option(metavar="MODEL", help="Save the model, for predict and capture.")

@@ -69,6 +69,10 @@ def _print_run(report: Report) -> None:
             "Copies": f"{copies} row(s) repeat another exactly, and stay on its side of every split"
             if (copies := report["n_copies"])
             else "",
+            "Replicates": f"{replicates} rows look like repeated scans; each sample's stay on one "
+            "side of every split (--no-group-copies parts them)"
+            if (replicates := report["n_replicates"])
+            else "",
             "Recipe": f"{report['recipe']}, {tuning}, seed {report['seed']}",
             "Chosen": _chosen(report["best_params"]),
         }

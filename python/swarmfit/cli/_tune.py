@@ -82,6 +82,7 @@ def tune_and_score(
         "n_test_groups": result.n_test_groups,
         "grouped": data.groups is not None,
         "n_copies": result.n_copies,
+        "n_replicates": result.n_replicates,
         "best_params": fitted.best_params_ if tuned else {},
         "tuning_score": float(fitted.best_score_) if tuned else None,
         **asdict(result.scores),
@@ -94,7 +95,7 @@ def tune_and_score(
         report["rmsecv"] = np.squeeze(rmsecv).tolist()
     if outer_folds:
         score = "accuracy" if classes else "rmsep"
-        report["outer_folds"] = outer_folds
+        report["outer_folds"] = len(result.fold_scores)
         report[f"{score}_folds"] = [getattr(fold, score) for fold in result.fold_scores]
         report[f"{score}_std"] = result.spread(score)
     if out:

@@ -17,7 +17,7 @@ from sklearn.utils.validation import has_fit_parameter
 
 from .._arguments import whole_number
 from ..enose._base import as_recordings, is_series
-from ..search.copies import copied_rows, with_copies_grouped
+from ..search.copies import copied_rows, with_repeats_grouped
 from ..search.folds import holds_classes
 from ._scores import (
     ClassificationScores,
@@ -48,6 +48,8 @@ class Evaluation:
     n_copies : int
         The rows that repeat an earlier one, if groups were made or merged to keep them together,
         and the rows of ``test`` that were left out as copies.
+    n_replicates : int
+        The rows that were found to be replicate scans, and were grouped.
     true, predicted : ndarray
         The targets of the scored rows, and what was predicted for them.
     """
@@ -59,6 +61,7 @@ class Evaluation:
     n_test: int
     n_test_groups: int | None
     n_copies: int
+    n_replicates: int
     true: np.ndarray
     predicted: np.ndarray
 
@@ -99,6 +102,7 @@ def evaluate(
         Hold out each of this many folds in turn, and tune anew on the rest.
     group_copies : bool
         Keep rows that are exact copies of each other on one side, as if they shared a group.
+        Without ``groups``, do so too with the replicate scans that a table shows.
         Rows of ``test`` that copy a training row are left out.
     random_state : int
         Fixes the split.
@@ -133,7 +137,7 @@ def evaluate(
         test_X, test_y, test_groups = (*test, None)[:3]
         rows, tested = _apart(rows, _Rows.of(test_X, test_y, test_groups, classes))
         tested = _without_copies(rows, tested) if group_copies else tested
-    training = rows = rows.with_copies_grouped() if group_copies else rows
+    training = rows = rows.with_repeats_grouped() if group_copies else rows
     if outer_folds is not None:
         return _nested(model, rows, whole_number("outer_folds", outer_folds, least=2), random_state)
     if test is None:
@@ -144,7 +148,8 @@ def evaluate(
     predicted = fitted.predict(tested.X)
     sizes = len(training.y), len(tested.y), tested.group_count
     copies = rows.copies + (0 if test is None else tested.copies)
-    return Evaluation(fitted, tested.score(predicted), [], *sizes, copies, tested.y, predicted)
+    scores = tested.score(predicted)
+    return Evaluation(fitted, scores, [], *sizes, copies, rows.replicates, tested.y, predicted)
 
 
 def _group_arguments(model: Any, given: bool) -> list[str]:
@@ -174,6 +179,7 @@ class _Rows:
     classes: bool
     groups_given: bool
     copies: int = 0
+    replicates: int = 0
 
     @classmethod
     def of(cls, X: Any, y: Any, groups: Any, classes: bool) -> "_Rows":
@@ -191,9 +197,9 @@ class _Rows:
         X = self.X[rows] if type(self.X) is np.ndarray else _safe_indexing(self.X, rows)
         return replace(self, X=X, y=self.y[rows], groups=groups)
 
-    def with_copies_grouped(self) -> "_Rows":
-        groups, copies = with_copies_grouped(self.X, self.groups)
-        return replace(self, groups=groups, copies=copies)
+    def with_repeats_grouped(self) -> "_Rows":
+        groups, copies, replicates = with_repeats_grouped(self.X, self.y, self.classes, self.groups)
+        return replace(self, groups=groups, copies=copies, replicates=replicates)
 
     @contextmanager
     def mentioning_copies(self) -> Iterator[None]:
@@ -225,8 +231,10 @@ class _Rows:
 
 def _nested(model: Any, rows: _Rows, count: int, random_state: int) -> Evaluation:
     with rows.mentioning_copies():
-        if count > (units := rows.group_count or len(rows.y)):
-            unit = "rows" if rows.groups is None else "groups"
+        # The user cannot know how many samples will be found, so too few make fewer folds.
+        by_row = rows.groups is None or rows.replicates
+        if count > (units := len(rows.y) if by_row else rows.group_count or 0):
+            unit = "rows" if by_row else "groups"
             raise ValueError(f"cannot make {count} outer folds from {units} {unit}")
         splits = outer_splits(rows.y, rows.classes, rows.groups, count, random_state)
     predicted = np.empty_like(rows.y)
@@ -244,6 +252,7 @@ def _nested(model: Any, rows: _Rows, count: int, random_state: int) -> Evaluatio
         size,
         rows.group_count,
         rows.copies,
+        rows.replicates,
         rows.y,
         predicted,
     )

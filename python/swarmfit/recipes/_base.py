@@ -28,7 +28,7 @@ class Recipe(Delegator):
     targets : "auto", "classes" or "numbers"
         "auto" takes text, and whole numbers that repeat, as classes.
     group_copies : bool
-        Keep rows that are exact copies of each other in one fold.
+        Keep exact copies of a row in one fold, and without ``groups``, a table's replicate scans.
 
     Attributes
     ----------
@@ -55,7 +55,7 @@ class Recipe(Delegator):
         self._require_kind("series" if is_series(X) else "table")
         problem = Problem.of(X, y, groups, self.targets)
         if self.group_copies:
-            problem = problem.with_copies_grouped()
+            problem = problem.with_repeats_grouped()
         with inherited_n_jobs(self.n_jobs):
             self.best_estimator_ = self._choose(problem).fit(X, y)
         return self

@@ -11,7 +11,7 @@ from .._core import steps
 from .._input import as_table, class_targets, numeric_targets
 from ..enose._base import as_recordings, is_series
 from ..models.blend import member_outputs
-from ..search.copies import with_copies_grouped
+from ..search.copies import with_repeats_grouped
 from ..search.folds import Split, holds_classes, make_folds
 
 
@@ -40,10 +40,10 @@ class Problem:
             raise ValueError("y has only one class; at least 2 are needed")
         return cls(data, values, None if groups is None else np.asarray(groups))
 
-    def with_copies_grouped(self) -> Self:
+    def with_repeats_grouped(self) -> Self:
         """Unchanged if that would leave nothing to cross-validate."""
-        groups, copies = with_copies_grouped(self.X, self.groups)
-        if not copies or groups.max() < (self.y.max() + 1 if self.classifies else 1):
+        groups, *repeats = with_repeats_grouped(self.X, self.y, self.classifies, self.groups)
+        if not any(repeats) or groups.max() < (self.y.max() + 1 if self.classifies else 1):
             return self
         return replace(self, groups=groups)
 

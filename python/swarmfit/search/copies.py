@@ -5,11 +5,22 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from .._input import plain_values
 from ..enose._base import is_series
+from .replicates import joined, replicate_groups
+
+
+def with_repeats_grouped(X: Any, y: Any, classes: bool, groups: Any) -> tuple[Any, int, int]:
+    """Groups that hold copies together, and replicates too if no ``groups`` are given.
+
+    With them come the number of rows that repeat an earlier one, and of rows that are replicates.
+    """
+    merged, copies = with_copies_grouped(X, groups)
+    if groups is not None or (found := replicate_groups(X, y, classes)) is None:
+        return merged, copies, 0
+    replicates = int(np.count_nonzero(np.bincount(found)[found] > 1))
+    return joined(found, merged) if copies else found, copies, replicates
 
 
 def with_copies_grouped(X: Any, groups: Any) -> tuple[Any, int]:
@@ -31,9 +42,8 @@ def with_copies_grouped(X: Any, groups: Any) -> tuple[Any, int]:
     if groups is None:
         return kinds, copies
     units = np.unique(plain_values(groups, "groups"), return_inverse=True)[1]
-    links = coo_array((np.ones(len(units)), (units, units[first[kinds]])), (units.max() + 1,) * 2)
-    count, merged = connected_components(links, directed=False)
-    return (groups, 0) if count == links.shape[0] else (merged[units], copies)
+    merged = joined(units, kinds)
+    return (groups, 0) if merged.max() == units.max() else (merged, copies)
 
 
 def copied_rows(X: Any, others: Any) -> np.ndarray:
