@@ -42,18 +42,18 @@ double scale_to(double extent, int bits) {
   return extent > 0 ? std::ldexp(1.0, std::min(bits - std::ilogb(extent), 900)) : 1;
 }
 
+// `norms`, if given, gets the squared length of each row of the result.
 template <class T>
 Array<T> rescaled(ConstView x, std::span<const Index> order, const double* center,
-                  const double* scale) {
+                  const double* scale, double* norms = nullptr) {
   Array<T> rows(x.rows, x.cols);
-  const Matrix exact(kSingle<T>, x.cols);
+  const Matrix space(kSingle<T>, x.cols);
   for (Index i = 0; i < x.rows; ++i) {
-    if constexpr (kSingle<T>) {
-      simd::rows().rescale_rows(x.row_range(order[i], 1), center, scale, exact);
-      copy(exact, rows.row_range(i, 1));
-    } else {
-      simd::rows().rescale_rows(x.row_range(order[i], 1), center, scale, rows.row_range(i, 1));
-    }
+    MatrixView exact = space;
+    if constexpr (!kSingle<T>) exact = rows.row_range(i, 1);
+    simd::rows().rescale_rows(x.row_range(order[i], 1), center, scale, exact);
+    if (norms) norms[i] = simd::rows().squares_about(exact.data, x.cols, 0);
+    if constexpr (kSingle<T>) copy(exact, rows.row_range(i, 1));
   }
   return rows;
 }
@@ -121,20 +121,23 @@ void Support<T>::store(ConstView x, std::span<const Index> order, std::span<cons
   for (Index j = 0; j < x.cols; ++j) scale.data[j] *= zoom;
   const double rate = weight_rate(narrowest * zoom);
 
-  Matrix center = std::move(ranges.origin);
+  Matrix center;
+  Array<T> rows;
   if (distances == Distances::fastest && x.cols >= kFewestForDots) {
-    Matrix mean = column_means(x);
-    const Matrix norms(1, x.rows), row(1, x.cols);
-    for (Index i = 0; i < x.rows; ++i) {
-      simd::rows().rescale_rows(x.row_range(order[i], 1), mean.data, scale.data, row);
-      norms.data[i] = simd::rows().squares_about(row.data, x.cols, 0);
-    }
+    const Matrix norms(1, x.rows);
+    center = column_means(x);
+    rows = rescaled<T>(x, order, center.data, scale.data, norms.data);
     if (norms.data[argmax(norms.data, x.rows)] * rate <= kMostForDots) {
-      center = std::move(mean);
       state.set("norms", Array<T>::copy_of(norms));
+    } else {
+      rows = {};
     }
   }
-  state.set("support", rescaled<T>(x, order, center.data, scale.data));
+  if (!rows.data) {
+    center = std::move(ranges.origin);
+    rows = rescaled<T>(x, order, center.data, scale.data);
+  }
+  state.set("support", std::move(rows));
   state.set("center", std::move(center));
   state.set("scale", std::move(scale));
   state.set("rate", rate);

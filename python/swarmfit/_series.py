@@ -52,7 +52,7 @@ def as_series(X: Any) -> Series:
         return X
     arrays = _float_arrays(X)
     curves = as_curves(arrays)
-    curves.check(thread_count(None))
+    curves.check(1)
     whole = isinstance(arrays, np.ndarray)
     joined = np.reshape(arrays, (-1, curves.sensors)) if whole else np.concatenate(arrays)
     return Series(joined, curves.lengths)
@@ -66,7 +66,7 @@ def as_float32(X: Any, scaling: ArrayLike = NO_SCALING, n_jobs: int | None = Non
 
 def resampled(X: Any, steps: int) -> np.ndarray:
     """The means of ``steps`` nearly equal blocks of each recording. Short ones repeat readings."""
-    return as_curves(X).resampled(steps, thread_count(None))
+    return as_curves(X).resampled(steps, 1)
 
 
 def _float_arrays(X: Any) -> np.ndarray | list[np.ndarray]:
