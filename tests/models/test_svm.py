@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import log_loss
+from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 
 import swarmfit as sf
@@ -27,6 +30,28 @@ def test_decisions_are_those_of_libsvm(rows, width, classes, kernel, class_weigh
     # libsvm keeps its kernel in float32, so a vote on a boundary may differ.
     close = np.isclose(ours.decision_function(X), oracle.decision_function(X), rtol=0.01, atol=3e-3)
     assert close.mean() > 0.99
+
+
+@given(
+    rows=st.integers(4, 200),
+    width=st.sampled_from([2, 9, 40]),
+    kernel=st.sampled_from(["rbf", "linear", "poly"]),
+    weight=st.sampled_from([1.0, 3.0]),
+)
+def test_any_fit_meets_the_conditions_of_an_optimum(rows, width, kernel, weight):
+    X, y = blobs(rows, width, 2, seed=rows, separation=0.5)
+    y[:2] = 0, 1
+    shape = {"gamma": 1 / width, "degree": 3, "coef0": 0}
+    model = sf.SVMClassifier(0.7, kernel=kernel, class_weight={0: weight}, tol=1e-7, **shape)
+    decisions, signs, sizes = model.fit(X, y).decision_function(X), 2 * y - 1, np.zeros(rows)
+    sizes[model.state_["support_rows"][0].astype(int)] = np.abs(model.state_["dual_coef"][0])
+    bounds = np.where(y, 0.7, 0.7 * weight)
+    K = pairwise_kernels(X, metric=kernel, filter_params=True, **shape)
+    assert np.ptp(decisions - K @ (signs * sizes)) < 1e-8
+    assert (sizes <= bounds).all()
+    assert sizes @ signs == pytest.approx(0, abs=1e-9)
+    assert ((signs * decisions)[sizes < bounds] > 1 - 1e-6).all()
+    assert ((signs * decisions)[sizes > 0] < 1 + 1e-6).all()
 
 
 def test_support_vectors_are_those_of_libsvm():
