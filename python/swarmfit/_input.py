@@ -102,6 +102,26 @@ def plain_values(values: Any, name: str) -> Any:
     return np.array(array.tolist()) if boxed else values
 
 
+def holds_classes(y: Any, targets: str = "auto") -> bool:
+    """Whether ``y`` holds classes, as ``targets`` says or by its looks.
+
+    Text is classes. Whole numbers are too, unless there are more than 12 different ones and over
+    a tenth of those occur only once.
+    """
+    if targets not in ("auto", "classes", "numbers"):
+        raise ValueError(f"targets must be 'auto', 'classes' or 'numbers', got {targets!r}")
+    if targets != "auto":
+        return targets == "classes"
+    values = np.asarray(plain_values(y, "y"))
+    if values.ndim > 1 and values.size != len(values):
+        return False
+    if values.dtype.kind not in "fiu":
+        return True
+    distinct, counts = np.unique(values, return_counts=True)
+    scattered = len(distinct) > 12 and np.mean(counts == 1) > 0.1
+    return not scattered and bool((distinct == distinct.round()).all())
+
+
 class Targets(NamedTuple):
     """``y`` as the core takes it. The reading that does not apply is empty."""
 

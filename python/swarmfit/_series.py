@@ -11,6 +11,8 @@ from scipy.sparse import issparse
 from ._core.enose import Curves, borrow
 from ._threads import thread_count
 
+Recordings = np.ndarray | list[np.ndarray]
+
 NO_SCALING = np.empty((0, 0))
 _EXPECTED = "an array of shape (recordings, time, sensors) or a list of (time, sensors) arrays"
 
@@ -58,6 +60,21 @@ def as_series(X: Any) -> Series:
     return Series(joined, curves.lengths)
 
 
+def is_series(X: Any) -> bool:
+    """Whether ``X`` is meant as recordings rather than as a table."""
+    if isinstance(X, list | tuple) or (getattr(X, "ndim", None) == 1):
+        return len(X) > 0 and np.ndim(on_host(next(iter(X)))) == 2
+    return getattr(X, "ndim", None) == 3
+
+
+def as_recordings(X: Any) -> Recordings:
+    """``X`` checked, and in a form whose recordings can be picked by number."""
+    series = as_series(X)
+    if series.uniform:
+        return series.values.reshape(len(series.lengths), series.lengths[0], -1)
+    return series.split()
+
+
 def as_float32(X: Any, scaling: ArrayLike = NO_SCALING, n_jobs: int | None = None) -> Series:
     """Checked recordings in float32, standardised first by a row of means and one of scales."""
     curves = as_curves(X)
@@ -69,7 +86,7 @@ def resampled(X: Any, steps: int) -> np.ndarray:
     return as_curves(X).resampled(steps, 1)
 
 
-def _float_arrays(X: Any) -> np.ndarray | list[np.ndarray]:
+def _float_arrays(X: Any) -> Recordings:
     X = on_host(X)
     if issparse(X) or (getattr(X, "ndim", 3) != 3 and not _holds_objects(X)):
         raise ValueError(f"X must be {_EXPECTED}, got shape {X.shape}")

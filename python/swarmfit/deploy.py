@@ -12,7 +12,7 @@ import pandas as pd
 from . import _novelty
 from ._core import steps as core
 from ._input import as_table
-from .enose._base import as_recordings, is_series
+from ._series import as_recordings, is_series
 from .io import Dataset
 from .io._align import aligned, is_labelled
 from .saving import read_model_file, write_model_file

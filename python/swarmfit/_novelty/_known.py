@@ -6,9 +6,8 @@ from typing import Any, Self
 import numpy as np
 
 from .._distances import distances_between
-from .._series import as_series
-from ..enose._base import is_series
-from ..search.folds import holds_classes
+from .._input import holds_classes
+from .._series import as_series, is_series
 from ..search.replicates import replicate_groups
 from ..spectra._detect import looks_like_spectra
 from ._neighbours import common_radii, local_radii, neighbour_distances, whitening

@@ -12,9 +12,8 @@ from .._arguments import real_number, seed_from, whole_number
 from .._blas import single_threaded_blas
 from .._core import drift, steps
 from .._input import check_features, class_targets
-from .._series import as_series
+from .._series import as_series, is_series
 from .._threads import thread_count
-from ..enose._base import is_series
 from ._labelled import State, add_rows, empty_set, interleaved
 from ._scaling import curve_table, learn_scaling, scaled
 

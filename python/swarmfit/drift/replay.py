@@ -12,7 +12,7 @@ from .._arguments import seed_from, whole_number
 from .._blas import single_threaded_blas
 from .._input import as_table, class_targets, plain_values
 from .._progress import progress_bar
-from ..enose._base import as_recordings, is_series
+from .._series import as_recordings, is_series
 
 
 @dataclass(frozen=True)

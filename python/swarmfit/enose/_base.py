@@ -2,31 +2,13 @@
 
 from typing import Any, ClassVar, Self
 
-import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from .._core.enose import Curves
-from .._series import as_curves, as_series, on_host
+from .._series import Recordings, as_curves
 from .._threads import thread_count
-
-Recordings = np.ndarray | list[np.ndarray]
-
-
-def is_series(X: Any) -> bool:
-    """Whether ``X`` is meant as recordings rather than as a table."""
-    if isinstance(X, list | tuple) or (getattr(X, "ndim", None) == 1):
-        return len(X) > 0 and np.ndim(on_host(next(iter(X)))) == 2
-    return getattr(X, "ndim", None) == 3
-
-
-def as_recordings(X: Any) -> Recordings:
-    """``X`` checked, and in a form whose recordings can be picked by number."""
-    series = as_series(X)
-    if series.uniform:
-        return series.values.reshape(len(series.lengths), series.lengths[0], -1)
-    return series.split()
 
 
 class SeriesTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]

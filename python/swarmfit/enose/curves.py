@@ -2,7 +2,8 @@
 
 from .._arguments import LARGEST_INTEGER, whole_number
 from .._core.enose import Curves
-from ._base import Recordings, SeriesTransformer
+from .._series import Recordings
+from ._base import SeriesTransformer
 
 
 class BlockAverage(SeriesTransformer):

@@ -3,9 +3,9 @@
 import numpy as np
 
 from .._core.enose import Curves
-from .._series import NO_SCALING
+from .._series import NO_SCALING, Recordings
 from .._threads import thread_count
-from ._base import Recordings, SeriesTransformer
+from ._base import SeriesTransformer
 
 # Turns the median distance from the median into a normal distribution's standard deviation.
 _NORMAL_SPREAD = 1.4826

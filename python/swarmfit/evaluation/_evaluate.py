@@ -16,9 +16,9 @@ from sklearn.utils import _safe_indexing, check_consistent_length
 from sklearn.utils.validation import has_fit_parameter
 
 from .._arguments import whole_number
-from ..enose._base import as_recordings, is_series
+from .._input import holds_classes
+from .._series import as_recordings, is_series
 from ..search.copies import copied_rows, with_repeats_grouped
-from ..search.folds import holds_classes
 from ._scores import (
     ClassificationScores,
     RegressionScores,

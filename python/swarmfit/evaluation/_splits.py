@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..search.folds import Split, holds_classes, make_folds
+from .._input import holds_classes
+from ..search.folds import Split, make_folds
 
 
 def hold_out(

@@ -10,7 +10,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.lines import Line2D
 
-from ..search.folds import holds_classes
+from .._input import holds_classes
 
 _MOST_IN_LEGEND = 20
 

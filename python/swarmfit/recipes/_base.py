@@ -8,8 +8,8 @@ from sklearn.base import BaseEstimator, is_classifier
 from sklearn.utils import ClassifierTags, RegressorTags, Tags
 
 from .._progress import progress_bar
+from .._series import is_series
 from .._threads import inherited_n_jobs
-from ..enose._base import is_series
 from ..models.kelm import KELMClassifier, KELMRegressor
 from ..search._delegate import Delegator
 from ..search.swarm_search import SwarmSearchCV

@@ -8,11 +8,11 @@ from sklearn.base import clone
 from sklearn.utils import _safe_indexing, assert_all_finite, check_consistent_length
 
 from .._core import steps
-from .._input import as_table, class_targets, numeric_targets
-from ..enose._base import as_recordings, is_series
+from .._input import as_table, class_targets, holds_classes, numeric_targets
+from .._series import as_recordings, is_series
 from ..models.blend import member_outputs
 from ..search.copies import with_repeats_grouped
-from ..search.folds import Split, holds_classes, make_folds
+from ..search.folds import Split, make_folds
 
 
 @dataclass(frozen=True)

@@ -15,13 +15,13 @@ from sklearn.utils import check_consistent_length
 from .._blas import single_threaded_blas
 from .._core import steps
 from .._core.search import Trials
-from .._input import as_table
+from .._input import as_table, holds_classes
 from .._threads import thread_count
 from ..models.grnn import GRNNClassifier, GRNNRegressor
 from ._native import native_scorer
 from ._space import NoParameters
 from .copies import with_copies_grouped
-from .folds import Split, as_rows, holds_classes, make_folds
+from .folds import Split, as_rows, make_folds
 
 _MOST_SUBSETS = 10_000
 

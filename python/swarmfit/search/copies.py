@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .._input import plain_values
-from ..enose._base import is_series
+from .._series import is_series
 from .replicates import joined, replicate_groups
 
 

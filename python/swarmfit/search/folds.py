@@ -10,26 +10,6 @@ from .._input import plain_values
 Split = tuple[np.ndarray, np.ndarray]
 
 
-def holds_classes(y: Any, targets: str = "auto") -> bool:
-    """Whether ``y`` holds classes, as ``targets`` says or by its looks.
-
-    Text is classes. Whole numbers are too, unless there are more than 12 different ones and over
-    a tenth of those occur only once.
-    """
-    if targets not in ("auto", "classes", "numbers"):
-        raise ValueError(f"targets must be 'auto', 'classes' or 'numbers', got {targets!r}")
-    if targets != "auto":
-        return targets == "classes"
-    values = np.asarray(plain_values(y, "y"))
-    if values.ndim > 1 and values.size != len(values):
-        return False
-    if values.dtype.kind not in "fiu":
-        return True
-    distinct, counts = np.unique(values, return_counts=True)
-    scattered = len(distinct) > 12 and np.mean(counts == 1) > 0.1
-    return not scattered and bool((distinct == distinct.round()).all())
-
-
 def make_folds(y: Any, classes: bool, groups: Any, count: int, rng: Any) -> list[Split]:
     """Shuffled folds with each group whole, and each class or range of numbers spread evenly.
 

@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import bdtrc
 
 from .._distances import distances_between
-from ..enose._base import is_series
+from .._series import is_series
 from ..spectra._detect import looks_like_spectra
 
 _MOST_SCANS = 20
