@@ -34,7 +34,8 @@ def replicate_groups(X: Any, y: Any, classes: bool) -> np.ndarray | None:
     scans = _Scans.of(X, y, classes)
     if scans is None:
         return None
-    middle = scans.around(len(X) // 2, len(X) // 2)
+    # These rows settle the usual case, in which there are none.
+    middle = np.arange(max(0, len(X) - _REACH) // 2, min(len(X), (len(X) + _REACH) // 2))
     points = scans.points(middle)
     clusters = _if_samples(scans, _clusters(scans, middle, points))
     # Once clusters show that there are replicates, a period needs less proof.
@@ -99,9 +100,6 @@ class _Scans:
         points -= center
         scale = np.sqrt(np.einsum("ij,ij->j", points, points) + 1e-100)
         return cls(table, order, targets, classes, columns, spectral, center, scale)
-
-    def around(self, start: int, stop: int) -> np.ndarray:
-        return np.arange(max(0, start - _REACH), min(len(self.order), stop + _REACH))
 
     def points(self, rows: np.ndarray) -> np.ndarray:
         """Columns of one spread; of spectra, without the level and size that scatter changes."""
@@ -194,7 +192,7 @@ def _clusters(scans: _Scans, middle: np.ndarray, points: np.ndarray) -> np.ndarr
     size, parts = len(scans.order), []
     for start in range(0, size, _REACH // 2):
         stop = min(size, start + _REACH // 2)
-        window = scans.around(start, stop)
+        window = np.arange(max(0, start - _REACH), min(size, stop + _REACH))
         own = np.arange(start, stop) - window[0]
         parts.append(_neighbours(scans, window, scans.points(window), own))
     gaps, rows, others = map(np.concatenate, zip(*parts, strict=True))
