@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from sklearn import datasets
 
+import swarmfit as sf
 from swarmfit.search.copies import with_repeats_grouped
 from swarmfit.search.replicates import replicate_groups
 from tests.simulated import blobs, spectra
@@ -31,6 +32,11 @@ def test_noisy_scans_are_found_by_their_order_alone(period):
     assert_found(X, y, samples)
     shuffled = np.random.default_rng(0).permutation(len(y))
     assert replicate_groups(X[shuffled], y[shuffled], True) is None
+
+
+def test_an_attribute_study_cannot_learn_classes_from_replicates():
+    X, y = scans(np.arange(90).repeat(3), 0.05)
+    assert sf.attribute_study(X, y, subsets=[range(30)]).subsets["score"].item() < 0.6
 
 
 def test_a_missing_or_added_scan_does_not_shift_the_later_blocks():

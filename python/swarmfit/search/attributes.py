@@ -20,7 +20,7 @@ from .._threads import thread_count
 from ..models.grnn import GRNNClassifier, GRNNRegressor
 from ._native import native_scorer
 from ._space import NoParameters
-from .copies import with_copies_grouped
+from .copies import with_repeats_grouped
 from .folds import Split, as_rows, make_folds
 
 _MOST_SUBSETS = 10_000
@@ -56,8 +56,8 @@ def attribute_study(
         Every run of neighbouring columns, every combination, or the given column positions or
         DataFrame column names. At most 10,000 subsets.
     cv : int, splitter or iterable of splits
-        An integer gives shuffled folds that keep ``groups`` and copies of a row together, and
-        spread classes evenly.
+        An integer gives shuffled folds that keep ``groups``, copies and replicate scans together,
+        and spread classes evenly.
     groups : array-like or None
     scoring : str, callable or None
         As in scikit-learn. None is accuracy, or R² for numbers.
@@ -93,7 +93,7 @@ def attribute_study(
     if estimator is None:
         estimator = GRNNClassifier() if holds_classes(y) else GRNNRegressor()
     if isinstance(cv, int | np.integer):
-        units = with_copies_grouped(table, groups)[0]
+        units = with_repeats_grouped(table, y, is_classifier(estimator), groups)[0]
         cv = make_folds(y, is_classifier(estimator), units, int(cv), rng)
     folds = [as_rows(split) for split in check_cv(cv).split(table, y, groups)]
 

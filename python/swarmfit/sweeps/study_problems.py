@@ -98,7 +98,7 @@ def _search(entry: dict[str, Any], folder: Path) -> Iterator[Entry]:
 
     from ..io import read_table
     from ..search._space import ParameterSpace
-    from ..search.copies import with_copies_grouped
+    from ..search.copies import with_repeats_grouped
     from ..search.folds import make_folds
     from ..search.swarm_search import SwarmSearchCV
     from ._searches import SearchProblem
@@ -114,7 +114,7 @@ def _search(entry: dict[str, Any], folder: Path) -> Iterator[Entry]:
     data = read_table(folder / entry["data"], ignore=several(entry.get("ignore", [])), **reading)
     if data.y is None:
         raise ValueError("the key 'target' is missing")
-    groups, _ = with_copies_grouped(data.X, data.groups)
+    groups = with_repeats_grouped(data.X, data.y, is_classifier(model), data.groups)[0]
     count = whole_number("cv", entry.get("cv", 5), least=2)
     folds = make_folds(data.y, is_classifier(model), groups, count, 0)
     search = SwarmSearchCV(model, space, cv=folds, scoring=entry.get("scoring"))
