@@ -50,7 +50,7 @@ KernelRows KernelRows::from_base(const Kernel& kernel, double gamma, ConstView b
 }
 
 KernelRows KernelRows::from_data(const Kernel& kernel, double gamma, ConstView x,
-std::vector<Index> rows) {
+                                 std::vector<Index> rows) {
   const Index size = std::ssize(rows), width = x.cols;
   Matrix points(ceil_div(size, simd::kPanelPoints) * width, simd::kPanelPoints);
   // Short rows are not worth copying before they are transposed.

@@ -99,10 +99,11 @@ PairMachines train_pairs(const Targets& targets, std::span<const double> costs,
   };
   // Pairs of a few rows are too quick to give each a task.
   const Index piece = std::max<Index>(1, 32 * classes / std::ssize(costs));
-  parallel_ranges(pair_count, std::min(piece, ceil_div(pair_count, 16)), [&](Index first, Index count) {
-    std::vector<Index> rows;
-    for (Index pair = first; pair < first + count; ++pair) train(pair, rows);
-  });
+  parallel_ranges(pair_count, std::min(piece, ceil_div(pair_count, 16)),
+                  [&](Index first, Index count) {
+                    std::vector<Index> rows;
+                    for (Index pair = first; pair < first + count; ++pair) train(pair, rows);
+                  });
   return machines;
 }
 

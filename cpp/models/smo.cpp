@@ -33,8 +33,15 @@ class Dual {
   Dual(KernelRows& kernel, double least_curvature)
       : kernel_(kernel),
         work_(5, kernel.padded_size()),
-        p_{work_.cols, work_[0], work_[1], work_[3], work_[4], work_[2], kernel.diagonal(),
-           least_curvature, kernel.table(),
+        p_{work_.cols,
+           work_[0],
+           work_[1],
+           work_[3],
+           work_[4],
+           work_[2],
+           kernel.diagonal(),
+           least_curvature,
+           kernel.table(),
            [](void* source, Index row, Index kept) {
              return static_cast<KernelRows*>(source)->load(row, kept);
            },
@@ -74,7 +81,8 @@ class Dual {
     }
   }
 
-  // The mean gradient of the coefficients inside their boxes, or else the middle of what is allowed.
+  // The mean gradient of the coefficients inside their boxes, or else the middle of what is
+  // allowed.
   double bias() const {
     double sum = 0, free = 0, least = -INFINITY, most = INFINITY;
     for (Index i = 0; i < kernel_.size(); ++i) {
@@ -132,9 +140,11 @@ class Dual {
 }  // namespace
 
 SvmSolution solve_svm(KernelRows& kernel, std::span<const double> signs,
-                      std::span<const double> costs, std::span<const double> start, SmoLimits limits) {
+                      std::span<const double> costs, std::span<const double> start,
+                      SmoLimits limits) {
   const Index n = kernel.size();
-  Dual dual(kernel, 1e-13 * std::sqrt(simd::rows().squares_about(kernel.row(0), n, 0) / n) + 1e-200);
+  Dual dual(kernel,
+            1e-13 * std::sqrt(simd::rows().squares_about(kernel.row(0), n, 0) / n) + 1e-200);
   for (Index i = 0; i < n; ++i) dual.set(i, 0, signs[i], signs[i] * costs[i]);
   if (!start.empty()) {
     std::vector<double> feasible(start.begin(), start.end());

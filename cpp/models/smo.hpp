@@ -25,6 +25,7 @@ struct SvmSolution {
 // Point i has the class signs[i], +1 or -1, and the penalty costs[i]; a cost of 0 leaves it out.
 // `start` is empty, or holds coefficients to begin from, which need not be feasible.
 SvmSolution solve_svm(KernelRows& kernel, std::span<const double> signs,
-                      std::span<const double> costs, std::span<const double> start, SmoLimits limits);
+                      std::span<const double> costs, std::span<const double> start,
+                      SmoLimits limits);
 
 }  // namespace swarmfit

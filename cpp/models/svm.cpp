@@ -95,7 +95,8 @@ class Svm : public Step {
   }
 
   Matrix predict_split(const Split& split) const override {
-    if (!suits_whole_base(split.table.shape(), split.sharing_folds > 1)) return Step::predict_split(split);
+    if (!suits_whole_base(split.table.shape(), split.sharing_folds > 1))
+      return Step::predict_split(split);
     const Targets& targets = split.train_targets;
     targets.require_rows(std::ssize(split.train), true);
     const auto in_table = [&](std::vector<Index> rows) {
@@ -128,7 +129,8 @@ class Svm : public Step {
     }
     const ConstView coefficients = state.get("dual_coef");
     const std::vector<Index> starts = state.indices("class_starts", coefficients.cols + 1);
-    require(std::ssize(starts) == classes + 1, "the fitted array 'class_starts' has the wrong size");
+    require(std::ssize(starts) == classes + 1,
+            "the fitted array 'class_starts' has the wrong size");
     Matrix sums(x.rows, 2 * pairs);
     kernel_.expand(state, {coefficients, starts}, x, sums);
     return pair_sums(sums, classes);
