@@ -10,13 +10,11 @@ import numpy as np
 from ..io._columns import heading_words, reason_in_heading
 from ..io._names import find_name, folded, listing
 from ..io._recording_format import TIME_HEADING
-from ..io._sensors import is_clock_heading
+from ..io._sensors import DOUBTFUL_HEADING, is_clock_heading
 from ._lines import Reading
 
 _UNITS = (1.0, 1e-3, 1e-6)
 _COUNTER = re.compile(r"counter|count|step|seq(uence)?|frame")
-# Also a temperature, a sensor, a particle count, nitric oxide and an air quality index.
-_DOUBTFUL = re.compile(r"t|s|count|no|index", re.IGNORECASE)
 _FEWEST_TICKS = 6
 _COARSEST_TICK = 0.01
 
@@ -44,7 +42,9 @@ class Columns:
 def rows_needed(readings: list[Reading], heading: Sequence[str] | None, rate: float) -> int:
     """A clock takes several readings to judge."""
     if names := readings[0].names or heading:
-        may_have_clock = any(is_clock_heading(name) or _DOUBTFUL.fullmatch(name) for name in names)
+        may_have_clock = any(
+            is_clock_heading(name) or DOUBTFUL_HEADING.fullmatch(name) for name in names
+        )
     else:
         may_have_clock = bool((np.diff([float(row.cells[0]) for row in readings]) >= 0).all())
     return max(_FEWEST_TICKS, math.ceil(0.02 * rate)) if may_have_clock else 2
@@ -76,7 +76,7 @@ def find_columns(
     measures = [
         at
         for at, name in enumerate(names)
-        if _DOUBTFUL.fullmatch(name)
+        if DOUBTFUL_HEADING.fullmatch(name)
         and not ((steps[at] > 0).all() or _keeps_time(steps[at], period, seen_period))
     ]
     if clock == "none":

@@ -14,6 +14,8 @@ _CLOCK_HEADING = re.compile(
     rf"( ?({_UNIT}|utc|[(\[].*))?"
     rf"|t ?[(\[/]?{_UNIT}[)\]]?|{_UNIT}|counter|count|ticks?|step|seq(uence)?|frame"
 )
+# Also a temperature, a sensor, a particle count, nitric oxide and an air quality index.
+DOUBTFUL_HEADING = re.compile(r"t|s|count|no|index", re.IGNORECASE)
 _SHORTEST_CLOCK = 5
 _SHORTEST_INNER_CLOCK = 20
 
@@ -32,6 +34,8 @@ def why_no_sensor(
     ``is_outer`` says that it is the first or last column. Values decide only if all logs agree,
     since a sensor can rise evenly in one of them.
     """
+    if DOUBTFUL_HEADING.fullmatch(heading) and any(_wanders(to_numbers(*c)) for c in columns):
+        return None
     if is_clock_heading(heading):
         return CLOCK
     if reason := reason_in_heading(heading):
@@ -54,6 +58,13 @@ def why_no_sensor(
     if not (is_outer or is_long or heading.startswith("column ")):
         return None
     return CLOCK if all(map(rises_evenly, steps())) and _keeps_pace(heading, steps()) else None
+
+
+def _wanders(values: np.ndarray) -> bool:
+    """Whether they go both up and down, and are not the ticks of a clock out of order."""
+    steps = np.diff(values)
+    fewer, more = sorted((np.count_nonzero(steps < 0), np.count_nonzero(steps > 0)))
+    return bool(fewer > max(1, more / 3)) and not rises_evenly(np.diff(np.sort(values)))
 
 
 def _keeps_pace(heading: str, steps: Iterator[np.ndarray]) -> bool:
