@@ -6,6 +6,7 @@
 #include "base/call.hpp"
 #include "base/denormals.hpp"
 #include "linalg/statistics.hpp"
+#include "models/class_members.hpp"
 #include "simd/gather.hpp"
 #include "simd/rows.hpp"
 
@@ -93,12 +94,7 @@ double weight_rate(double spread) { return std::min(std::pow(spread, -2), 1e300)
 
 std::vector<Index> rows_by_class(const Targets& targets, Index rows, bool classifies) {
   targets.require_rows(rows, classifies);
-  std::vector<Index> order = index_range(rows);
-  if (!classifies) return order;
-  std::vector<Index> next = targets.class_sizes();
-  std::exclusive_scan(next.begin(), next.end(), next.begin(), Index(0));
-  for (Index i = 0; i < rows; ++i) order[next[targets.labels[i]]++] = i;
-  return order;
+  return classifies ? ClassMembers(targets).rows : index_range(rows);
 }
 
 template <class T>

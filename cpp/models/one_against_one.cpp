@@ -1,10 +1,10 @@
 #include "models/one_against_one.hpp"
 
 #include <cmath>
-#include <numeric>
 
 #include "base/pool.hpp"
 #include "linalg/cholesky.hpp"
+#include "models/class_members.hpp"
 #include "models/softmax.hpp"
 #include "simd/rows.hpp"
 #include "simd/smo.hpp"
@@ -43,14 +43,6 @@ double pair_temperature(KernelRows& kernel, std::span<const double> signs,
 }
 
 }  // namespace
-
-ClassMembers::ClassMembers(const Targets& targets)
-    : rows(targets.labels.size()), starts(targets.class_count() + 2, 0) {
-  for (const Index label : targets.labels) ++starts[label + 2];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  for (Index i = 0; i < std::ssize(rows); ++i) rows[starts[targets.labels[i] + 1]++] = i;
-  starts.pop_back();
-}
 
 PairMachines train_pairs(const Targets& targets, std::span<const double> costs,
                          const KernelAmong& kernel_among, SmoLimits limits, bool calibrate,

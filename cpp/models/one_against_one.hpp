@@ -12,16 +12,6 @@ namespace swarmfit {
 // The kernel among the listed training rows. The list outlives the result.
 using KernelAmong = std::function<KernelRows(const std::vector<Index>& rows)>;
 
-// The rows, class after class.
-struct ClassMembers {
-  std::vector<Index> rows, starts;
-
-  explicit ClassMembers(const Targets& targets);
-  std::span<const Index> operator[](Index c) const {
-    return {rows.data() + starts[c], rows.data() + starts[c + 1]};
-  }
-};
-
 struct PairMachines {
   // Row r, column i: training row i's coefficient against the r-th of the other classes.
   Matrix coefficients;

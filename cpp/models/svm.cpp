@@ -3,6 +3,7 @@
 
 #include "linalg/products.hpp"
 #include "linalg/statistics.hpp"
+#include "models/class_members.hpp"
 #include "models/class_weights.hpp"
 #include "models/kernel.hpp"
 #include "models/one_against_one.hpp"

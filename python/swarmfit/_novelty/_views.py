@@ -55,12 +55,8 @@ def _values(X: Any) -> np.ndarray:
     return np.asarray(X, float)
 
 
-def _means(X: Any, steps: int) -> np.ndarray:
-    return resampled(as_series(X), steps)
-
-
 def _curves(X: Any) -> np.ndarray:
-    curves = _means(X, _CURVE_STEPS)
+    curves = resampled(X, _CURVE_STEPS)
     return curves.reshape(len(curves), -1)
 
 
@@ -91,8 +87,8 @@ VIEWS = {
     "curves": View(_curves, 2.5, steps=_CURVE_STEPS),
     "nearby": View(_curves, 2.5, steps=_CURVE_STEPS, local=True),
     "response": View(
-        lambda X: np.ptp(_means(X, _CURVE_STEPS), axis=1), 1.5, logarithms=True, ratios=True
+        lambda X: np.ptp(resampled(X, _CURVE_STEPS), axis=1), 1.5, logarithms=True, ratios=True
     ),
     "trend": View(_trend, 3, ratios=True),
-    "balance": View(lambda X: _means(X, 1)[:, 0], 2.5, local=True, whitened=True),
+    "balance": View(lambda X: resampled(X, 1)[:, 0], 2.5, local=True, whitened=True),
 }
