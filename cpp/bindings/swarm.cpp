@@ -18,9 +18,9 @@ class PythonOptimizer final : public Optimizer {
     return rows_;
   }
 
-  bool tell(std::span<const double> values) override {
+  bool tell(const Scores& scores) override {
     const py::gil_scoped_acquire held;
-    method_.attr("tell")(py::array_t<double>(values.size(), values.data()));
+    method_.attr("tell")(py::array_t<double>(scores.size(), scores.keys.data()));
     return true;
   }
 
@@ -35,7 +35,7 @@ std::unique_ptr<Run> make_run(const Input<>& table, py::object method, OptionVal
                               std::optional<Index> population, std::optional<Index> max_evals,
                               std::optional<Index> max_iter, std::optional<double> max_time,
                               std::optional<double> target, std::vector<double> start,
-                              bool maximize, std::uint64_t seed) {
+                              bool maximize, std::uint64_t seed, Index batch) {
   Space space = space_of(table);
   const bool named = py::isinstance<py::str>(method);
   auto own = named ? nullptr : std::make_unique<PythonOptimizer>(method, std::ssize(space));
@@ -48,7 +48,9 @@ std::unique_ptr<Run> make_run(const Input<>& table, py::object method, OptionVal
                              target,
                              std::move(start),
                              maximize,
-                             seed};
+                             seed,
+                             0,
+                             batch};
   return std::make_unique<Run>(std::move(space), settings, std::move(own));
 }
 
@@ -106,7 +108,7 @@ void register_swarm(py::module_ module) {
              run_native(threads, [&] { run.advance(objective, pause_after); });
            })
       .def("ask", [](Run& run) { return to_numpy(Matrix::copy_of(run.ask())); })
-      .def("tell", [](Run& run, const Input<>& values) { run.tell(span_of(values, "values")); })
+      .def("tell", [](Run& run, const Input<>& values) { run.tell(view_of(values, "values")); })
       .def_property_readonly("done", &Run::done)
       .def_property_readonly("progress", &Run::progress)
       .def_property_readonly("evaluations", &Run::evaluations)

@@ -22,11 +22,11 @@ class PythonObjective final : public Objective {
  public:
   explicit PythonObjective(py::function score) : score_(std::move(score)) {}
 
-  void evaluate(ConstView points, std::span<double> values) override {
+  void evaluate(ConstView points, MatrixView values) override {
     const py::gil_scoped_acquire held;
     const Input<> scores(score_(fresh_array(points)));
     require(scores.size() == points.rows, "expected ", points.rows, " values, got ", scores.size());
-    std::copy_n(scores.data(), points.rows, values.data());
+    std::copy_n(scores.data(), points.rows, values.data);
   }
 
  private:
@@ -43,7 +43,7 @@ class PointwiseObjective final : public Objective {
     for (const py::handle arg : args_) arguments_.push_back(arg.ptr());
   }
 
-  void evaluate(ConstView rows, std::span<double> values) override {
+  void evaluate(ConstView rows, MatrixView values) override {
     const py::gil_scoped_acquire held;
     py::object points = fresh_array(rows);
     if (!to_points_.is_none()) points = to_points_(points);
@@ -53,7 +53,7 @@ class PointwiseObjective final : public Objective {
       py::object value =
           owned(PyObject_Vectorcall(fun_.ptr(), arguments_.data(), arguments_.size(), nullptr));
       if (!PyFloat_Check(value.ptr())) value = to_float_(value);
-      values[i] = PyFloat_AsDouble(value.ptr());
+      values[i][0] = PyFloat_AsDouble(value.ptr());
       // A function written in C does not look for Ctrl-C by itself.
       if (PyErr_CheckSignals() != 0) throw py::error_already_set();
     }
@@ -70,7 +70,7 @@ class PointwiseObjective final : public Objective {
 py::array_t<double> evaluate(Objective& objective, const Input<>& points, int threads) {
   const ConstView rows = view_of(points, "points");
   py::array_t<double> values(rows.rows);
-  const std::span<double> out(values.mutable_data(), rows.rows);
+  const MatrixView out(values.mutable_data(), rows.rows, 1);
   run_native(threads, [&] { objective.evaluate(rows, out); });
   return values;
 }

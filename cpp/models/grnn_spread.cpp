@@ -31,8 +31,8 @@ std::pair<double, double> useful_spreads(ConstView x) {
 class SpreadObjective : public Objective {
  public:
   explicit SpreadObjective(const SpreadErrors& errors) : errors_(errors) {}
-  void evaluate(ConstView points, std::span<double> values) override {
-    std::ranges::copy(errors_(points), values.begin());
+  void evaluate(ConstView points, MatrixView values) override {
+    std::ranges::copy(errors_(points), values.data);
   }
 
  private:

@@ -43,9 +43,10 @@ void RnnLoss::require_size(Index size) const {
   require(size == shape_.size(), "this network has ", shape_.size(), " weights, got ", size);
 }
 
-void RnnLoss::evaluate(ConstView points, std::span<double> values) {
+void RnnLoss::evaluate(ConstView points, MatrixView values) {
   require_size(points.cols);
-  score(values, [&](Index i) { return to_kernel_order(shape_, points[i]); });
+  score(std::span(values.data, values.rows),
+        [&](Index i) { return to_kernel_order(shape_, points[i]); });
 }
 
 double RnnLoss::of_weights(const float* kernel_weights) const {

@@ -10,7 +10,7 @@ class RnnLoss : public Objective {
  public:
   RnnLoss(const RnnShape& shape, const Recordings& recordings, std::vector<Index> members);
 
-  void evaluate(ConstView points, std::span<double> values) override;
+  void evaluate(ConstView points, MatrixView values) override;
   double of_weights(const float* kernel_weights) const;
   Matrix gradient(std::span<const double> flat) const;
 

@@ -18,7 +18,7 @@ std::vector<double> Trials::capped(const double* point, Index size) const {
   return result;
 }
 
-void Trials::evaluate(ConstView points, std::span<double> values) {
+void Trials::evaluate(ConstView points, MatrixView values) {
   std::vector<Trial> fresh;
   std::set<std::vector<double>> queued;
   for (Index i = 0; i < points.rows; ++i) {
@@ -33,7 +33,7 @@ void Trials::evaluate(ConstView points, std::span<double> values) {
     values_[trial.point] = trial.value;
     finished_.push_back(std::move(trial));
   }
-  for (Index i = 0; i < points.rows; ++i) values[i] = values_[capped(points[i], points.cols)];
+  for (Index i = 0; i < points.rows; ++i) values[i][0] = values_[capped(points[i], points.cols)];
 }
 
 }  // namespace swarmfit

@@ -44,7 +44,7 @@ class Trials : public Objective {
   Trials(std::shared_ptr<TrialScorer> scorer, std::vector<Cap> caps)
       : scorer_(std::move(scorer)), caps_(std::move(caps)) {}
 
-  void evaluate(ConstView points, std::span<double> values) override;
+  void evaluate(ConstView points, MatrixView values) override;
   const std::vector<Trial>& finished() const { return finished_; }
 
  private:

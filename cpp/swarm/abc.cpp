@@ -11,7 +11,7 @@ namespace {
 class BeeColony final : public Swarm {
  public:
   BeeColony(const Setup& setup, Options& options)
-      : Swarm(setup, 2, 2),
+      : Swarm(setup, 2, members_for_budget(setup, 2)),
         limit_(options.number("limit", size_ * dim_, 0, INFINITY)),
         failures_(size_),
         visits_(size_),

@@ -16,7 +16,7 @@ bool CompiledObjective::call(double* point, Index dim, double& value) const {
   return true;
 }
 
-void CompiledObjective::evaluate(ConstView points, std::span<double> values) {
+void CompiledObjective::evaluate(ConstView points, MatrixView values) {
   std::once_flag first_failure;
   const Index piece = std::clamp<double>(kTaskSeconds / seconds_per_point_, 1, 1 << 20);
   parallel_ranges(points.rows, piece, [&](Index first, Index count) {
@@ -27,7 +27,7 @@ void CompiledObjective::evaluate(ConstView points, std::span<double> values) {
     double* const point = copy.data();
     for (Index i = first; i < first + count; ++i) {
       std::copy_n(points[i], points.cols, point);
-      if (call(point, points.cols, values[i])) continue;
+      if (call(point, points.cols, values[i][0])) continue;
       std::call_once(first_failure,
                      [&] { failed_point_.assign(points[i], points[i] + points.cols); });
       throw std::runtime_error("the compiled objective raised an exception");

@@ -20,7 +20,7 @@ class CompiledObjective final : public Objective {
   CompiledObjective(Function function, void* data) : function_(function), data_(data) {}
   CompiledObjective(CheckedFunction function, void* data) : checked_(function), data_(data) {}
 
-  void evaluate(ConstView points, std::span<double> values) override;
+  void evaluate(ConstView points, MatrixView values) override;
 
   // The point at which evaluate() threw, or nothing.
   const std::vector<double>& failed_point() const { return failed_point_; }

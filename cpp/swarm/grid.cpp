@@ -42,12 +42,13 @@ class Grid final : public Optimizer {
     return batch_;
   }
 
-  bool tell(std::span<const double> values) override {
-    visited_ += std::ssize(values);
+  bool tell(const Scores& scores) override {
+    visited_ += scores.size();
     return true;
   }
 
   std::optional<Index> total() const override { return total_; }
+  bool exhaustive() const override { return true; }
   void exchange(Archive& archive) override { archive(visited_); }
 
  private:

@@ -10,7 +10,7 @@ namespace {
 class GreyWolves final : public Swarm {
  public:
   GreyWolves(const Setup& setup, Options&)
-      : Swarm(setup, kLeaders, 1), leaders_(make_rows(kLeaders)) {}
+      : Swarm(setup, kLeaders, members_for_budget(setup, 1)), leaders_(make_rows(kLeaders)) {}
 
  private:
   static constexpr Index kLeaders = 3;

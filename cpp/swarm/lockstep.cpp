@@ -28,10 +28,10 @@ void advance_together(std::span<Run* const> runs, Objective& objective, double p
       copy(points, joined.row_range(std::exchange(first, first + points.rows), points.rows));
     }
     values.resize(total);
-    objective.evaluate(joined.row_range(0, total), values);
+    objective.evaluate(joined.row_range(0, total), {values.data(), total, 1});
     first = 0;
     for (const auto& [run, points] : batches) {
-      run->tell(std::span(values).subspan(std::exchange(first, first + points.rows), points.rows));
+      run->tell({&values[std::exchange(first, first + points.rows)], points.rows, 1});
     }
   } while (std::chrono::duration<double>(Clock::now() - started).count() < pause_after);
 }

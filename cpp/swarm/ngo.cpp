@@ -7,7 +7,8 @@ namespace {
 
 class Goshawks final : public Swarm {
  public:
-  Goshawks(const Setup& setup, Options&) : Swarm(setup, 2, 2), trials_(make_rows(size_)) {}
+  Goshawks(const Setup& setup, Options&)
+      : Swarm(setup, 2, members_for_budget(setup, 2)), trials_(make_rows(size_)) {}
 
  private:
   Rows move(Index count, double progress) override {

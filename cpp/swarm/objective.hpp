@@ -1,8 +1,6 @@
 #pragma once
 
-#include <span>
-
-#include "base/view.hpp"
+#include "swarm/scores.hpp"
 
 namespace swarmfit {
 
@@ -11,9 +9,10 @@ class Objective {
  public:
   virtual ~Objective() = default;
 
-  // Scores each row of `points`. Rows are decoded: a Real or Integer dimension holds its value,
-  // and a Choice the position of the chosen item. An objective spreads its own work over threads.
-  virtual void evaluate(ConstView points, std::span<double> values) = 0;
+  // Fills a row of `values`, which is contiguous and has the columns of the run's Outputs, for each
+  // row of `points`. Those are decoded: a Real or Integer dimension holds its value, and a Choice
+  // the position of the chosen item. An objective spreads its own work over threads.
+  virtual void evaluate(ConstView points, MatrixView values) = 0;
 };
 
 }  // namespace swarmfit

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "swarm/archive.hpp"
+#include "swarm/scores.hpp"
 #include "swarm/space.hpp"
 
 namespace swarmfit {
@@ -19,11 +20,11 @@ using Rows = std::span<const double* const>;
 
 struct Population {
   ConstView points;
-  std::span<const double> values;
+  std::span<const double> keys;
 };
 
 // A search method, as a state machine in search coordinates. Budgets, the best point and NaN are
-// the business of Run: the values told here are finite, or +infinity for the worst.
+// the business of Run. Batches may differ in size, and a method may wrap others.
 class Optimizer {
  public:
   virtual ~Optimizer() = default;
@@ -31,12 +32,16 @@ class Optimizer {
   // From 1 to `most` points in the box, valid until tell(). `progress` goes from 0 to 1 over a run.
   virtual Rows ask(Index most, double progress) = 0;
   // Returns whether this batch ended an iteration. The first population counts as one.
-  virtual bool tell(std::span<const double> values) = 0;
+  virtual bool tell(const Scores& scores) = 0;
 
-  // Offers a point for the first batch, and returns whether it was taken.
-  virtual bool start_from(std::span<const double>) { return false; }
+  // Whether it begins with the Setup's starting points. If not, the run evaluates them apart.
+  virtual bool takes_starts() const { return false; }
+  // Whether it has converged, so that a wrapper should go on with another.
+  virtual bool finished() const { return false; }
   // How many points there are to propose, if they run out.
   virtual std::optional<Index> total() const { return {}; }
+  // Whether it is meant to propose them all, and so has no default budget.
+  virtual bool exhaustive() const { return false; }
   virtual Population population() const { return {}; }
   // Lists all that changes after construction.
   virtual void exchange(Archive&) {}
@@ -68,6 +73,9 @@ struct Setup {
   Index evaluations;  // The budget, as far as it is known.
   std::uint64_t seed;
   std::uint64_t stream;
+  ConstView starts = {};  // Points to evaluate first, in search coordinates.
+  Index batch = 1;        // How many points the objective can score in the time of one.
+  Outputs outputs = {};
 };
 
 using OptimizerFactory = std::unique_ptr<Optimizer> (*)(const Setup&, Options&);

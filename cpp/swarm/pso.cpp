@@ -8,7 +8,7 @@ namespace {
 class ParticleSwarm final : public Swarm {
  public:
   ParticleSwarm(const Setup& setup, Options& options)
-      : Swarm(setup, 2, 1),
+      : Swarm(setup, 2, members_for_budget(setup, 1)),
         weights_{.inertia = options.number("w", 0.7298, -100, 100),
                  .cognitive = options.number("c1", 1.49618, 0, 100),
                  .social = options.number("c2", 1.49618, 0, 100),

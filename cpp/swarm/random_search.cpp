@@ -6,7 +6,7 @@ namespace {
 
 class RandomSearch final : public Swarm {
  public:
-  RandomSearch(const Setup& setup, Options&) : Swarm(setup, 1, 1) {}
+  RandomSearch(const Setup& setup, Options&) : Swarm(setup, 1, members_for_budget(setup, 1)) {}
 
  private:
   Rows move(Index count, double) override {

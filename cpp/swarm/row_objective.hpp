@@ -14,11 +14,11 @@ class RowObjective : public Objective {
   virtual Index dim() const = 0;
   virtual void evaluate_rows(Rows rows, std::span<double> values) = 0;
 
-  void evaluate(ConstView points, std::span<double> values) final {
+  void evaluate(ConstView points, MatrixView values) final {
     require_dim(points.cols);
     std::vector<const double*> rows(points.rows);
     for (Index i = 0; i < points.rows; ++i) rows[i] = points[i];
-    evaluate_rows(rows, values);
+    evaluate_rows(rows, std::span(values.data, values.rows));
   }
 
   void require_dim(Index given) const {

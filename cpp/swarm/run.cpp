@@ -21,30 +21,39 @@ Run::Run(Space space, const RunSettings& settings, std::unique_ptr<Optimizer> op
     : space_(std::move(space)),
       plain_(std::ranges::all_of(space_, [](auto& each) { return each.kind == Dimension::plain; })),
       sign_(settings.maximize ? -1 : 1),
+      outputs_(settings.outputs),
       max_evals_(settings.max_evals),
       max_iter_(settings.max_iter),
       max_time_(settings.max_time),
       target_(settings.target),
-      optimizer_(std::move(optimizer)),
-      start_(settings.start) {
+      optimizer_(std::move(optimizer)) {
   require(dim() > 0, "bounds must have at least one dimension");
   require(max_evals_.value_or(1) > 0, "max_evals must be positive, got ", max_evals_.value_or(1));
   const Index budget = max_evals_.value_or(kEvaluationsPerDimension * dim());
+  encode_starts(settings.start);
   if (!optimizer_) {
-    const Setup setup{space_, settings.population, budget, settings.seed, settings.stream};
+    const Setup setup{space_,  settings.population, budget,  settings.seed, settings.stream,
+                      starts_, settings.batch,      outputs_};
     optimizer_ = make_optimizer(settings.method, setup, settings.options);
   }
-  if (!start_.empty()) {
-    require(std::ssize(start_) == dim(), "x0 must have ", dim(), " values, got ", start_.size());
-    for (Index j = 0; j < dim(); ++j) encoded_start_.push_back(space_[j].encode(start_[j]));
-    start_row_ = encoded_start_.data();
-    start_waits_ = !optimizer_->start_from(encoded_start_);
-  }
+  start_waits_ = starts_.rows > 0 && !optimizer_->takes_starts();
+  if (!max_iter_ && !optimizer_->exhaustive()) max_evals_ = budget;
   if (const auto total = optimizer_->total()) {
-    exhausted_at_ = *total + start_waits_;
+    exhausted_at_ = *total + start_waits_ * starts_.rows;
     max_evals_ = std::min(*exhausted_at_, max_evals_.value_or(*exhausted_at_));
-  } else if (!max_iter_) {
-    max_evals_ = budget;
+  }
+}
+
+void Run::encode_starts(std::span<const double> given) {
+  require(std::ssize(given) % dim() == 0, "x0 must have ", dim(), " values, got ", given.size());
+  starts_ = Matrix(std::ssize(given) / dim(), dim());
+  for (Index i = 0; i < starts_.rows; ++i) {
+    start_rows_.push_back(starts_[i]);
+    for (Index j = 0; j < dim(); ++j) {
+      const double value = given[i * dim() + j], coordinate = space_[j].encode(value);
+      starts_[i][j] = coordinate;
+      if (space_[j].decode(coordinate) != value) as_given_[{j, coordinate}] = value;
+    }
   }
 }
 
@@ -55,10 +64,11 @@ double Run::progress() const {
 }
 
 Rows Run::propose() {
-  if (start_waits_) return {&start_row_, 1};
   require(evaluations_ != exhausted_at_, "every point has been evaluated");
   const Index left = max_evals_.value_or(0) - evaluations_;
-  return optimizer_->ask(left > 0 ? left : std::numeric_limits<Index>::max(), progress());
+  const Index most = left > 0 ? left : std::numeric_limits<Index>::max();
+  if (start_waits_) return Rows(start_rows_).first(std::min(most, starts_.rows));
+  return optimizer_->ask(most, progress());
 }
 
 void Run::decode(const double* point, double* decoded) const {
@@ -67,9 +77,8 @@ void Run::decode(const double* point, double* decoded) const {
     return;
   }
   for (Index j = 0; j < dim(); ++j) {
-    // Encoding and decoding round, and the caller's starting point should be scored as given.
-    const bool at_start = start_row_ && point[j] == start_row_[j];
-    decoded[j] = at_start ? start_[j] : space_[j].decode(point[j]);
+    const auto given = as_given_.find({j, point[j]});
+    decoded[j] = given != as_given_.end() ? given->second : space_[j].decode(point[j]);
   }
 }
 
@@ -88,39 +97,63 @@ ConstView Run::ask() {
   return pending_rows(pending_);
 }
 
-bool Run::tell(std::span<const double> values) {
+bool Run::tell(ConstView values) {
   require(pending_ > 0, "tell() must follow ask()");
-  require(std::ssize(values) == pending_, "values must have one number for each of the ", pending_,
-          " points, got ", values.size());
+  require(values.rows == pending_ && values.cols == outputs_.size(), "values must have shape (",
+          pending_, ", ", outputs_.size(), "), got (", values.rows, ", ", values.cols, ")");
   pending_ = 0;
   return accept(decoded_, values);
 }
 
+Scores Run::rank(ConstView values) {
+  minimised_.resize(values.rows * values.cols);
+  const MatrixView rows(minimised_.data(), values.rows, values.cols);
+  const double sign = sign_;
+  const auto minimise = [sign](double value) {
+    return std::abs(value) < INFINITY ? sign * value : INFINITY;
+  };
+  if (values.cols == 1) {
+    std::transform(values.data, values.data + values.rows, rows.data, minimise);
+    return {rows, minimised_};
+  }
+  copy(values, rows);
+  keys_.resize(rows.rows);
+  for (Index i = 0; i < rows.rows; ++i) {
+    std::transform(rows[i], rows[i] + outputs_.objectives, rows[i], minimise);
+    keys_[i] = key_of(rows[i][0], outputs_.violation(rows[i]));
+  }
+  return {rows, keys_};
+}
+
+double Run::value_of(double key) const {
+  return sign_ * (outputs_.constraints() > 0 ? value_in(key) : key);
+}
+
 template <class Points>
-bool Run::accept(const Points& points, std::span<const double> values) {
-  ranked_.resize(values.size());
+bool Run::accept(const Points& points, ConstView values) {
+  const Scores scores = rank(values);
   Index best = evaluations_ == 0 ? 0 : -1;
-  for (Index i = 0; i < std::ssize(values); ++i) {
-    ranked_[i] = std::isfinite(values[i]) ? sign_ * values[i] : INFINITY;
-    if (ranked_[i] < best_ranked_) {
-      best_ranked_ = ranked_[i];
+  for (Index i = 0; i < scores.size(); ++i) {
+    if (scores.keys[i] < best_key_) {
+      best_key_ = scores.keys[i];
       best = i;
     }
   }
   if (best >= 0) {
-    best_value_ = values[best];
+    best_value_ = values[best][0];
     best_point_.assign(points[best], points[best] + dim());
   }
-  evaluations_ += std::ssize(values);
-  within_round_ = std::exchange(start_waits_, false) || !optimizer_->tell(ranked_);
-  if (!within_round_) history_.record(rounds_++, {evaluations_, sign_ * best_ranked_});
+  evaluations_ += scores.size();
+  within_round_ = std::exchange(start_waits_, false) || !optimizer_->tell(scores);
+  if (!within_round_) history_.record(rounds_++, {evaluations_, value_of(best_key_)});
   if (!done()) stop_ = reason_to_stop();
   return !within_round_;
 }
 
 Stop Run::reason_to_stop() const {
-  if (target_ && std::isfinite(best_ranked_) && best_ranked_ <= sign_ * *target_) {
-    return Stop::target;
+  if (target_) {
+    const double best = sign_ * value_of(best_key_);
+    if (best < INFINITY && best <= sign_ * *target_) return Stop::target;
   }
   if (evaluations_ == exhausted_at_) return Stop::exhausted;
   if (max_evals_ && evaluations_ >= *max_evals_) return Stop::max_evals;
@@ -130,7 +163,8 @@ Stop Run::reason_to_stop() const {
 }
 
 void Run::advance(Objective& objective, double pause_after) {
-  auto* in_place = plain_ ? dynamic_cast<RowObjective*>(&objective) : nullptr;
+  auto* in_place =
+      plain_ && outputs_.size() == 1 ? dynamic_cast<RowObjective*>(&objective) : nullptr;
   if (in_place) in_place->require_dim(dim());
   std::vector<double> values;
   const auto step = [&] {
@@ -138,12 +172,13 @@ void Run::advance(Objective& objective, double pause_after) {
       const Rows rows = propose();
       values.resize(rows.size());
       in_place->evaluate_rows(rows, values);
-      return accept(rows, values);
+      return accept(rows, {values.data(), std::ssize(rows), 1});
     }
     const ConstView points = ask();
-    values.resize(points.rows);
-    objective.evaluate(points, values);
-    return tell(values);
+    values.resize(points.rows * outputs_.size());
+    const MatrixView rows(values.data(), points.rows, outputs_.size());
+    objective.evaluate(points, rows);
+    return tell(rows);
   };
   const auto resumed = Clock::now();
   Index next_checkpoint = 0;
@@ -159,23 +194,23 @@ void Run::advance(Objective& objective, double pause_after) {
 }
 
 std::vector<History::Entry> Run::history() const {
-  return history_.ending_with({evaluations_, sign_ * best_ranked_});
+  return history_.ending_with({evaluations_, value_of(best_key_)});
 }
 
 std::pair<Matrix, std::vector<double>> Run::population() const {
-  const auto [points, ranked] = pending_ > 0 ? Population{} : optimizer_->population();
+  const auto [points, keys] = pending_ > 0 ? Population{} : optimizer_->population();
   Matrix decoded(points.rows, dim());
   std::vector<double> values(points.rows);
   for (Index i = 0; i < points.rows; ++i) {
     decode(points[i], decoded[i]);
-    values[i] = sign_ * ranked[i];
+    values[i] = value_of(keys[i]);
   }
   return {std::move(decoded), std::move(values)};
 }
 
 void Run::exchange(Archive& archive) {
   archive(start_waits_, pending_, stop_, evaluations_, rounds_, within_round_, best_point_,
-          best_value_, best_ranked_);
+          best_value_, best_key_);
   archive(pending_rows(pending_));
   history_.exchange(archive);
   optimizer_->exchange(archive);

@@ -10,7 +10,7 @@
 namespace swarmfit {
 
 struct RunSettings {
-  std::string method = "pso";
+  std::string method = "auto";
   OptionValues options = {};
   std::optional<Index> population = {};
   // With neither of these two, the budget is 10,000 evaluations per dimension, or the whole grid.
@@ -18,10 +18,12 @@ struct RunSettings {
   std::optional<Index> max_iter = {};  // Not counting the first population.
   std::optional<double> max_time = {};
   std::optional<double> target = {};
-  std::vector<double> start = {};  // A decoded point in the space, or empty.
+  std::vector<double> start = {};  // Decoded points in the space, one after another.
   bool maximize = false;
   std::uint64_t seed = 0;
   std::uint64_t stream = 0;
+  Index batch = 1;  // As in Setup.
+  Outputs outputs = {};
 };
 
 enum class Stop { running, max_evals, max_iter, max_time, target, exhausted };
@@ -45,8 +47,8 @@ class Run {
 
   // The batch that awaits values. After a stop it goes on, with schedules at their ends.
   ConstView ask();
-  // Returns whether the batch ended an iteration.
-  bool tell(std::span<const double> values);
+  // Takes a contiguous row of values for each point. Returns whether the batch ended an iteration.
+  bool tell(ConstView values);
 
   Stop stop() const { return stop_; }
   bool done() const { return stop_ != Stop::running; }
@@ -71,25 +73,32 @@ class Run {
   Rows propose();
   void decode(const double* point, double* decoded) const;
   MatrixView pending_rows(Index count);
+  void encode_starts(std::span<const double> given);
+  Scores rank(ConstView values);
   template <class Points>
-  bool accept(const Points& points, std::span<const double> values);
+  bool accept(const Points& points, ConstView values);
+  double value_of(double key) const;
   Stop reason_to_stop() const;
 
   Space space_;
   bool plain_;
   double sign_;
+  Outputs outputs_;
   std::optional<Index> max_evals_, max_iter_, exhausted_at_;
   std::optional<double> max_time_, target_;
   Clock::time_point started_ = Clock::now();
   std::unique_ptr<Optimizer> optimizer_;
 
-  std::vector<double> start_, encoded_start_;
-  const double* start_row_ = nullptr;
-  bool start_waits_ = false;  // The optimiser did not take it, so it is a batch of its own.
+  Matrix starts_;
+  std::vector<const double*> start_rows_;
+  // Encoding and decoding round, and a starting point should be scored as given: by dimension and
+  // coordinate, the values that would not come back.
+  std::map<std::pair<Index, double>, double> as_given_;
+  bool start_waits_ = false;  // The optimiser did not take them, so they are a batch of their own.
 
   Matrix decoded_;
   Index pending_ = 0;
-  std::vector<double> ranked_;
+  std::vector<double> minimised_, keys_;
 
   Stop stop_ = Stop::running;
   Index evaluations_ = 0;
@@ -97,7 +106,7 @@ class Run {
   bool within_round_ = false;
   std::vector<double> best_point_;
   double best_value_ = NAN;
-  double best_ranked_ = INFINITY;
+  double best_key_ = INFINITY;
   History history_;
 };
 

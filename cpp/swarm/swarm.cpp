@@ -5,20 +5,23 @@
 namespace swarmfit {
 namespace {
 
-// By default about as many members as iterations, so that a small budget still has time to
-// converge.
-Index member_count(const Setup& setup, Index least, Index phases) {
-  const Index count = setup.population.value_or(
-      std::clamp<Index>(std::lround(std::sqrt(setup.evaluations / phases)), 5, 50));
+Index member_count(const Setup& setup, Index least, Index usual) {
+  const Index count = setup.population.value_or(std::max(usual, setup.starts.rows));
   require(count >= least, "population must be at least ", least, " for this method, got ", count);
+  require(count >= setup.starts.rows, "population must be at least the ", setup.starts.rows,
+          " points of x0, got ", count);
   return count;
 }
 
 }  // namespace
 
-Swarm::Swarm(const Setup& setup, Index least_members, Index phases)
+Index Swarm::members_for_budget(const Setup& setup, Index phases) {
+  return std::clamp<Index>(std::lround(std::sqrt(setup.evaluations / phases)), 5, 50);
+}
+
+Swarm::Swarm(const Setup& setup, Index least_members, Index usual_members)
     : random_(setup.seed, setup.stream),
-      size_(member_count(setup, least_members, phases)),
+      size_(member_count(setup, least_members, usual_members)),
       dim_(std::ssize(setup.space)),
       limits_(make_rows(2)),
       box_{limits_[0], limits_[1], limits_.cols},
@@ -30,6 +33,7 @@ Swarm::Swarm(const Setup& setup, Index least_members, Index phases)
     limits_[1][j] = setup.space[j].search_hi();
   }
   for (Index i = 0; i < size_; ++i) scatter(members_[i]);
+  copy(setup.starts, members_);
 }
 
 Matrix Swarm::make_rows(Index count) const {
@@ -46,22 +50,28 @@ void Swarm::keep_improvements(ConstView trials, std::span<const double> values) 
                      values_.data());
 }
 
+void Swarm::shrink_to(Index count) {
+  for (; size_ > count; values_.pop_back()) {
+    const Index worst = std::ranges::max_element(values_) - values_.begin();
+    if (worst == --size_) continue;
+    std::copy_n(members_[size_], box_.width, members_[worst]);
+    values_[worst] = values_[size_];
+  }
+  scored_ = std::min(scored_, size_);
+}
+
 Rows Swarm::ask(Index most, double progress) {
   const Index count = std::min(most, size_);
   return scored_ == 0 ? first_rows(members_, count) : move(count, progress);
 }
 
-bool Swarm::tell(std::span<const double> values) {
+bool Swarm::tell(const Scores& scores) {
+  const std::span<const double> values = scores.keys;
   const bool first = scored_ == 0;
   scored_ = std::min(size_, scored_ + std::ssize(values));
   if (!first) return learn(values);
   std::ranges::copy(values, values_.begin());
   begin();
-  return true;
-}
-
-bool Swarm::start_from(std::span<const double> point) {
-  std::ranges::copy(point, members_[0]);
   return true;
 }
 
@@ -71,6 +81,7 @@ Population Swarm::population() const {
 
 void Swarm::exchange(Archive& archive) {
   archive(random_, members_, values_, scored_);
+  size_ = std::ssize(values_);
   exchange_own(archive);
 }
 

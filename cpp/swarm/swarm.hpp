@@ -11,14 +11,17 @@ namespace swarmfit {
 class Swarm : public Optimizer {
  public:
   Rows ask(Index most, double progress) final;
-  bool tell(std::span<const double> values) final;
-  bool start_from(std::span<const double> point) final;
+  bool tell(const Scores& scores) final;
+  bool takes_starts() const final { return true; }
   Population population() const final;
   void exchange(Archive& archive) final;
 
  protected:
+  // `usual_members` is the population unless the Setup gives one, or more starting points.
+  Swarm(const Setup& setup, Index least_members, Index usual_members);
+  // About as many members as iterations, so that a small budget still has time to converge.
   // `phases` is how many evaluations a member costs per iteration.
-  Swarm(const Setup& setup, Index least_members, Index phases);
+  static Index members_for_budget(const Setup& setup, Index phases);
 
   // Runs once, when the first population has its values.
   virtual void begin() {}
@@ -33,6 +36,8 @@ class Swarm : public Optimizer {
   void scatter(double* row) { moves_.scatter(random_.state(), box_, row); }
   // Replaces each member by its row of `trials`, if that is better.
   void keep_improvements(ConstView trials, std::span<const double> values);
+  // Drops the worst members until `count` are left. The others may change places.
+  void shrink_to(Index count);
   Index other_than(Index member) {
     const Index other = random_.below(size_ - 1);
     return other + (other >= member);
@@ -40,12 +45,12 @@ class Swarm : public Optimizer {
 
   Random random_;
   const simd::MoveKernels& moves_ = simd::moves();
-  const Index size_;
+  Index size_;
   const Index dim_;
   Matrix limits_;
   const simd::Box box_;
   Matrix members_;
-  std::vector<double> values_;
+  std::vector<double> values_;  // The members' keys.
   std::vector<const double*> batch_;
 
  private:

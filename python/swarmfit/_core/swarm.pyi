@@ -53,6 +53,7 @@ class Run:
         start: Sequence[float],
         maximize: bool,
         seed: int,
+        batch: int,
         /,
     ) -> None: ...
     def advance(self, objective: Objective, threads: int, pause_after: float, /) -> None: ...

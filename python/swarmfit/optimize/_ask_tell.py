@@ -84,7 +84,7 @@ class AskTell:
         """Take one value for each point of the last `ask`, in the same order."""
         if not self._asked:
             raise RuntimeError("tell() must follow ask()")
-        self._run.tell(batch_values(values, self._asked, "values must hold"))
+        self._run.tell(batch_values(values, self._asked, "values must hold")[:, None])
         self._asked = 0
 
     @property

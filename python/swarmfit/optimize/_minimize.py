@@ -135,7 +135,7 @@ def _define(name: str, *, maximize: bool) -> Callable[..., OptimizeResult]:
             raise TypeError(f"callback must be callable, got {callback!r}")
         # SciPy lets scalar Bounds take their size from x0.
         if hasattr(bounds, "lb") and np.size(bounds.lb) == np.size(bounds.ub) == 1:
-            bounds = np.tile(np.r_[bounds.lb, bounds.ub], (1 if x0 is None else np.size(x0), 1))
+            bounds = np.tile(np.r_[bounds.lb, bounds.ub], (np.atleast_1d(x0).shape[-1], 1))
         space = bounds if isinstance(bounds, Space) else Space(bounds)
         args = args if isinstance(args, tuple) else (args,)
         threads = objective_threads(fun, args, n_jobs)

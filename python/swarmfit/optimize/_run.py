@@ -34,6 +34,7 @@ class Settings(NamedTuple):
     start: list[float]
     maximize: bool
     seed: int
+    batch: int = 1
 
 
 def check_settings(
@@ -48,6 +49,7 @@ def check_settings(
     maximize: bool,
     max_time: Any = None,
     target: Any = None,
+    batch: int = 1,
 ) -> Settings:
     if not (options is None or isinstance(options, Mapping)):
         raise ValueError(f"options must be a dict, got {options!r}")
@@ -58,9 +60,10 @@ def check_settings(
         None if max_iter is None else whole_number("max_iter", max_iter, least=0),
         None if max_time is None else real_number("max_time", max_time, least=0),
         None if target is None else real_number("target", target),
-        [] if x0 is None else space.start_row(x0),
+        [] if x0 is None else space.start_rows(x0),
         bool(maximize),
         seed_from(rng),
+        batch,
     )
 
 

@@ -1,7 +1,8 @@
 """Bounds in any of their forms, and points in the form that goes with each."""
 
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -99,22 +100,41 @@ class Space:
         """One row as an array, or as a dict."""
         return self.points(row[np.newaxis])[0]
 
-    def start_row(self, x0: Any) -> list[float]:
-        """The inverse of `point`, for a starting point."""
-        if self.names:
-            if not isinstance(x0, Mapping) or set(x0) != set(self.names):
-                raise ValueError(f"x0 must be a dict with the keys {self.names}, got {x0!r}")
-            x0 = [x0[name] for name in self.names]
-        values = x0.tolist() if hasattr(x0, "tolist") else x0
-        values = list(values) if isinstance(values, Iterable) else [values]
-        if len(values) != len(self.table):
-            raise ValueError(f"x0 must have {len(self.table)} values, got {reprlib.repr(x0)}")
+    def start_rows(self, x0: Any) -> list[float]:
+        """The inverse of `points`, row after row, for one starting point or several."""
+        given = x0.tolist() if isinstance(x0, np.ndarray) else x0
         dimensions = self._dimensions or [Real(*pair) for pair in self.table[:, 1:3].tolist()]
+        if not self._are_several(given):
+            return self._start_row(given, "x0", dimensions)
+        rows = (self._start_row(each, f"x0[{i}]", dimensions) for i, each in enumerate(given))
+        return list(chain.from_iterable(rows))
+
+    def _are_several(self, x0: Any) -> bool:
+        if not isinstance(x0, list | tuple) or not x0:
+            return False
+        if self.names:
+            return True
+        # The item of a Choice may itself be a list.
+        first = self._dimensions[0] if self._dimensions else None
+        is_item = isinstance(first, Choice) and first._number(x0[0]) is not None
+        return isinstance(x0[0], list | tuple | np.ndarray) and not is_item
+
+    def _start_row(self, point: Any, name: str, dimensions: Sequence[Dimension]) -> list[float]:
+        if self.names:
+            if not isinstance(point, Mapping) or set(point) != set(self.names):
+                raise ValueError(f"{name} must be a dict with the keys {self.names}, got {point!r}")
+            point = [point[key] for key in self.names]
+        values = point.tolist() if hasattr(point, "tolist") else point
+        values = list(values) if isinstance(values, Iterable) else [values]
+        if len(values) != len(dimensions):
+            raise ValueError(
+                f"{name} must have {len(dimensions)} values, got {reprlib.repr(point)}"
+            )
         row = []
         for j, (dimension, value) in enumerate(zip(dimensions, values, strict=True)):
             number = dimension._number(value)
             if number is None:
-                raise ValueError(f"x0[{self._label(j)}] = {value!r} is outside {dimension}")
+                raise ValueError(f"{name}[{self._label(j)}] = {value!r} is outside {dimension}")
             row.append(number)
         return row
 
