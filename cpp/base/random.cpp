@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "simd/gaussian.hpp"
+
 namespace swarmfit {
 namespace {
 
@@ -45,7 +47,7 @@ void Random::fill_uniform(std::span<double> out) {
 }
 
 void Random::fill_normal(std::span<double> out) {
-  for (double& value : out) value = normal();
+  simd::gaussian().fill_normal(state_, out.data(), std::ssize(out));
 }
 
 }  // namespace swarmfit

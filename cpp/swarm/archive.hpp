@@ -22,6 +22,7 @@ class Archive {
     (exchange(fields), ...);
   }
 
+  bool restoring() const { return restoring_; }
   const std::string& bytes() const { return written_; }
 
  private:

@@ -28,7 +28,7 @@ Matrix random_rotation(Index dim, Random& random) {
   for (Index i = 0; i < dim; ++i) {
     checkpoint();
     const MatrixView row = rotation.row_range(i, 1), earlier = rotation.row_range(0, i);
-    random.fill_normal({row.data, static_cast<std::size_t>(dim)});
+    std::generate_n(row.data, dim, [&] { return random.normal(); });
     for (int pass = 0; pass < 2 && i > 0; ++pass) {
       simd::product().dot_rows(overlaps.col_range(0, i), row, earlier);
       simd::product().multiply({.out = row,
