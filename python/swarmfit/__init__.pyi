@@ -30,7 +30,9 @@ from .models.rnn import RNNLoss as RNNLoss
 from .models.rnn import rnn_loss as rnn_loss
 from .models.svm import SVMClassifier as SVMClassifier
 from .optimize import ABC as ABC
+from .optimize import CMAES as CMAES
 from .optimize import GWO as GWO
+from .optimize import JSO as JSO
 from .optimize import NGO as NGO
 from .optimize import PSO as PSO
 from .optimize import Choice as Choice

@@ -51,7 +51,7 @@ void run_curves() {
 void run_swarms() {
   for (const char* function :
        {"Sphere", "Rosenbrock", "Rastrigin", "Ackley", "Griewank", "Schwefel", "Levy"}) {
-    for (const char* method : {"abc", "pso", "gwo", "ngo"}) {
+    for (const char* method : {"abc", "pso", "gwo", "ngo", "jso"}) {
       TestFunction objective(function, 13, 1, method[0] == 'p');
       Run run(objective.space(), {.method = method, .population = 9, .max_iter = 3});
       run.advance(objective);

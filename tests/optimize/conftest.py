@@ -19,6 +19,6 @@ def logged():
     return Log
 
 
-@pytest.fixture(params=["abc", "pso", "gwo", "ngo", "random"], scope="session")
+@pytest.fixture(params=["abc", "pso", "gwo", "ngo", "jso", "random"], scope="session")
 def method(request):
     return request.param

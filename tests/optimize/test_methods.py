@@ -9,7 +9,7 @@ import pytest
 import swarmfit as sf
 from tests.reference.swarms import Swarm
 
-CLASSES = [sf.ABC, sf.PSO, sf.GWO, sf.NGO]
+CLASSES = [sf.ABC, sf.PSO, sf.GWO, sf.NGO, sf.JSO]
 
 
 @pytest.mark.kernel

@@ -1,8 +1,21 @@
 """Swarm optimisers for functions on a box."""
 
-from ._ask_tell import ABC, GWO, NGO, PSO
+from ._ask_tell import ABC, CMAES, GWO, JSO, NGO, PSO
 from ._dimensions import Choice, Integer, Real
 from ._minimize import maximize, minimize
 from ._space import Space
 
-__all__ = ["ABC", "GWO", "NGO", "PSO", "Choice", "Integer", "Real", "Space", "maximize", "minimize"]
+__all__ = [
+    "ABC",
+    "CMAES",
+    "GWO",
+    "JSO",
+    "NGO",
+    "PSO",
+    "Choice",
+    "Integer",
+    "Real",
+    "Space",
+    "maximize",
+    "minimize",
+]

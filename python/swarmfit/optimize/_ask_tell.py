@@ -128,3 +128,21 @@ class GWO(AskTell, method="gwo"):
 
 class NGO(AskTell, method="ngo"):
     """Northern goshawk optimisation. It is drawn to the origin."""
+
+
+class CMAES(AskTell, method="cmaes", options='``covariance``: "full" or "diagonal".'):
+    """The covariance matrix adaptation evolution strategy, with restarts."""
+
+
+class JSO(AskTell, method="jso"):
+    """jSO, a self-adapting differential evolution. ``population`` is its size before it shrinks."""
+
+
+def name_or_class(method: Any) -> Any:
+    """The core's name for a method, or else the method as given.
+
+    A user's subclass of `PSO` stays a class, since it may have its own ``ask`` or ``tell``.
+    """
+    if isinstance(method, type) and method.__module__ == __name__:
+        method = getattr(method, "method", method)
+    return method.lower() if isinstance(method, str) else method

@@ -9,7 +9,7 @@ from scipy.optimize import OptimizeResult
 
 from .._core import swarm
 from .._progress import INTERVAL, progress_bar
-from ._ask_tell import ABC, GWO, NGO, PSO
+from ._ask_tell import name_or_class
 from ._objectives import objective_threads, open_objective
 from ._own_method import start_own_run
 from ._run import check_settings, result_of, start_run
@@ -151,12 +151,11 @@ def _define(name: str, *, maximize: bool) -> Callable[..., OptimizeResult]:
             rng=rng,
             maximize=maximize,
         )
-        if method in (ABC, PSO, GWO, NGO):
-            method = method.method
+        method = name_or_class(method)
         # The objective comes first, so that compiling it does not count against max_time.
         with open_objective(fun, space, args, vectorized, workers) as objective:
             if isinstance(method, str):
-                run = start_run(space, method.lower(), settings)
+                run = start_run(space, method, settings)
             else:
                 run = start_own_run(space, method, settings)
             try:

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._arguments import whole_number
-from ..optimize import ABC, GWO, NGO, PSO, Integer, Space
+from ..optimize import Integer, Space
+from ..optimize._ask_tell import name_or_class
 from ..optimize._run import Settings, start_run
 from ._identity import describe, require_version
 
@@ -70,13 +71,11 @@ class Method:
         name: str | None = None,
         version: str | int | None = None,
     ) -> None:
-        if method in (ABC, PSO, GWO, NGO):
-            method = method.method
         if not (isinstance(method, str) or callable(method)):
             raise ValueError(f"a method must be a name or an ask/tell class, got {method!r}")
         if not (options is None or isinstance(options, Mapping)):
             raise ValueError(f"a method's options must be a dict, got {options!r}")
-        self.method = method.lower() if isinstance(method, str) else method
+        self.method = name_or_class(method)
         self.options = dict(options or {})
         self.name = name
         self.version = None if version is None else str(version)
