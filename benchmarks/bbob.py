@@ -1,136 +1,124 @@
 """The 24 BBOB functions beside other libraries, at equal evaluations and at equal time.
 
-Every method calls the same ``ioh`` problem, which also keeps the best value and the count. Time is
-this process's CPU time. Many methods plan by their budget, so for equal time each gets the number
-of evaluations that its first run shows it can afford. The time it then takes is reported.
+A run scores the percentage of COCO's 51 targets (errors of 1e2 to 1e-8, five a decade) that its
+best value reaches. A method scores the mean over the functions and over instances 6 to 10, on
+which nothing here was tuned. Every method calls the same ``ioh`` problem from Python.
 """
 
+import itertools
 import time
 from functools import cache, partial
 
-import pandas as pd
-from scipy.optimize import differential_evolution
+import numpy as np
 
-import swarmfit as sf
-
-from ._optimizer_peers import PygmoProblem, run_mealpy_ngo, run_pygmo
+from ._solvers import DEFAULT, SOLVERS, bounds_of, error_of, final_error
 from .harness import Quality
 
-FUNCTIONS, INSTANCES, DIM = range(1, 25), range(1, 6), 10
-EVALUATIONS, SECONDS = 10_000, 0.04
-POPULATION = 50
-SOLVED = 1e-8  # BBOB's last target; smaller errors tie.
-BOUNDS = [(-5.0, 5.0)] * DIM
+FUNCTIONS, INSTANCES = range(1, 25), range(6, 11)
+TARGETS = np.logspace(2, -8, 51)
+OUR_SECONDS, PEER_SECONDS = 0.04, 0.12
 
-
-def ours(method, problem, evaluations, seed):
-    sf.minimize(problem, BOUNDS, method=method, max_evals=evaluations, rng=seed, n_jobs=1)
-
-
-def pygmo_problem(problem):
-    # pygmo copies its problem, which would take the count with it; a function is not copied.
-    return PygmoProblem(lambda x: problem(x), BOUNDS)
-
-
-def pygmo_swarm(method, problem, evaluations, seed):
-    run_pygmo(method, pygmo_problem(problem), POPULATION, evaluations, seed)
-
-
-def pygmo_sade(problem, evaluations, seed):
-    import pygmo
-
-    algorithm = pygmo.sade(evaluations // POPULATION - 1, ftol=0, xtol=0, seed=seed)
-    members = pygmo.population(pygmo_problem(problem), POPULATION, seed=seed)
-    pygmo.algorithm(algorithm).evolve(members)
-
-
-def minion(name, problem, evaluations, seed):
-    import minionpy
-
-    minionpy.Minimizer(problem, BOUNDS, algo=name, maxevals=evaluations, seed=seed).optimize()
-
-
-def mealpy_ngo(problem, evaluations, seed):
-    run_mealpy_ngo(lambda x: problem(x), BOUNDS, POPULATION, max(evaluations, 3 * POPULATION), seed)
-
-
-def scipy_de(vectorized, problem, evaluations, seed):
-    differential_evolution(
-        (lambda columns: problem(columns.T)) if vectorized else problem,
-        BOUNDS,
-        maxiter=evaluations // (15 * DIM) - 1,
-        tol=0,
-        polish=False,
-        vectorized=vectorized,
-        updating="deferred" if vectorized else "immediate",
-        seed=seed,
-    )
-
-
-OURS = {f"swarmfit {m}": partial(ours, m) for m in ("pso", "abc", "gwo", "ngo", "random")}
-METHODS = {
-    **OURS,
-    **{f"pygmo {m}": partial(pygmo_swarm, m) for m in ("pso", "abc", "gwo")},
-    "pygmo sade": pygmo_sade,
-    **{f"minionpy {m}": partial(minion, m) for m in ("PSO", "ABC", "ARRDE", "BIPOP_aCMAES")},
-    "mealpy ngo": mealpy_ngo,
-    "SciPy DE": partial(scipy_de, False),
-    "SciPy DE, vectorized": partial(scipy_de, True),
+BEST_CMAES = ["modcma IPOP", "minionpy RCMAES"]
+ALL_CMAES = [*BEST_CMAES, "modcma BIPOP", "minionpy BIPOP_aCMAES", "fcmaes IPOP"]
+EVOLUTION = ["minionpy jSO", "minionpy ARRDE"]
+SLSQP, BITE = "SciPy SLSQP, restarted", "fcmaes BiteOpt"
+# (variables, evaluations) -> the least score, and the peers. Long runs have only the leading ones.
+BUDGETS = {
+    (5, 250): (36, [*ALL_CMAES, SLSQP, BITE, "pycma lq-CMA-ES"]),
+    (10, 1_000): (44, [*ALL_CMAES, SLSQP, BITE, *EVOLUTION]),
+    (10, 10_000): (73, [*ALL_CMAES, SLSQP, BITE, *EVOLUTION]),
+    (10, 100_000): (88, [*BEST_CMAES, *EVOLUTION]),
+    (20, 20_000): (67, [*BEST_CMAES, SLSQP]),
 }
+TIMED_PEERS = [*BEST_CMAES, *EVOLUTION]
 
 
-def run(method, function, instance, evaluations):
-    import ioh
-
-    problem = ioh.get_problem(function, instance, DIM)
-    start = time.process_time()
-    METHODS[method](problem, evaluations, instance)
-    seconds = time.process_time() - start
-    return {
-        "problem": f"f{function} {problem.meta_data.name}",
-        "method": method,
-        "seed": instance,
-        "fun": max(problem.state.current_best.y - problem.optimum.y, SOLVED),
-        "nfev": problem.state.evaluations,
-        "seconds": seconds,
-    }
+def score(errors):
+    return 100 * np.mean(np.less_equal.outer(errors, TARGETS))
 
 
 @cache
-def measure():
-    """A table of runs for each kind of budget."""
-    for method in METHODS:  # Imports and first calls are not timed.
-        run(method, 1, 1, 1000)
-    equal_evaluations, equal_time = [], []
-    for function in FUNCTIONS:
-        for instance in INSTANCES:
-            for method in METHODS:
-                first = run(method, function, instance, EVALUATIONS)
-                affordable = int(first["nfev"] * SECONDS / first["seconds"])
-                equal_evaluations.append(first)
-                equal_time.append(run(method, function, instance, affordable))
-    return {"evaluations": pd.DataFrame(equal_evaluations), "time": pd.DataFrame(equal_time)}
+def score_after(name, dim, evaluations):
+    import ioh
 
-
-def report(budget):
-    runs = measure()[budget]
-    comparison = sf.compare(runs)
-    lines = []
-    for method, rank in comparison.mean_ranks.items():
-        own = runs[runs["method"] == method]
-        lines += [
-            Quality(rank, label=f"{method}, mean rank"),
-            Quality((own["fun"] <= SOLVED).sum(), label=f"{method}, runs solved"),
-            Quality(own["nfev"].median(), label=f"{method}, median evaluations"),
-            Quality(own["seconds"].median() * 1e3, label=f"{method}, median CPU ms"),
+    return score(
+        [
+            final_error(SOLVERS[name], ioh.get_problem(f, instance, dim), evaluations, instance)
+            for f, instance in itertools.product(FUNCTIONS, INSTANCES)
         ]
-    for problem, medians in comparison.medians.iterrows():
-        best, peer = medians[list(OURS)].idxmin(), medians.drop(list(OURS)).idxmin()
-        label = f"{problem}, median error of {best}"
-        lines.append(Quality(medians[best], label=label, peer=peer, peer_value=medians[peer]))
-    return lines
+    )
+
+
+def timed_run(name, function, instance, evaluations):
+    """The error, the CPU time and the evaluations made, with nothing between method and problem."""
+    import ioh
+
+    problem = ioh.get_problem(function, instance, 10)
+    bounds, start = bounds_of(problem), time.process_time()
+    SOLVERS[name](problem, bounds, evaluations, instance)
+    return error_of(problem), time.process_time() - start, problem.state.evaluations
+
+
+def score_within(name, seconds):
+    """The score of runs that take from 90% to 100% of this much CPU time.
+
+    Methods plan by their budget, so a run that misses is repeated with the evaluations that its
+    rate affords. One that is too short counts after a few tries; one that is too long never does.
+    """
+    errors, evaluations = [], 10_000
+    for function, instance in itertools.product(FUNCTIONS, INSTANCES):
+        for attempt in itertools.count():
+            error, spent, made = timed_run(name, function, instance, evaluations)
+            evaluations = max(int(0.96 * min(made, evaluations) * seconds / spent), 100)
+            if spent <= seconds and (spent >= 0.9 * seconds or attempt >= 2):
+                break
+        errors.append(error)
+    return score(errors)
+
+
+def beside(ours, least, peers):
+    """Our score beside each peer's, the best first."""
+    best, *others = sorted(peers, key=peers.get, reverse=True)
+    return [
+        Quality(ours, at_least=least, peer=best, peer_value=peers[best]),
+        *(Quality(ours, peer=name, peer_value=peers[name]) for name in others),
+    ]
+
+
+def equal_evaluations(dim, evaluations):
+    least, peers = BUDGETS[dim, evaluations]
+    ours = score_after(DEFAULT, dim, evaluations)
+    return beside(ours, least, {name: score_after(name, dim, evaluations) for name in peers})
+
+
+def equal_time():
+    ours = score_within(DEFAULT, OUR_SECONDS)
+    peers = {name: score_within(name, PEER_SECONDS) for name in TIMED_PEERS}
+    return beside(ours, max(peers.values()), peers)
+
+
+def one_method(method, namesake):
+    ours = score_after(f"swarmfit {method}", 10, 10_000)
+    if not namesake:
+        return Quality(ours)
+    return Quality(ours, peer=namesake, peer_value=score_after(namesake, 10, 10_000))
 
 
 def rows():
-    for budget in ("evaluations", "time"):
-        yield f"equal {budget}", partial(report, budget)
+    for dim, evaluations in BUDGETS:
+        name = f"auto, {dim}-D, {evaluations:,} evaluations"
+        yield name, partial(equal_evaluations, dim, evaluations)
+    yield f"auto, 10-D, {OUR_SECONDS * 1e3:g} ms against {PEER_SECONDS * 1e3:g} ms", equal_time
+    for method, namesake in [
+        ("cmaes", "modcma IPOP"),
+        ("bfgs", SLSQP),
+        ("jso", "minionpy jSO"),
+        ("jso", "pygmo sade"),
+        ("jso", "SciPy DE"),
+        ("pso", "pygmo pso"),
+        ("abc", "pygmo abc"),
+        ("gwo", "pygmo gwo"),
+        ("ngo", None),
+        ("random", None),
+    ]:
+        yield f"{method} alone, 10-D, 10,000 evaluations", partial(one_method, method, namesake)
