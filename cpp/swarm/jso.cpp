@@ -103,7 +103,8 @@ class Jso final : public Swarm {
   static constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 
   Rows move(Index count, double progress) override {
-    shrink_to(std::lround(first_size_ - progress * (first_size_ - last_size_)));
+    const Index planned = std::lround(first_size_ - progress * (first_size_ - last_size_));
+    shrink_to(std::max(planned, last_size_));
     retired_count_ = std::min(retired_count_, size_);
     turn_ %= size_;
     count = std::min(count, size_);
