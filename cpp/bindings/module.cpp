@@ -2,6 +2,9 @@
 
 PYBIND11_MODULE(_core, module) {
   using namespace swarmfit::bindings;
+  // Modules built with one pybind11 share their translators, and some turn every exception into a
+  // RuntimeError. A module's own comes first.
+  pybind11::register_local_exception_translator(pybind11::detail::translate_exception);
   register_base(module);
   register_swarm(module.def_submodule("swarm"));
   register_batch(module.def_submodule("batch"));

@@ -88,15 +88,15 @@ void register_swarm_objectives(py::module_ module) {
       .def(py::init<py::object, py::tuple, py::object, py::function>());
 
   py::classh<Compiled, Objective>(module, "CompiledObjective")
-      .def(py::init([](const py::capsule& function) {
+      .def(py::init([](const py::capsule& function, bool exclusive) {
         return std::make_unique<Compiled>(
             reinterpret_cast<Compiled::Function>(function.get_pointer()),
-            PyCapsule_GetContext(function.ptr()));
+            PyCapsule_GetContext(function.ptr()), exclusive);
       }))
-      .def(py::init([](std::uintptr_t checked_function, std::uintptr_t data) {
+      .def(py::init([](std::uintptr_t checked_function, std::uintptr_t data, bool exclusive) {
         return std::make_unique<Compiled>(
             reinterpret_cast<Compiled::CheckedFunction>(checked_function),
-            reinterpret_cast<void*>(data));
+            reinterpret_cast<void*>(data), exclusive);
       }))
       .def_property_readonly("failed_point", &Compiled::failed_point);
 

@@ -17,9 +17,10 @@ bool CompiledObjective::call(double* point, Index dim, double& value) const {
 }
 
 void CompiledObjective::evaluate(ConstView points, MatrixView values) {
+  static std::mutex turn;
   std::once_flag first_failure;
   const Index piece = std::clamp<double>(kTaskSeconds / seconds_per_point_, 1, 1 << 20);
-  parallel_ranges(points.rows, piece, [&](Index first, Index count) {
+  const auto score = [&](Index first, Index count) {
     using Clock = std::chrono::steady_clock;
     const auto started = first == 0 ? Clock::now() : Clock::time_point();
     // The function gets a copy, which it is free to write to.
@@ -35,7 +36,13 @@ void CompiledObjective::evaluate(ConstView points, MatrixView values) {
     if (first == 0) {
       seconds_per_point_ = std::chrono::duration<double>(Clock::now() - started).count() / count;
     }
-  });
+  };
+  if (!exclusive_) return parallel_ranges(points.rows, piece, score);
+  for (Index i = 0; i < points.rows; ++i) {
+    checkpoint();
+    const std::lock_guard lock(turn);
+    score(i, 1);
+  }
 }
 
 }  // namespace swarmfit

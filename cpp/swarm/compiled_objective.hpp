@@ -17,8 +17,11 @@ class CompiledObjective final : public Objective {
   // The same, but it writes the value and returns 0, or returns something else if it failed.
   using CheckedFunction = int (*)(int dim, double* point, void* data, double* value);
 
-  CompiledObjective(Function function, void* data) : function_(function), data_(data) {}
-  CompiledObjective(CheckedFunction function, void* data) : checked_(function), data_(data) {}
+  // No two calls of `exclusive` functions overlap in this process, even from different runs.
+  CompiledObjective(Function function, void* data, bool exclusive = false)
+      : function_(function), data_(data), exclusive_(exclusive) {}
+  CompiledObjective(CheckedFunction function, void* data, bool exclusive = false)
+      : checked_(function), data_(data), exclusive_(exclusive) {}
 
   void evaluate(ConstView points, MatrixView values) override;
 
@@ -31,6 +34,7 @@ class CompiledObjective final : public Objective {
   Function function_ = nullptr;
   CheckedFunction checked_ = nullptr;
   void* data_;
+  bool exclusive_;
   double seconds_per_point_ = INFINITY;
   std::vector<double> failed_point_;
 };

@@ -5,11 +5,12 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from .._core import swarm
@@ -82,7 +83,12 @@ class _Slot:
             self._hold(memory, value, False)
 
 
-def _checked(call: Any) -> Any:
+class _Checked(NamedTuple):
+    cfunc: Any
+    is_parallel: bool
+
+
+def _checked(call: Any) -> _Checked:
     """Compile ``call(dim, point, data)`` to a C function that returns 1 if it raises."""
 
     @numba.cfunc(_CHECKED)
@@ -93,11 +99,20 @@ def _checked(call: Any) -> Any:
             return 1
         return 0
 
-    return checked
+    # The listing also holds whatever the user's function calls.
+    return _Checked(checked, "numba_parallel_for" in checked.inspect_llvm())
+
+
+def uses_workqueue() -> bool:
+    """Whether numba's threads are of the kind that aborts the process if two callers overlap."""
+    try:
+        return numba.threading_layer() == "workqueue"
+    except ValueError:  # Nothing parallel has been compiled.
+        return False
 
 
 @lru_cache(maxsize=64)
-def _compile_jitted(fun: Any, kind: Any, integers: bool) -> tuple[Any, _Slot]:
+def _compile_jitted(fun: Any, kind: Any, integers: bool) -> tuple[_Checked, _Slot]:
     slot = _Slot(kind)
     read, has_args = slot.read, len(kind) > 0
 
@@ -113,8 +128,7 @@ def _compile_jitted(fun: Any, kind: Any, integers: bool) -> tuple[Any, _Slot]:
 
 
 @lru_cache(maxsize=64)
-def _compile_cfunc(fun: Any) -> tuple[Any, Callable]:
-    # A cfunc prints its exception and returns 0, so its source is compiled again without that.
+def _compile_cfunc(fun: Any) -> tuple[_Checked, Callable]:
     signature = fun._sig
     count, point, *data = (*signature.args, None, None)[: max(2, len(signature.args))]
     if not (
@@ -127,10 +141,36 @@ def _compile_cfunc(fun: Any) -> tuple[Any, Callable]:
             "a cfunc must have the signature float64(intc, CPointer(float64)), "
             f"with or without a last voidptr, got {signature}"
         )
-    body = numba.njit(signature)(fun.__wrapped__)
-    call = body if data else numba.njit(lambda dim, point, _: body(dim, point))
+    body = _body_of(fun)
+    call = numba.njit(lambda dim, point, data: body(dim, point, data))
     from_array = numba.njit(lambda x: call(len(x), _doubles(x.ctypes.data), _null()))
     return _checked(call), from_array
+
+
+def _body_of(fun: Any) -> Any:
+    """A call of the code inside a cfunc, whose C wrapper would print an exception and return 0."""
+    result, arguments = fun._sig.return_type, fun._sig.args
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        context.add_linking_libs([fun._library])
+        convention = context.call_conv
+        body = cgutils.get_or_insert_function(
+            builder.module,
+            convention.get_function_type(result, arguments),
+            fun.native_name.removeprefix("cfunc."),
+        )
+        status, value = convention.call_function(
+            builder, body, result, arguments, values[: len(arguments)]
+        )
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return value
+
+    @intrinsic
+    def call(_: Any, dim: Any, point: Any, data: Any) -> Any:
+        return result(arguments[0], _DOUBLES, types.voidptr), generate
+
+    return call
 
 
 @intrinsic
@@ -147,8 +187,9 @@ def _null(_: Any) -> Any:
 
 
 @contextmanager
-def _open(checked: Any, data: int, repeat: Callable) -> Iterator[swarm.Objective]:
-    objective = swarm.CompiledObjective(checked.address, data)
+def _open(checked: _Checked, data: int, repeat: Callable) -> Iterator[swarm.Objective]:
+    exclusive = checked.is_parallel and uses_workqueue()
+    objective = swarm.CompiledObjective(checked.cfunc.address, data, exclusive)
     try:
         yield objective
     except RuntimeError as error:

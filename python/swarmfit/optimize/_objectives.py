@@ -87,7 +87,13 @@ def _c_objective(fun: LowLevelCallable) -> swarm.Objective:
         raise ValueError(
             f"fun must have one of the signatures {_C_SIGNATURES}, got {fun.signature!r}"
         )
-    return swarm.CompiledObjective(tuple.__getitem__(fun, 0))
+    exclusive = False
+    if "numba" in sys.modules:
+        from ._numba import uses_workqueue
+
+        # A bare address may be that of a parallel cfunc.
+        exclusive = uses_workqueue()
+    return swarm.CompiledObjective(tuple.__getitem__(fun, 0), exclusive)
 
 
 def _score_batch(fun: Callable, args: tuple, space: Space, rows: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """A method written in Python, under the core's run loop."""
 
 import inspect
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -36,13 +37,23 @@ class _Adapter:
             self._optimizer.tell(values)
 
 
+def _parameters(method: Any) -> Mapping[str, inspect.Parameter]:
+    # A metaclass, such as a jitclass has, takes anything and hands it on to __init__.
+    if isinstance(method, type) and type(method).__call__ is not type.__call__:
+        method = method.__init__  # type: ignore[misc]
+    try:
+        return inspect.signature(method).parameters
+    except ValueError:  # Extension types may have no signature.
+        return {}
+
+
 def start_own_run(space: Space, method: Any, settings: Settings) -> swarm.Run:
     """Construct ``method`` with those of the run's settings that it has parameters for."""
     if not callable(method):
         raise ValueError(
             f"method must be one of {swarm.method_names()} or an ask/tell class, got {method!r}"
         )
-    parameters = inspect.signature(method).parameters
+    parameters = _parameters(method)
     takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
     offered = {
         "population": settings.population,
