@@ -1,5 +1,6 @@
 """Time per evaluation of a whole run, objective included."""
 
+import statistics
 from functools import partial
 
 import numpy as np
@@ -7,10 +8,11 @@ import numpy as np
 import swarmfit as sf
 
 from ._optimizer_peers import PygmoProblem, iterations, run_mealpy_ngo, run_pygmo
-from .harness import Peer, Speed, Threads
+from .harness import Line, Peer, Speed, Threads, ratio_text
 
 # (population, dimensions) -> evaluations, which every method spends in whole iterations
 BUDGETS = {(50, 30): 20_050, (100, 644): 5_100}
+_numba_ratios = []
 
 
 def ours(fun, bounds, method, population, evaluations, n_jobs=1, **settings):
@@ -70,15 +72,26 @@ def against_mealpy(population, dim):
     )
 
 
-def against_numba(method):
+class AgainstNumba(Speed):
+    """A row that counts towards the geometric mean."""
+
+    def lines(self, name, seconds):
+        for line in super().lines(name, seconds):
+            if line.ratio:
+                _numba_ratios.append(float(line.ratio.removesuffix("x")))
+            yield line
+
+
+def against_numba(method, population, dim):
     from . import _numba_swarms
 
-    f = sf.functions.Rastrigin(30, instance=0)
-    budget = BUDGETS[50, 30]
-    loops = partial(getattr(_numba_swarms, method), 50, 30, iterations(method, 50, budget))
-    return Speed(
-        partial(ours, f, f.bounds, method, 50, budget),
-        [Peer("numba loops", loops, 3)],
+    f = sf.functions.Rastrigin(dim, instance=0)
+    budget = BUDGETS[population, dim]
+    size = population, dim, iterations(method, population, budget)
+    peer = partial(getattr(_numba_swarms, method), _numba_swarms.rastrigin, *size)
+    return AgainstNumba(
+        partial(ours, f, f.bounds, method, population, budget),
+        [Peer("tuned numba", peer)],
         same_work(f, budget),
         per=budget,
     )
@@ -150,10 +163,23 @@ def rows():
     for population, dim in BUDGETS:
         yield f"NGO, Rastrigin, {population} x {dim}-D", partial(against_mealpy, population, dim)
     for method in ("pso", "gwo", "abc", "ngo"):
-        yield f"{method.upper()} against loops, 50 x 30-D", partial(against_numba, method)
+        for population, dim in BUDGETS:
+            yield (
+                f"{method.upper()} against numba, {population} x {dim}-D",
+                partial(against_numba, method, population, dim),
+            )
     for method in ("pso", "gwo", "abc"):
         yield f"{method.upper()}, overhead per Python call, 30-D", partial(python_overhead, method)
     for kind in ("numba", "vectorized NumPy"):
         yield f"PSO, {kind} objective, 30-D", partial(other_objective, kind)
     yield "PSO, whole run of 100 evaluations, 2-D", short_run
     yield "PSO, numba objective, 644-D, two threads", threaded_numba
+
+
+def summary():
+    if _numba_ratios:
+        mean = statistics.geometric_mean(_numba_ratios)
+        name = f"geometric mean of {len(_numba_ratios)} ratios to numba"
+        yield Line(
+            name, ratio=ratio_text(mean), target="≥ 2x", verdict="met" if mean >= 2 else "missed"
+        )

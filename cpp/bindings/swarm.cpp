@@ -70,11 +70,10 @@ py::tuple history_of(const Run& run) {
 // All that a result shows, since a call for each part would outlast a short run.
 py::tuple outcome_of(const Run& run) {
   const py::tuple history = history_of(run);
-  const auto [members, values] = run.population();
+  auto [members, values] = run.population();
   return py::make_tuple(array_of(run.best_point()), run.best_value(), run.evaluations(),
                         run.iterations(), name_of(run.stop()), history[0], history[1],
-                        py::array_t<double>({members.rows, members.cols}, members.data),
-                        array_of(values));
+                        to_numpy(std::move(members)), array_of(values));
 }
 
 // The table of a space with these (lo, hi) pairs, or None unless all are in order and in range.

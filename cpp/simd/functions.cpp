@@ -16,19 +16,20 @@ SWARMFIT_INLINE T square(T x) {
   return x * x;
 }
 
-constexpr double sine_coefficient(int term) {
-  return term == 0 ? pi : -sine_coefficient(term - 1) * pi * pi / (2 * term * (2 * term + 1));
-}
+// sin(pi x) / x in powers of x^2, fitted at the Chebyshev nodes of |x| <= 1/2 to within 4e-16.
+constexpr double kSine[] = {3.1415926535897927,    -5.1677127800497855,   2.5501640398618677,
+                            -0.599264528825224,    0.08214587881631043,   -0.0073703643265304155,
+                            0.0004659870158043378, -2.113362735205297e-05};
 
-// sin(pi x) for |x| <= 1/2, where ten terms of its series leave an error below 3e-16.
-SWARMFIT_INLINE V sin_pi_near_zero(V x) {
-  const V x2 = x * x;
-  V sum(sine_coefficient(9));
-  unroll<9>([&](auto i) SWARMFIT_INLINE_LAMBDA {
-    constexpr double kCoefficient = sine_coefficient(8 - i);
-    sum = xsimd::fma(sum, x2, V(kCoefficient));
+// amplitude sin(pi x) for |x| <= 1/2. Even and odd powers are summed apart, to halve the wait.
+SWARMFIT_INLINE V sin_pi_near_zero(V x, double amplitude = 1) {
+  const V x2 = x * x, x4 = x2 * x2;
+  V even(amplitude * kSine[6]), odd(amplitude * kSine[7]);
+  unroll<3>([&](auto i) SWARMFIT_INLINE_LAMBDA {
+    even = xsimd::fma(even, x4, V(amplitude * kSine[4 - 2 * i]));
+    odd = xsimd::fma(odd, x4, V(amplitude * kSine[5 - 2 * i]));
   });
-  return sum * x;
+  return xsimd::fma(odd, x2, even) * x;
 }
 
 SWARMFIT_INLINE V sin_pi(V x) {
@@ -37,7 +38,9 @@ SWARMFIT_INLINE V sin_pi(V x) {
 }
 
 // Equal to (1 - cos(2 pi x)) / 2, but it keeps its digits near the optimum.
-SWARMFIT_INLINE V sin_pi_squared(V x) { return square(sin_pi_near_zero(x - xsimd::nearbyint(x))); }
+SWARMFIT_INLINE V sin_pi_squared(V x, double amplitude = 1) {
+  return square(sin_pi_near_zero(x - xsimd::nearbyint(x), amplitude));
+}
 
 // exp(x) - 1 for x <= 0. Near 0 it comes from the series, which keeps its digits there.
 SWARMFIT_INLINE V expm1_nonpositive(V x) {
@@ -67,6 +70,13 @@ struct Points {
       values = xsimd::select(Part<double>{i}.mask(), values, V(value_of(rows[i])));
     }
     return values;
+  }
+  // Each point's sum over the lanes of its vector.
+  SWARMFIT_INLINE V totals(auto vector_of) const {
+    V vectors[kLanes<double>];
+    unroll<kLanes<double>>([&](auto i) SWARMFIT_INLINE_LAMBDA { vectors[i] = 0.0; });
+    for (Index i = 0; i < count; ++i) vectors[i] = vector_of(rows[i]);
+    return xsimd::haddp(vectors);
   }
   SWARMFIT_INLINE V operator[](Index j) const {
     return each([&](const double* x) { return x[j] - shift[j]; });
@@ -100,7 +110,7 @@ struct Points {
       return total;
     }
     const auto add = [](V a, V b) { return a + b; };
-    return each([&](const double* x) { return xsimd::reduce_add(fold(x, 0, add, term)); });
+    return totals([&](const double* x) { return fold(x, 0, add, term); });
   }
   SWARMFIT_INLINE V product(auto term) const {
     return each([&](const double* x) {
@@ -113,12 +123,12 @@ struct Points {
   }
   // The sum of term(z_j, z_(j+1)).
   SWARMFIT_INLINE V sum_of_neighbours(auto term) const {
-    return each([&](const double* x) {
+    return totals([&](const double* x) {
       V total(0.0);
       for_each_vector<double>(dim - 1, [&](Index j, auto lanes) SWARMFIT_INLINE_LAMBDA {
         total += lanes.keep(term(at(x, j, lanes), at(x, j + 1, lanes)));
       });
-      return xsimd::reduce_add(total);
+      return total;
     });
   }
 };
@@ -137,7 +147,7 @@ SWARMFIT_INLINE V rosenbrock(Points z) {
 }
 
 SWARMFIT_INLINE V rastrigin(Points z) {
-  return z.sum([](V z) { return z * z + 20.0 * sin_pi_squared(z); });
+  return z.sum([](V z) { return z * z + sin_pi_squared(z, __builtin_sqrt(20.0)); });
 }
 
 SWARMFIT_INLINE V ackley(Points z) {

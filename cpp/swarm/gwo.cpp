@@ -24,9 +24,7 @@ class GreyWolves final : public Swarm {
 
   Rows move(Index count, double progress) override {
     const double a = 2 * (1 - progress);
-    for (Index i = 0; i < count; ++i) {
-      moves_.encircle(random_.state(), box_, a, leaders_, members_[i]);
-    }
+    moves_.encircle(random_.state(), box_, a, leaders_, members_.row_range(0, count));
     return first_rows(members_, count);
   }
 

@@ -12,12 +12,11 @@ class Goshawks final : public Swarm {
 
  private:
   Rows move(Index count, double progress) override {
-    for (Index i = 0; i < count; ++i) {
-      if (chasing_) {
-        moves_.chase(random_.state(), box_, 0.02 * (1 - progress), members_[i], trials_[i]);
-      } else {
-        strike(i);
-      }
+    if (chasing_) {
+      const double radius = 0.02 * (1 - progress);
+      moves_.chase(random_.state(), box_, radius, members_, trials_.row_range(0, count));
+    } else {
+      for (Index i = 0; i < count; ++i) strike(i);
     }
     return first_rows(trials_, count);
   }

@@ -1,5 +1,7 @@
 // Particle swarm optimisation (Kennedy and Eberhart 1995), with the constriction weights of Clerc
 // and Kennedy (2002). The members are the particles' own best points.
+#include <cmath>
+
 #include "swarm/swarm.hpp"
 
 namespace swarmfit {
@@ -26,6 +28,7 @@ class ParticleSwarm final : public Swarm {
 
  private:
   static constexpr Index kReach = 2;
+  static constexpr double kFirstBrakeGap = 1e-9;
 
   // Each particle sets off half way to another uniform point.
   void begin() override {
@@ -40,6 +43,10 @@ class ParticleSwarm final : public Swarm {
   Rows move(Index count, double progress) override {
     simd::ParticleWeights weights = weights_;
     weights.inertia += progress * (last_inertia_ - weights.inertia);
+    // If all stopped on walls, the swarm would settle on one that is near the optimum. So half of
+    // them brake before it, until they are within a gap that widens, lest they miss an optimum on
+    // it.
+    weights.brake_gap = std::pow(kFirstBrakeGap, 1 - progress);
     choose_guides();
     moves_.fly(random_.state(), box_, weights, positions_.row_range(0, count), velocities_,
                members_, guides_.data());

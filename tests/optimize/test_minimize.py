@@ -18,7 +18,9 @@ ends = st.floats(-1e100, 1e100)
 
 
 @given(
-    bounds=st.lists(st.tuples(ends, ends).map(sorted), min_size=1, max_size=10),
+    bounds=st.lists(st.tuples(ends, ends).map(sorted), min_size=1, max_size=10).filter(
+        lambda pairs: any(lo < hi for lo, hi in pairs)
+    ),
     budget=st.integers(1, 300),
     population=st.none() | st.integers(3, 40),
     seed=st.integers(0, 2**70),

@@ -38,6 +38,11 @@ class Stream:
         words = self.words(dim)
         return (words >> 32) / 2**32, (words & 0xFFFFFFFF) / 2**32
 
+    def matrix_pair(self, rows, dim):
+        """Two (rows, dim) matrices. Each generator fills a whole column before its next one."""
+        blocks = [[self.vector_pair(8) for _ in range(rows)] for _ in range(0, dim, 8)]
+        return np.concatenate(blocks, axis=-1).swapaxes(0, 1)[..., :dim]
+
     def word(self):
         self.buffer = self.buffer or self.words(64).tolist()
         return self.buffer.pop(0)

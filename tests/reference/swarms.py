@@ -1,7 +1,5 @@
 """The four swarms as their equations. Each calls ``f`` on every point, in the core's order."""
 
-import math
-
 import numpy as np
 
 from .random_stream import Stream
@@ -35,7 +33,8 @@ class Swarm:
         everyone, cap = np.arange(self.size), (self.hi - self.lo) / 2
         x = self.x.copy()
         v = np.array([(self.anywhere() - row) / 2 for row in x])
-        for inertia in np.linspace(w, w if w_end is None else w_end, iterations, endpoint=False):
+        for t in range(iterations):
+            inertia = w if w_end is None else w + (w_end - w) * t / iterations
             for i in everyone:
                 near = (i + np.arange(-2, 3)) % self.size if topology == "ring" else everyone
                 guide = self.x[near[self.values[near].argmin()]]
@@ -43,17 +42,17 @@ class Swarm:
                 v[i] = inertia * v[i] + c1 * r1 * (self.x[i] - x[i]) + c2 * r2 * (guide - x[i])
             v = v.clip(-cap, cap)
             free = x + v
-            x = free.clip(self.lo, self.hi)
-            v[x != free] = 0
+            inside = free.clip(self.lo, self.hi)
+            gap = 1e-9 ** (1 - t / iterations) * (self.hi - self.lo)
+            brakes = (inside != free) & (abs(inside - x) > gap) & (everyone[:, None] % 2 == 1)
+            x = np.where(brakes, (x + inside) / 2, inside)
+            v[inside != free] = 0
             self.keep_better(everyone, x)
 
     def gwo(self, iterations):
         seen, seen_values = self.x.copy(), self.values
-        slots = [
-            0,
-            1,
-            2,
-        ]  # Which leader gets which random numbers: a newcomer takes the vacant slot.
+        # Which leader gets which random numbers: a newcomer takes the vacant slot.
+        slots = [0, 1, 2]
         for t in range(iterations):
             for i in range(max(3, t * self.size), len(seen)):
                 worst = seen_values[slots].argmax()
@@ -62,12 +61,7 @@ class Swarm:
             assert set(slots) == set(seen_values.argsort()[:3])
             a = 2 * (1 - t / iterations)
             for wolf in self.x:
-                draws = [self.random.vector_pair(8) for _ in range(3 * math.ceil(self.dim / 8))]
-                r1, r2 = (
-                    np.reshape(draws, (-1, 3, 2, 8))
-                    .transpose(2, 1, 0, 3)
-                    .reshape(2, 3, -1)[..., : self.dim]
-                )
+                r1, r2 = self.random.matrix_pair(3, self.dim)
                 moves = seen[slots] - a * (2 * r1 - 1) * abs(2 * r2 * seen[slots] - wolf)
                 wolf[:] = moves.mean(axis=0).clip(self.lo, self.hi)
             seen, seen_values = np.r_[seen, self.x], np.r_[seen_values, self.score(self.x)]

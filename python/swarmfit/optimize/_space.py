@@ -11,6 +11,11 @@ from .._arguments import real_number
 from .._core import swarm
 from ._dimensions import LARGEST_BOUND, Choice, Dimension, Integer, Real, check_range
 
+_FORM = (
+    "Give one (lo, hi) pair per variable, as in [(-8, 8), (-8, 8)]; "
+    "for arrays of lower and upper ends, list(zip(lower, upper))."
+)
+
 
 class Space:
     """Checked bounds, which turn the core's rows of numbers into the user's values.
@@ -35,13 +40,17 @@ class Space:
         self.names = list(bounds) if isinstance(bounds, Mapping) else None
         self.dtype: type = np.float64
         self._dimensions: list[Dimension] = []
-        if hasattr(bounds, "lb") and hasattr(bounds, "ub"):
+        has_named_ends = hasattr(bounds, "lb") and hasattr(bounds, "ub")
+        if has_named_ends:
             bounds = np.column_stack(np.broadcast_arrays(bounds.lb, bounds.ub))
         table = None if self.names else _plain_table(bounds)
         if table is None:
             self._read_dimensions(bounds)
         else:
             self.table: np.ndarray = table
+        # (lower, upper) arrays of two variables with one range would pass for two fixed variables.
+        if not (self.names or has_named_ends) and _all_are_fixed_pairs(self.table):
+            raise ValueError(f"bounds fix every variable, so there is nothing to search. {_FORM}")
 
     def _read_dimensions(self, bounds: Any) -> None:
         if isinstance(bounds, str) or not isinstance(bounds, Iterable):
@@ -148,12 +157,18 @@ def _plain_table(bounds: Any) -> np.ndarray | None:
     return swarm.plain_table(pairs, LARGEST_BOUND) if pairs.dtype.kind in "fiu" else None
 
 
+def _all_are_fixed_pairs(table: np.ndarray) -> bool:
+    return all(
+        kind == swarm.PLAIN and lo == hi for kind, lo, hi, _ in map(np.ndarray.tolist, table)
+    )
+
+
 def _pair(name: str, entry: Any) -> tuple[float, float]:
     try:
         lo, hi = entry
     except (TypeError, ValueError):
         raise ValueError(
-            f"{name} must be a (lo, hi) pair, Real, Integer or Choice, got {entry!r}"
+            f"{name} must be a (lo, hi) pair, Real, Integer or Choice, got {entry!r}. {_FORM}"
         ) from None
     lo, hi = real_number(f"the low end of {name}", lo), real_number(f"the high end of {name}", hi)
     check_range(name, lo, hi)
