@@ -7,13 +7,15 @@ namespace swarmfit {
 
 double Dimension::count() const { return std::floor((hi - lo) / step) + 1; }
 
+double Dimension::position(double coordinate) const {
+  const double values = count();
+  return std::min(std::floor((coordinate + 1) / 2 * values), values - 1);
+}
+
 double Dimension::decode(double coordinate) const {
   if (kind == plain) return coordinate;
+  if (kind == discrete) return lo + step * position(coordinate);
   const double share = (coordinate + 1) / 2;
-  if (kind == discrete) {
-    const double values = count();
-    return lo + step * std::min(std::floor(share * values), values - 1);
-  }
   if (share <= 0) return lo;
   if (share >= 1) return hi;
   const double value = kind == real ? lo + share * (hi - lo)

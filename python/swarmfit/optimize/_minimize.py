@@ -116,7 +116,7 @@ def _define(name: str, *, maximize: bool) -> Callable[..., OptimizeResult]:
         bounds: Any,
         *,
         args: Any = (),
-        method: Any = "pso",
+        method: Any = "auto",
         population: int | None = None,
         max_evals: int | None = None,
         max_iter: int | None = None,
