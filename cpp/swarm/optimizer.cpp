@@ -54,8 +54,18 @@ Index Options::word(const char* name, std::initializer_list<const char*> words) 
 void Options::refuse_unread(const std::string& method) const {
   for (const auto& [name, value] : given_) {
     if (std::find(known_.begin(), known_.end(), name) != known_.end()) continue;
+    // A method tells its options only by reading them, so each is made once, on a tiny space.
+    const Space tiny = {{Dimension::discrete, 0, 1}};
+    const OptionValues none;
+    std::string advice;
+    for (const auto& [other, factory] : methods()) {
+      Options read(none);
+      factory({tiny, {}, 1, 0, 0}, read);
+      if (std::ranges::count(read.known_, name) == 0) continue;
+      advice += join(advice.empty() ? ". To use it, pass" : " or", " method=\"", other, "\"");
+    }
     throw std::invalid_argument(
-        join("method '", method, "' has no option '", name, "'; it has ", listed(known_)));
+        join("method '", method, "' has no option '", name, "'; it has ", listed(known_), advice));
   }
 }
 
