@@ -1,4 +1,4 @@
-"""Swarm optimisers for functions on a box."""
+"""Optimisers for functions on a box."""
 
 from ._ask_tell import ABC, CMAES, GWO, JSO, NGO, PSO
 from ._dimensions import Choice, Integer, Real

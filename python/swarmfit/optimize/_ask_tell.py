@@ -130,7 +130,7 @@ class NGO(AskTell, method="ngo"):
     """Northern goshawk optimisation. It is drawn to the origin."""
 
 
-class CMAES(AskTell, method="cmaes", options='``covariance``: "full" or "diagonal".'):
+class CMAES(AskTell, method="cmaes", options='``covariance``: "auto", "full" or "diagonal".'):
     """The covariance matrix adaptation evolution strategy, with restarts."""
 
 

@@ -10,12 +10,12 @@ from scipy.optimize import OptimizeResult
 from .._core import swarm
 from .._progress import INTERVAL, progress_bar
 from ._ask_tell import name_or_class
-from ._objectives import objective_threads, open_objective
+from ._objectives import objective_batch, objective_threads, open_objective
 from ._own_method import start_own_run
 from ._run import check_settings, result_of, start_run
 from ._space import Space
 
-_DOC = """Find the {best} value of a function on a box, with a swarm.
+_DOC = """Find the {best} value of a function on a box.
 
     Parameters
     ----------
@@ -28,13 +28,18 @@ _DOC = """Find the {best} value of a function on a box, with a swarm.
         ``x`` is a dict.
     args : tuple, default=()
         Further arguments of ``fun``.
-    method : {{"pso", "abc", "gwo", "ngo", "random", "grid"}} or class, default="pso"
-        A class needs ``ask()`` and ``tell(values)``.
+    method : str or class, default="auto"
+        "auto" shares the budget among several kinds of search, by what they find. The others are
+        "cmaes", "jso" (differential evolution), "bfgs" (quasi-Newton, for smooth functions), the
+        swarms "pso", "abc", "gwo" and "ngo", "random" and "grid". A class needs ``ask()`` and
+        ``tell(values)``.
     population : int, optional
-        The default grows with the budget, from 5 to 50.
+        A swarm's members: by default from 5 to 50, growing with the budget. For "cmaes" and "jso"
+        it is the first population, and for "bfgs" the points from whose best it starts. For
+        "auto" it is the batch to fill, in place of what ``vectorized`` and ``workers`` imply.
     max_evals : int, optional
         The most evaluations. Without ``max_iter`` the default is 10,000 per variable, or the
-        whole grid.
+        whole grid. If no variable is real, "auto" scores no point twice, and may finish early.
     max_iter : int, optional
         The most iterations after the first population.
     max_time : float, optional
@@ -42,13 +47,15 @@ _DOC = """Find the {best} value of a function on a box, with a swarm.
     target : float, optional
         Stop after the batch that reaches this value.
     x0 : array_like or dict, optional
-        A point to evaluate first.
+        A point to evaluate first, or several: the rows of an array, or a list of dicts.
     rng : int or numpy.random.Generator, optional
         One seed gives one result, at any thread count.
     vectorized : bool, default=False
         Whether ``fun`` takes an (n, dim) array, or a dict of columns, and returns n values.
+        "auto", "bfgs" and "jso" then fill batches of 8, which can change the points they visit.
     workers : int or map-like, optional
         A number of processes, or a function such as ``executor.map``, for a slow ``fun``.
+        Batches are filled as for ``vectorized``; above 8 processes, to the next multiple of 8.
     n_jobs : int, optional
         Threads for objectives that run without the GIL. The default is every usable CPU, or one
         if ``fun`` could write to its ``args`` or user data.
@@ -58,8 +65,8 @@ _DOC = """Find the {best} value of a function on a box, with a swarm.
     progress : bool, default=False
         Show a bar if stderr is a terminal.
     options : dict, optional
-        The method's own settings. PSO: ``w``, ``w_end``, ``c1``, ``c2``, ``max_speed``,
-        ``topology``. ABC: ``limit``.
+        The settings of the method that is named. "pso": ``w``, ``w_end``, ``c1``, ``c2``,
+        ``max_speed``, ``topology``. "abc": ``limit``. "cmaes": ``covariance``.
 
     Returns
     -------
@@ -110,7 +117,9 @@ def _asks_to_stop(callback: Callable, result: OptimizeResult) -> bool:
     return answer is True or answer is np.True_
 
 
-def _define(name: str, *, maximize: bool) -> Callable[..., OptimizeResult]:
+def _define(
+    name: str, *, maximize: bool, batch: int | None = None
+) -> Callable[..., OptimizeResult]:
     def optimize(
         fun: Any,
         bounds: Any,
@@ -154,6 +163,7 @@ def _define(name: str, *, maximize: bool) -> Callable[..., OptimizeResult]:
         method = name_or_class(method)
         # The objective comes first, so that compiling it does not count against max_time.
         with open_objective(fun, space, args, vectorized, workers) as objective:
+            settings = settings._replace(batch=batch or objective_batch(vectorized, workers))
             if isinstance(method, str):
                 run = start_run(space, method, settings)
             else:
@@ -169,6 +179,11 @@ def _define(name: str, *, maximize: bool) -> Callable[..., OptimizeResult]:
         name=name, best="highest" if maximize else "lowest", sign="-" if maximize else ""
     )
     return optimize
+
+
+def minimizer(batch: int) -> Callable[..., OptimizeResult]:
+    """`minimize` for a caller that knows how many points its objective scores at once."""
+    return _define("minimize", maximize=False, batch=batch)
 
 
 minimize = _define("minimize", maximize=False)

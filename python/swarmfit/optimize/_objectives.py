@@ -1,5 +1,6 @@
 """Each kind of ``fun`` as an objective of the core."""
 
+import math
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -17,6 +18,8 @@ from ._space import Space
 from ._values import batch_values, point_value
 
 _C_SIGNATURES = ("double (int, double *)", "double (int, double *, void *)")
+# The batch for an objective that scores several points at once, but does not say how many.
+USUAL_BATCH = 8
 
 
 def open_objective(
@@ -53,6 +56,17 @@ def open_objective(
     rows_are_points = space.is_numeric and space.dtype is np.float64
     to_points = None if rows_are_points else space.points
     return nullcontext(swarm.PointwiseObjective(fun, args, to_points, point_value))
+
+
+def objective_batch(vectorized: bool, workers: Any) -> int:
+    """How many points are scored in the time of one, threads aside: they must change no bit."""
+    if vectorized or callable(workers):
+        return USUAL_BATCH
+    if workers is None or workers == 1:
+        return 1
+    from joblib import effective_n_jobs
+
+    return math.ceil(effective_n_jobs(workers) / USUAL_BATCH) * USUAL_BATCH
 
 
 def objective_threads(fun: Any, args: tuple, n_jobs: int | None) -> int:

@@ -16,7 +16,7 @@ _MESSAGES = {
     "max_iter": "Reached max_iter.",
     "max_time": "Reached max_time.",
     "target": "Reached the target.",
-    "exhausted": "Evaluated every point of the grid.",
+    "exhausted": "Evaluated every point of the space.",
     "callback": "Stopped by the callback.",
     "interrupt": "Interrupted.",
 }
@@ -34,7 +34,7 @@ class Settings(NamedTuple):
     start: list[float]
     maximize: bool
     seed: int
-    batch: int = 1
+    batch: int = 1  # How many points the objective scores in the time of one.
 
 
 def check_settings(
@@ -49,7 +49,6 @@ def check_settings(
     maximize: bool,
     max_time: Any = None,
     target: Any = None,
-    batch: int = 1,
 ) -> Settings:
     if not (options is None or isinstance(options, Mapping)):
         raise ValueError(f"options must be a dict, got {options!r}")
@@ -63,7 +62,6 @@ def check_settings(
         [] if x0 is None else space.start_rows(x0),
         bool(maximize),
         seed_from(rng),
-        batch,
     )
 
 

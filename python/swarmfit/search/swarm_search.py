@@ -18,7 +18,8 @@ from .._blas import single_threaded_blas
 from .._core import search as core
 from .._input import plain_values
 from .._threads import inherited_n_jobs
-from ..optimize import minimize
+from ..optimize._minimize import minimizer
+from ..optimize._objectives import USUAL_BATCH
 from ._delegate import Delegator
 from ._generic import generic_scorer
 from ._native import native_scorer
@@ -27,6 +28,8 @@ from ._space import ParameterSpace, configured
 from .folds import as_rows, make_folds
 
 _DEFAULT_EVALUATIONS = 300
+# Threads share a batch of candidates. Its size ignores n_jobs, which must not change the result.
+_minimize = minimizer(USUAL_BATCH)
 
 
 class SwarmSearchCV(MetaEstimatorMixin, Delegator):
@@ -43,8 +46,9 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         Parameter names to `Real`, `Integer`, `Choice` or a list. A Choice may pick a Pipeline's
         step; that step's own parameters then apply to the items that have them.
     method : str or class
-        "pso", "abc", "gwo", "ngo", "random", or "grid" for every point of a discrete space.
+        Any method of `minimize`. "grid" tries every point of a discrete space.
     population : int, optional
+        As in `minimize`. "auto" fills batches of 8 candidates unless this says otherwise.
     max_evals : int, optional
         Proposals, repeats included. The default is 300, or the whole grid.
     cv : int, splitter or iterable of splits
@@ -62,7 +66,7 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
     error_score : nan or "raise"
         A candidate whose fit fails scores NaN and ranks last, or ends the search.
     options : dict, optional
-        Settings of the swarm, as in `minimize`.
+        Settings of the method, as in `minimize`.
     max_time : float, optional
         Seconds after which no further batch of candidates starts.
     random_state : int, Generator, RandomState or None
@@ -200,7 +204,7 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
     def _search(self, trials: core.Trials, space: ParameterSpace) -> None:
         unlimited = self.max_evals is None and self.method != "grid"
         with single_threaded_blas if self.native_ else inherited_n_jobs(self.n_jobs):
-            result = minimize(
+            result = _minimize(
                 trials,
                 space.bounds,
                 method=self.method,

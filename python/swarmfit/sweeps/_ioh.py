@@ -8,7 +8,8 @@ import ioh
 import numpy as np
 from scipy.optimize import OptimizeResult
 
-from ..optimize import Integer, minimize
+from ..optimize import Integer
+from ..optimize._minimize import minimizer
 from ._methods import Variant
 from ._problems import BaseProblem, Budget, run_arguments
 
@@ -31,7 +32,8 @@ class IohProblem(BaseProblem):
 
     def _solve(self, variant: Variant, seed: int, budget: Budget, n_jobs: Any) -> OptimizeResult:
         problem, sign = _make(*self._recipe), -1 if self.scored else 1
-        return minimize(
+        # ioh takes a batch only to save calls: each point costs the same as alone.
+        return minimizer(batch=1)(
             # ioh reads lists faster than arrays.
             lambda points: sign * np.asarray(problem(points.tolist())),
             self._bounds,

@@ -114,11 +114,12 @@ class Problem(BaseProblem):
         has_user_data = getattr(self.fun, "user_data", None) is not None
         if (
             has_user_data
+            or self.vectorized
             or (n_jobs is None and may_write(self.fun, self.args))
             or not self.space.is_numeric
         ):
             return None
-        return open_objective(self.fun, self.space, self.args, self.vectorized, None)
+        return open_objective(self.fun, self.space, self.args, False, None)
 
     def _identity(self) -> dict[str, Any]:
         owner = f"sf.Problem for {self.name!r}"
