@@ -22,8 +22,10 @@ class Grnn : public Step {
       per_feature_ = settings.option("spread", {"auto", "per_feature"},
                                      "a positive number, one a feature") == 1;
     }
-    const std::initializer_list<std::string_view> methods = {"pso", "abc", "gwo", "ngo", "random"};
-    swarm_.method = methods.begin()[settings.option("method", methods)];
+    std::vector<std::string> methods = method_names();
+    std::erase(methods, "grid");
+    swarm_.method = methods[settings.option("method", methods)];
+    swarm_.batch = 8;  // Threads share the points of a batch.
     if (!settings.holds<std::monostate>("max_evals"))
       swarm_.max_evals = settings.integer("max_evals", 1);
     swarm_.seed = settings.integer("random_state", 0);

@@ -66,15 +66,15 @@ const std::vector<double>& Settings::numbers(std::string_view name) const {
   return *values;
 }
 
-int Settings::option(std::string_view name, std::initializer_list<std::string_view> options,
+int Settings::option(std::string_view name, const std::vector<std::string>& options,
                      std::string_view otherwise) const {
   if (const auto* value = std::get_if<std::string>(&get(name))) {
     const auto found = std::ranges::find(options, *value);
     if (found != options.end()) return found - options.begin();
   }
   std::string expected(otherwise);
-  for (const std::string_view& option : options) {
-    if (!expected.empty()) expected += &option == options.end() - 1 ? " or " : ", ";
+  for (const std::string& option : options) {
+    if (!expected.empty()) expected += &option == &options.back() ? " or " : ", ";
     expected += join("'", option, "'");
   }
   refuse(name, expected);

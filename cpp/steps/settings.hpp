@@ -1,6 +1,5 @@
 #pragma once
 
-#include <initializer_list>
 #include <map>
 #include <string>
 #include <string_view>
@@ -30,7 +29,7 @@ class Settings {
   bool flag(std::string_view name) const;
   const std::vector<double>& numbers(std::string_view name) const;
   // The position of the value in `options`. `otherwise` describes what else the caller accepts.
-  int option(std::string_view name, std::initializer_list<std::string_view> options,
+  int option(std::string_view name, const std::vector<std::string>& options,
              std::string_view otherwise = {}) const;
 
   [[noreturn]] void refuse(std::string_view name, std::string_view expected) const;

@@ -5,10 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
+from .._core.swarm import method_names
 from . import _read_options as read
 
 Method = Annotated[
-    str | None, Option(help="ngo, pso, gwo, abc, random or grid. Default: the recipe's own.")
+    str | None, Option(help=f"One of {', '.join(method_names())}. Default: the recipe's own.")
 ]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="Fixes the split and the search.")]
 MaxEvals = Annotated[int | None, Option(min=1, help="How many settings the swarm may try.")]

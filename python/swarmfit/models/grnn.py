@@ -100,8 +100,8 @@ class GRNNClassifier(_GRNN, NativeClassifier):
     spread : float, array-like of shape (n_features,), "auto" or "per_feature"
         "auto" is the one spread with the least leave-one-out error. "per_feature" tunes a spread
         for each feature with a swarm, which suits mixed units and irrelevant features.
-    method : "pso", "abc", "gwo", "ngo" or "random"
-        The swarm for "per_feature".
+    method : str
+        The optimiser for "per_feature": a method of `minimize` other than "grid".
     max_evals : int or None
         Its budget of leave-one-out passes. None is 200 and 100 a feature, up to 3,000.
     random_state : int, RandomState or None

@@ -28,8 +28,8 @@ class TunedRNN(Recipe):
         How many are trained, each from its own start. One network's errors depend much on luck.
     hidden_size, cell, population
         As in `RNNClassifier`.
-    method : "abc", "pso", "gwo", "ngo" or "random"
-        The search for the starting weights.
+    method : str
+        The search for the starting weights: ``init`` in `RNNClassifier`.
 
     The other parameters and the attributes are those of `Recipe`. ``best_score_`` is
     cross-validated with one network for each baseline.

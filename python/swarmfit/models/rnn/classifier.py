@@ -38,9 +38,10 @@ class RNNClassifier(ClassifierMixin, BaseEstimator):
     ----------
     hidden_size : int
     cell : "relu", "tanh" or "lstm"
-    init : "abc", "pso", "gwo", "ngo", "random", None or array
-        The swarm that searches a box around a stable start. "random" is the best of as many draws
-        as ABC would score, None is one draw, and an array is the flat weights to start from.
+    init : str, None or array
+        The method of `minimize`, other than "grid", that searches a box around a stable start.
+        One that is no swarm, such as "random" or "cmaes", scores as many points as ABC would.
+        None is one draw, and an array is the flat weights to start from.
     epochs, batch_size : int
     population, init_iterations, restarts : int
         The swarm's members and cycles, and how many independent runs compete. The paper has 100,
@@ -78,7 +79,7 @@ class RNNClassifier(ClassifierMixin, BaseEstimator):
     loss_curve_, validation_loss_curve_ : ndarray
         One entry an epoch.
     swarm_history_ : ndarray
-        The least loss of any restart, after the first population and after each cycle.
+        The least loss of any restart, after the first population and after each iteration.
     swarm_evals_ : int
 
     Examples
@@ -293,14 +294,16 @@ class RNNClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError(f"init must be one of {methods}, None or weights, got {self.init!r}")
 
         cycles = whole_number("init_iterations", self.init_iterations, least=0)
+        population = whole_number("population", self.population, least=1)
+        # Only a swarm has cycles. Others get ABC's evaluations: a cycle scores each source twice.
+        is_swarm = self.init in ("abc", "pso", "gwo", "ngo")
         space = Space(box)
         settings = check_settings(
             space,
             options=({"limit": 100} if self.init == "abc" else {}) | dict(self.init_options or {}),
-            population=self.population,
-            # An ABC cycle scores each source twice.
-            max_iter=2 * cycles if self.init == "random" else cycles,
-            max_evals=None,
+            population=population,
+            max_iter=cycles if is_swarm else None,
+            max_evals=None if is_swarm else population * (2 * cycles + 1),
             x0=None,
             rng=rng,
             maximize=False,
