@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
+from swarmfit._core.swarm import method_names
+
 settings.register_profile(
     "quick",
     max_examples=25,
@@ -24,6 +26,12 @@ def no_luck(monkeypatch):
     monkeypatch.setattr(
         np.random, "default_rng", lambda seed=None: make(next(seeds) if seed is None else seed)
     )
+
+
+@pytest.fixture(params=[name for name in method_names() if name != "grid"], scope="session")
+def method(request):
+    """Each method that can search real variables."""
+    return request.param
 
 
 @pytest.fixture(scope="session")

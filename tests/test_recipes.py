@@ -20,7 +20,7 @@ def quick(name, **settings):
     return sf.recipe(name, max_evals=16, population=8, **settings)
 
 
-@pytest.mark.parametrize("method", ["ngo", "pso", "gwo", "abc"])
+@pytest.mark.parametrize("method", ["ngo", "pso", "gwo", "abc", "auto", "cmaes", "jso", "bfgs"])
 def test_ngo_kelm_learns_simulated_spectra(method):
     X, y = spectra(200, 120)
     model = sf.recipe("ngo-kelm", method=method).fit(X[:100], y[:100])

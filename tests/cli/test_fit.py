@@ -38,7 +38,8 @@ def test_seed_and_method_steer_the_search(run, simulated):
 
     assert chosen("--seed", 1) == chosen("--seed", 1)
     assert chosen("--seed", 1)["best_params"] != chosen("--seed", 2)["best_params"]
-    assert chosen("--method", "gwo")["method"] == "gwo"
+    for method in ("gwo", "auto", "cmaes"):
+        assert chosen("--method", method)["method"] == method
 
 
 def test_held_out_rows_do_not_steer_the_search(run, tmp_path):

@@ -93,12 +93,9 @@ def test_named_variables(report, study):
 
 def test_bbob_is_compared_by_error(report, study):
     ioh = pytest.importorskip("ioh")
-    found = report(study('method = ["abc"]\n[[problem]]\nbbob = [1, 8]\ndim = 3'))
+    found = report(study('method = ["auto"]\n[[problem]]\nbbob = [1, 8]\ndim = 3'))
     problem = ioh.get_problem(1, 1, 3)
-    alone = [
-        sf.minimize(problem, [(-5, 5)] * 3, method="abc", max_evals=40, rng=seed).fun
-        for seed in (0, 1)
-    ]
+    alone = [sf.minimize(problem, [(-5, 5)] * 3, max_evals=40, rng=seed).fun for seed in (0, 1)]
     assert [row["fun"] for row in found["runs"][:2]] == alone
     assert found["comparison"]["summary"][0]["best"] == min(alone) - problem.optimum.y
 

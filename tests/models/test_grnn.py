@@ -168,6 +168,20 @@ def test_a_swarm_switches_irrelevant_features_off():
     assert tuned.score(X[250:], Y[250:]) > 0.93 > common.score(X[250:], Y[250:])
 
 
+def test_any_method_tunes_the_spreads(method):
+    X, Y = waves(120, 3)
+    start, tuned = (
+        sf.GRNNRegressor("per_feature", method=method, max_evals=n, random_state=0).fit(X, Y)
+        for n in (1, 300)
+    )
+    assert tuned.leave_one_out_error_ < 0.8 * start.leave_one_out_error_
+
+
+def test_an_unknown_method_lists_the_known():
+    with pytest.raises(ValueError, match=r"'auto', .*'gwo', 'jso', .* got 'grid'"):
+        sf.GRNNRegressor(method="grid").fit(*waves(9, 2))
+
+
 def test_tuning_gives_the_same_bits_on_any_thread_count():
     X, y = blobs(500, 4)
     results = [

@@ -27,13 +27,12 @@ def test_defaults_learn_raw_simulated_curves(cell):
     assert_array_equal(copy.predict_proba(X + 1e8), model.predict_proba(X + 1e8))
 
 
-@pytest.mark.parametrize("init", ["abc", "pso", "gwo", "ngo", "random"])
-def test_the_swarm_s_best_is_the_start(init):
-    model = sf.RNNClassifier(init=init, epochs=0, restarts=3, **SMALL_SWARM).fit(X, y)
+def test_the_swarm_s_best_is_the_start(method):
+    model = sf.RNNClassifier(init=method, epochs=0, restarts=3, **SMALL_SWARM).fit(X, y)
     history = model.swarm_history_
     assert (np.diff(history) <= 0).all()
     assert history[-1] == pytest.approx(log_loss(y, model.predict_proba(X)), rel=1e-5)
-    assert model.swarm_evals_ == 3 * (50 if init in ("pso", "gwo") else 90)
+    assert model.swarm_evals_ == 3 * (50 if method in ("pso", "gwo") else 90)
 
 
 def test_restarts_in_lockstep_visit_the_points_they_would_alone():

@@ -61,6 +61,19 @@ void run_swarms() {
   }
 }
 
+// Enough generations to reach the walls and to adapt, in both forms of the covariance.
+void run_evolution() {
+  for (const char* covariance : {"full", "diagonal"}) {
+    for (const Index dim : {3, 13}) {
+      TestFunction objective("Rosenbrock", dim, 1, true);
+      Run run(objective.space(),
+              {.method = "cmaes", .options = {{"covariance", covariance}}, .max_iter = 6});
+      run.advance(objective);
+      record(join("cmaes-", covariance, dim), run.ask());
+    }
+  }
+}
+
 void run_networks() {
   const Sample sample(37 * 6, 5);
   const auto values = Array<float>::copy_of(sample.x);
@@ -83,6 +96,7 @@ int main(int count, char** arguments) {
   run_steps();
   run_curves();
   run_swarms();
+  run_evolution();
   run_networks();
   if (count == 1) {
     for (const auto& [name, value] : digests)

@@ -17,8 +17,3 @@ class Log:
 @pytest.fixture(scope="session")
 def logged():
     return Log
-
-
-@pytest.fixture(params=["abc", "pso", "gwo", "ngo", "jso", "random"], scope="session")
-def method(request):
-    return request.param

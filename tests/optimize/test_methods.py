@@ -9,7 +9,7 @@ import pytest
 import swarmfit as sf
 from tests.reference.swarms import Swarm
 
-CLASSES = [sf.ABC, sf.PSO, sf.GWO, sf.NGO, sf.JSO]
+CLASSES = [sf.ABC, sf.PSO, sf.GWO, sf.NGO, sf.JSO, sf.CMAES]
 
 
 @pytest.mark.kernel

@@ -42,7 +42,9 @@ def test_the_result_agrees_with_the_log(logged, method, bounds, budget, populati
 
 def test_an_unstable_swarm_stays_in_the_box(logged):
     log = logged()
-    sf.minimize(log, Bounds([10, 3], [20, 3]), options={"w": 2}, max_evals=5000, rng=0)
+    sf.minimize(
+        log, Bounds([10, 3], [20, 3]), method="pso", options={"w": 2}, max_evals=5000, rng=0
+    )
     assert all(10 <= a <= 20 and b == 3 for a, b in log.points)
 
 
@@ -67,7 +69,7 @@ def test_maximize_mirrors_minimize(logged, method):
 
 
 def test_each_stop_is_named(logged):
-    result = sf.minimize(logged(), BOX, population=30, max_iter=4)
+    result = sf.minimize(logged(), BOX, method="pso", population=30, max_iter=4)
     assert (result.nit, result.nfev, result.message) == (4, 150, "Reached max_iter.")
     assert "target" in sf.minimize(logged(), BOX, target=1e-3, rng=0).message
     assert "max_time" in sf.minimize(logged(), BOX, max_evals=1e15, max_time=0.01).message
@@ -136,9 +138,10 @@ def test_x0_is_scored_as_given(method):
         ({"method": "gwo", "population": 2}, "population must be at least 3"),
         ({"max_evals": 0}, "max_evals must be at least 1, got 0"),
         ({"max_iter": 1.5}, "max_iter must be an integer"),
-        ({"options": {"inertia": 1}}, "no option 'inertia'; it has 'w'"),
-        ({"options": {"topology": "star"}}, "one of 'ring', 'global', got 'star'"),
-        ({"options": {"c1": -1}}, "'c1' must be a number from 0 to 100, got -1"),
+        ({"options": {"inertia": 1}}, "'auto' has no option 'inertia'; it has none$"),
+        ({"method": "pso", "options": {"inertia": 1}}, "no option 'inertia'; it has 'w'"),
+        ({"method": "pso", "options": {"topology": "star"}}, "one of 'ring', 'global', got 'star'"),
+        ({"method": "pso", "options": {"c1": -1}}, "'c1' must be a number from 0 to 100, got -1"),
         ({"rng": -1}, "rng must be .* got -1"),
         ({"workers": 0}, "workers must be .* got 0"),
     ],

@@ -22,17 +22,17 @@ def distance(x, centre=1.0):
     return abs(x[0] - centre) + abs(x[1] - centre)
 
 
-def assert_same_run(result, centre=1.0):
-    np.testing.assert_equal(dict(result), dict(run(lambda x: distance(x, centre))))
+def assert_same_run(result, centre=1.0, **settings):
+    np.testing.assert_equal(dict(result), dict(run(lambda x: distance(x, centre), **settings)))
 
 
 def test_python_objectives_agree():
     assert_same_run(run(distance, args=(2.0,)), 2.0)
-    assert_same_run(run(lambda X: distance(X.T), vectorized=True))
+    assert_same_run(run(lambda X: distance(X.T), vectorized=True), population=8)
     assert_same_run(run(lambda x: np.array([distance(x)])))
     with ThreadPoolExecutor(2) as pool:
-        assert_same_run(run(distance, args=(2.0,), workers=pool.map), 2.0)
-    assert_same_run(run(lambda x: abs(x - 1).sum(), workers=2))
+        assert_same_run(run(distance, args=(2.0,), workers=pool.map), 2.0, population=8)
+    assert_same_run(run(lambda x: abs(x - 1).sum(), workers=2), population=8)
 
 
 def test_a_vectorized_function_of_a_dict_gets_columns():
@@ -43,7 +43,9 @@ def test_a_vectorized_function_of_a_dict_gets_columns():
 def test_torch_tensors_are_values():
     torch = pytest.importorskip("torch")
     centre = torch.ones((), dtype=torch.float64, requires_grad=True)
-    assert_same_run(run(lambda X: distance(torch.from_numpy(X).T, centre), vectorized=True))
+    assert_same_run(
+        run(lambda X: distance(torch.from_numpy(X).T, centre), vectorized=True), population=8
+    )
     assert_same_run(run(lambda x: distance(torch.from_numpy(x), centre)))
 
 

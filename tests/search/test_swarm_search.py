@@ -148,7 +148,6 @@ def test_a_repeated_point_is_not_refitted():
     assert not hasattr(search, "predict")
 
 
-@pytest.mark.parametrize("method", ["abc", "pso", "gwo", "ngo", "random"])
 def test_both_routes_and_any_thread_count_take_the_same_path(method):
     def run(model, n_jobs):
         search = sf.SwarmSearchCV(model, KELM_SPACE, method=method, max_evals=40, cv=3)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_iris
 
 import swarmfit as sf
+from swarmfit._core.swarm import method_names
 from tests.interrupts import interrupted_after
 
 SPHERE = sf.functions.Sphere(3)
@@ -51,13 +52,21 @@ def assert_is_run(row, alone):
     ],
 )
 def test_a_row_is_the_run_made_alone(fun, bounds, args, n_jobs):
-    methods = {name: name for name in ("pso", "abc", "gwo", "ngo", "random")} | {"own": Draws}
+    methods = {name: name for name in method_names() if name != "grid"} | {"own": Draws}
     problem = sf.Problem(fun, bounds, args=args)
-    runs = sf.sweep(problem, methods, [9, 2], max_evals=301, n_jobs=n_jobs)
-    assert list(runs["seed"]) == [9, 2] * 6
+    runs = sf.sweep(problem, methods, [9, 2], max_evals=301, curve_points=301, n_jobs=n_jobs)
+    assert list(runs["seed"]) == [9, 2] * len(methods)
     for row in runs.itertuples():
         arguments = {"method": methods[row.method], "rng": row.seed, "max_evals": 301}
         assert_is_run(row, sf.minimize(fun, bounds, args=args, **arguments))
+
+
+@pytest.mark.parametrize("fun", [SPHERE, lambda points: SPHERE(points)])
+def test_a_vectorized_row_has_the_batches_of_the_run_made_alone(fun):
+    row = sf.sweep(
+        sf.Problem(fun, BOX, vectorized=True), "auto", 1, max_evals=301, curve_points=301
+    ).iloc[0]
+    assert_is_run(row, sf.minimize(fun, BOX, vectorized=True, max_evals=301, rng=0))
 
 
 def test_a_grid_has_a_label_and_a_run_for_each_combination():
@@ -65,7 +74,7 @@ def test_a_grid_has_a_label_and_a_run_for_each_combination():
     runs = sf.sweep(SPHERE, [grid, (Draws, {"size": 3})], 1, max_evals=90).set_index("method")
     assert list(runs.index[3:]) == ["pso(w=0.7, population=9)", "Draws(size=3)"]
     alone = sf.minimize(
-        SPHERE, SPHERE.bounds, max_evals=90, rng=0, population=9, options={"w": 0.4}
+        SPHERE, SPHERE.bounds, method="pso", max_evals=90, rng=0, population=9, options={"w": 0.4}
     )
     assert_is_run(runs.loc["pso(w=0.4, population=9)"], alone)
 
@@ -99,7 +108,7 @@ def test_a_failed_run_is_a_row_and_the_rest_go_on():
 @pytest.mark.parametrize("suite", ["BBOB", "SBOX", "PBO"])
 def test_each_run_gets_a_fresh_ioh_problem(suite):
     problem = ioh.get_problem(2, 3, 5, ioh.ProblemClass[suite])
-    runs = sf.sweep(problem, "pso", 2, max_evals=100)
+    runs = sf.sweep(problem, "auto", 2, max_evals=100, curve_points=100)
     assert problem.state.evaluations == 0
     if suite == "PBO":
         alone = sf.maximize(problem, [sf.Integer(0, 1)] * 5, max_evals=100, rng=1)
