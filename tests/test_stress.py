@@ -170,7 +170,7 @@ def valid_calls():
             *recordings,
         ),
         "cross_validate": (cross_validate, X, y, np.arange(8), np.arange(8, 12), np.ones((2, 1))),
-        "run": (run, table, np.ones(4)),
+        "run": (run, table, np.ones((4, 1))),
         "function": (lambda x: _core.swarm.TestFunction("Levy", 3, 1, True).evaluate(x, 2), X),
         "distances": (
             lambda *parts: _core.drift.update_distances(*parts, 2),
