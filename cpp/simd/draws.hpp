@@ -38,16 +38,32 @@ class Draws {
     Vec<double> first, second;
   };
   SWARMFIT_INLINE Pair uniform_pair() {
-    constexpr std::uint64_t kTopOfMantissa = 0xFFFFFFFFull << 20;
     const Bits word = bits();
     return {fraction((word >> 12) & kTopOfMantissa), fraction((word << 20) & kTopOfMantissa)};
   }
 
+  // The same, but the first is what uniform() would give. Its last 20 bits lead the second.
+  SWARMFIT_INLINE Pair uniform_and_spare() {
+    const Bits word = bits();
+    return {fraction(word >> 12), fraction((word << 20) & kTopOfMantissa)};
+  }
+
+  // Number K of the six in a word: the middle of one of 1,024 equal parts of [low, low + 1).
+  template <int K>
+  SWARMFIT_INLINE static Vec<double> coarse(Bits word, double low) {
+    constexpr std::uint64_t kTop = 0x3FFull << 42;
+    if constexpr (K < 4) word <<= 40 - 10 * K;
+    if constexpr (K > 4) word >>= 10;
+    return fraction(word & kTop, low + 0x1p-11);
+  }
+
  private:
+  static constexpr std::uint64_t kTopOfMantissa = 0xFFFFFFFFull << 20;
+
   SWARMFIT_INLINE static Bits rotate(Bits x, int by) { return (x << by) | (x >> (64 - by)); }
-  SWARMFIT_INLINE static Vec<double> fraction(Bits mantissa) {
+  SWARMFIT_INLINE static Vec<double> fraction(Bits mantissa, double low = 0) {
     constexpr std::uint64_t kOne = 0x3FFull << 52;
-    return Vec<double>(reinterpret_cast<Vec<double>::register_type>(mantissa | kOne)) - 1.0;
+    return Vec<double>(reinterpret_cast<Vec<double>::register_type>(mantissa | kOne)) - (1 - low);
   }
 
   Bits s_[4];

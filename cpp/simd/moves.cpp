@@ -10,49 +10,51 @@ using V = Vec<double>;
 SWARMFIT_INLINE V load(const double* from) { return V::load_aligned(from); }
 SWARMFIT_INLINE V clip(V x, V lo, V hi) { return xsimd::min(xsimd::max(x, lo), hi); }
 
-// The draws of for_each_draw, row after row, for the body that body_of(row) returns. The generators
-// stay in registers over as many rows as the nearest cache holds.
-SWARMFIT_INLINE void for_each_row(RandomState& state, Index rows, Index width, auto body_of) {
+// Calls body(row, lane, draws) for each vector of generators, which serves the coordinates from
+// `lane` on, kRandomBlock apart. It stays in registers over as many rows as the nearest cache
+// holds.
+SWARMFIT_INLINE void for_each_row(RandomState& state, Index rows, Index width, auto body) {
   const Index block = 1 + 512 / width;
   for (Index first = 0; first < rows; first += block) {
-    for (Index lane = 0; lane < kRandomBlock; lane += kLanes<double>) {
-      Draws draws;
-      draws.load(state, lane);
-      for (Index i = first; i < lesser(first + block, rows); ++i) {
-        const auto body = body_of(i);
-        for (Index j = lane; j < width; j += kRandomBlock) body(j, draws);
-      }
-      draws.store(state, lane);
-    }
+    const Index end = lesser(first + block, rows);
+    for_each_draw(state, kRandomBlock, [&](Index lane, Draws& draws) SWARMFIT_INLINE_LAMBDA {
+      for (Index i = first; i < end; ++i) body(i, lane, draws);
+    });
   }
 }
 
-// A body that sets out = move(offset, draws), clipped to the box.
-SWARMFIT_INLINE auto placing(const Box box, double* out, auto move) {
-  return [=](Index j, Draws& draws) SWARMFIT_INLINE_LAMBDA {
-    clip(move(j, draws), load(box.lo + j), load(box.hi + j)).store_aligned(out + j);
-  };
+SWARMFIT_INLINE void place(const Box& box, double* out, Index j, V x) {
+  clip(x, load(box.lo + j), load(box.hi + j)).store_aligned(out + j);
 }
 
-SWARMFIT_INLINE void place(RandomState& state, const Box box, double* out, auto move) {
-  for_each_draw(state, box.width, placing(box, out, move));
+// out = move(offset, r), where one draw gives the r of two coordinates.
+SWARMFIT_INLINE void place_in_pairs(const Box& box, double* out, Index j, Draws& draws, auto move) {
+  for (; j + kRandomBlock < box.width; j += 2 * kRandomBlock) {
+    const auto [r, spare] = draws.uniform_and_spare();
+    place(box, out, j, move(j, r));
+    place(box, out, j + kRandomBlock, move(j + kRandomBlock, spare));
+  }
+  if (j < box.width) place(box, out, j, move(j, draws.uniform()));
 }
 
-void scatter(RandomState& state, const Box& box, double* out) {
-  place(state, box, out, [box](Index j, Draws& draws) {
+void scatter(RandomState& state, const Box& given_box, double* out) {
+  const Box box = given_box;
+  for_each_draw(state, box.width, [=](Index j, Draws& draws) SWARMFIT_INLINE_LAMBDA {
     const V lo = load(box.lo + j);
-    return lo + draws.uniform() * (load(box.hi + j) - lo);
+    place(box, out, j, lo + draws.uniform() * (load(box.hi + j) - lo));
   });
 }
 
 void fly(RandomState& state, const Box& given_box, const ParticleWeights& given_weights,
-         MatrixView x, MatrixView v, ConstView own, const double* const* guides) {
+         MatrixView positions, MatrixView velocities, ConstView bests,
+         const double* const* guides) {
   const Box box = given_box;
   const ParticleWeights weights = given_weights;
-  for_each_row(state, x.rows, box.width, [&](Index i) SWARMFIT_INLINE_LAMBDA {
+  const auto row = [=](Index i, Index lane, Draws& draws) SWARMFIT_INLINE_LAMBDA {
+    double *x = positions[i], *v = velocities[i];
+    const double *own = bests[i], *guide = guides[i];
     const double brake_gap = i % 2 ? weights.brake_gap : 1;
-    return [&, brake_gap, x = x[i], v = v[i], own = own[i], guide = guides[i]](
-               Index j, Draws& draws) SWARMFIT_INLINE_LAMBDA {
+    for (Index j = lane; j < box.width; j += kRandomBlock) {
       const auto [r1, r2] = draws.uniform_pair();
       const V lo = load(box.lo + j), hi = load(box.hi + j), here = load(x + j);
       const V cap = weights.max_speed * (hi - lo);
@@ -66,8 +68,9 @@ void fly(RandomState& state, const Box& given_box, const ParticleWeights& given_
       const auto brakes = crossed & (xsimd::abs(here - inside) > brake_gap * (hi - lo));
       xsimd::select(brakes, 0.5 * (here + inside), inside).store_aligned(x + j);
       xsimd::select(crossed, V(0.0), speed).store_aligned(v + j);
-    };
-  });
+    }
+  };
+  for_each_row(state, positions.rows, box.width, row);
 }
 
 void keep_better(ConstView trials, const double* trial_values, MatrixView members, double* values) {
@@ -99,36 +102,44 @@ void least_of_five(const double* values, Index count, double* offsets) {
 
 void encircle(RandomState& state, const Box& given_box, double a, ConstView leaders, MatrixView x) {
   const Box box = given_box;
-  for_each_row(state, x.rows, box.width, [=](Index i) SWARMFIT_INLINE_LAMBDA {
-    return placing(box, x[i], [=, x = x[i]](Index j, Draws& draws) SWARMFIT_INLINE_LAMBDA {
-      // With both halved, |2 r2 L - x| is one fused operation.
-      const V half = 0.5 * load(x + j);
-      V sum = load(leaders[0] + j) + load(leaders[1] + j) + load(leaders[2] + j);
-      unroll<3>([&](auto k) SWARMFIT_INLINE_LAMBDA {
-        const auto [r1, r2] = draws.uniform_pair();
-        sum -= (4 * a * r1 - 2 * a) * xsimd::abs(r2 * load(leaders[k] + j) - half);
+  for_each_row(
+      state, x.rows, box.width, [=](Index i, Index lane, Draws& draws) SWARMFIT_INLINE_LAMBDA {
+        for (Index j = lane; j < box.width; j += kRandomBlock) {
+          // (2 r1 - 1) |2 r2 L - x| = 4 (r1 - 1/2) |r2 L - x/2|, and one draw holds all six r.
+          const Bits word = draws.bits();
+          const V half = 0.5 * load(x[i] + j);
+          V centre = -0.0, step = -0.0;
+          unroll<3>([&](auto k) SWARMFIT_INLINE_LAMBDA {
+            const V leader = load(leaders[k] + j);
+            centre += leader;
+            step = xsimd::fma(Draws::coarse<k>(word, -0.5),
+                              xsimd::abs(Draws::coarse<k + 3>(word, 0) * leader - half), step);
+          });
+          place(box, x[i], j, (centre - 4 * a * step) * (1.0 / 3));
+        }
       });
-      return sum * (1.0 / 3);
-    });
-  });
 }
 
-void strike(RandomState& state, const Box& box, double prey_weight, const double* prey,
+void strike(RandomState& state, const Box& given_box, double prey_weight, const double* prey,
             double own_weight, const double* x, double* out) {
-  place(state, box, out, [=](Index j, Draws& draws) {
-    const V here = load(x + j);
-    return here + draws.uniform() * (prey_weight * load(prey + j) + own_weight * here);
+  const Box box = given_box;
+  for_each_draw(state, kRandomBlock, [=](Index lane, Draws& draws) SWARMFIT_INLINE_LAMBDA {
+    place_in_pairs(box, out, lane, draws, [=](Index j, V r) SWARMFIT_INLINE_LAMBDA {
+      const V here = load(x + j);
+      return here + r * (prey_weight * load(prey + j) + own_weight * here);
+    });
   });
 }
 
 void chase(RandomState& state, const Box& given_box, double radius, ConstView x, MatrixView out) {
   const Box box = given_box;
-  for_each_row(state, out.rows, box.width, [=](Index i) SWARMFIT_INLINE_LAMBDA {
-    return placing(box, out[i], [=, x = x[i]](Index j, Draws& draws) SWARMFIT_INLINE_LAMBDA {
-      const V here = load(x + j);
-      return here + (2 * radius * draws.uniform() - radius) * here;
-    });
-  });
+  for_each_row(state, out.rows, box.width,
+               [=](Index i, Index lane, Draws& draws) SWARMFIT_INLINE_LAMBDA {
+                 place_in_pairs(box, out[i], lane, draws, [=](Index j, V r) SWARMFIT_INLINE_LAMBDA {
+                   const V here = load(x[i] + j);
+                   return here + (2 * radius * r - radius) * here;
+                 });
+               });
 }
 
 }  // namespace

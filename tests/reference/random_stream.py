@@ -38,10 +38,15 @@ class Stream:
         words = self.words(dim)
         return (words >> 32) / 2**32, (words & 0xFFFFFFFF) / 2**32
 
-    def matrix_pair(self, rows, dim):
-        """Two (rows, dim) matrices. Each generator fills a whole column before its next one."""
-        blocks = [[self.vector_pair(8) for _ in range(rows)] for _ in range(0, dim, 8)]
-        return np.concatenate(blocks, axis=-1).swapaxes(0, 1)[..., :dim]
+    def coarse_vectors(self, dim):
+        """Six vectors, from ten bits each."""
+        shifts = np.arange(2, 62, 10, dtype=np.uint64)[:, None]
+        return ((self.words(dim) >> shifts & 1023) + 0.5) / 1024
+
+    def thrifty_vector(self, dim):
+        """Each block of words serves two blocks of coordinates."""
+        blocks = [self.block() for _ in range(0, dim, 16)]
+        return np.ravel([[(b >> 12) / 2**52, (b & 0xFFFFFFFF) / 2**32] for b in blocks])[:dim]
 
     def word(self):
         self.buffer = self.buffer or self.words(64).tolist()

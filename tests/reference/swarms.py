@@ -61,7 +61,7 @@ class Swarm:
             assert set(slots) == set(seen_values.argsort()[:3])
             a = 2 * (1 - t / iterations)
             for wolf in self.x:
-                r1, r2 = self.random.matrix_pair(3, self.dim)
+                r1, r2 = self.random.coarse_vectors(self.dim).reshape(2, 3, -1)
                 moves = seen[slots] - a * (2 * r1 - 1) * abs(2 * r2 * seen[slots] - wolf)
                 wolf[:] = moves.mean(axis=0).clip(self.lo, self.hi)
             seen, seen_values = np.r_[seen, self.x], np.r_[seen_values, self.score(self.x)]
@@ -75,10 +75,10 @@ class Swarm:
                 step = (
                     self.x[k] - intensity * x if self.values[k] < self.values[i] else x - self.x[k]
                 )
-                strikes.append(x + self.random.vector(self.dim) * step)
+                strikes.append(x + self.random.thrifty_vector(self.dim) * step)
             self.keep_better(everyone, strikes)
             radius = 0.02 * (1 - t / iterations)
-            chases = [x + radius * (2 * self.random.vector(self.dim) - 1) * x for x in self.x]
+            chases = [x + radius * (2 * self.random.thrifty_vector(self.dim) - 1) * x for x in self.x]
             self.keep_better(everyone, chases)
 
     def abc(self, iterations, limit=None):
