@@ -37,12 +37,15 @@ class Draws {
   struct Pair {
     Vec<double> first, second;
   };
-  SWARMFIT_INLINE Pair uniform_pair() {
-    const Bits word = bits();
-    return {fraction((word >> 12) & kTopOfMantissa), fraction((word << 20) & kTopOfMantissa)};
+  SWARMFIT_INLINE Pair uniform_pair() { return pair_from(0); }
+
+  // The same numbers, each times a scale.
+  SWARMFIT_INLINE Pair uniform_pair(double first_scale, double second_scale) {
+    const auto [first, second] = pair_from(1);
+    return {first * first_scale - first_scale, second * second_scale - second_scale};
   }
 
-  // The same, but the first is what uniform() would give. Its last 20 bits lead the second.
+  // A pair whose first is what uniform() would give. Its last 20 bits lead the second.
   SWARMFIT_INLINE Pair uniform_and_spare() {
     const Bits word = bits();
     return {fraction(word >> 12), fraction((word << 20) & kTopOfMantissa)};
@@ -60,6 +63,11 @@ class Draws {
  private:
   static constexpr std::uint64_t kTopOfMantissa = 0xFFFFFFFFull << 20;
 
+  SWARMFIT_INLINE Pair pair_from(double low) {
+    const Bits word = bits();
+    return {fraction((word >> 12) & kTopOfMantissa, low),
+            fraction((word << 20) & kTopOfMantissa, low)};
+  }
   SWARMFIT_INLINE static Bits rotate(Bits x, int by) { return (x << by) | (x >> (64 - by)); }
   SWARMFIT_INLINE static Vec<double> fraction(Bits mantissa, double low = 0) {
     constexpr std::uint64_t kOne = 0x3FFull << 52;

@@ -50,27 +50,30 @@ void fly(RandomState& state, const Box& given_box, const ParticleWeights& given_
          const double* const* guides) {
   const Box box = given_box;
   const ParticleWeights weights = given_weights;
-  const auto row = [=](Index i, Index lane, Draws& draws) SWARMFIT_INLINE_LAMBDA {
+  const auto row = [=](Index i, Index lane, Draws& draws, bool may_brake) SWARMFIT_INLINE_LAMBDA {
     double *x = positions[i], *v = velocities[i];
     const double *own = bests[i], *guide = guides[i];
-    const double brake_gap = i % 2 ? weights.brake_gap : 1;
     for (Index j = lane; j < box.width; j += kRandomBlock) {
-      const auto [r1, r2] = draws.uniform_pair();
+      const auto [r1, r2] = draws.uniform_pair(weights.cognitive, weights.social);
       const V lo = load(box.lo + j), hi = load(box.hi + j), here = load(x + j);
-      const V cap = weights.max_speed * (hi - lo);
-      const V speed =
-          clip(weights.inertia * load(v + j) + weights.cognitive * r1 * (load(own + j) - here) +
-                   weights.social * r2 * (load(guide + j) - here),
-               -cap, cap);
+      const V speed = clip(weights.inertia * load(v + j) + r1 * (load(own + j) - here) +
+                               r2 * (load(guide + j) - here),
+                           load(weights.speeds.lo + j), load(weights.speeds.hi + j));
       const V free = here + speed;
-      const V inside = clip(free, lo, hi);
+      V inside = clip(free, lo, hi);
       const auto crossed = inside != free;
-      const auto brakes = crossed & (xsimd::abs(here - inside) > brake_gap * (hi - lo));
-      xsimd::select(brakes, 0.5 * (here + inside), inside).store_aligned(x + j);
+      if (may_brake) {
+        const auto is_far = xsimd::abs(here - inside) > weights.brake_gap * (hi - lo);
+        inside = xsimd::select(crossed & is_far, 0.5 * (here + inside), inside);
+      }
+      inside.store_aligned(x + j);
       xsimd::select(crossed, V(0.0), speed).store_aligned(v + j);
     }
   };
-  for_each_row(state, positions.rows, box.width, row);
+  for_each_row(state, positions.rows, box.width,
+               [=](Index i, Index lane, Draws& draws) SWARMFIT_INLINE_LAMBDA {
+                 i % 2 ? row(i, lane, draws, true) : row(i, lane, draws, false);
+               });
 }
 
 void keep_better(ConstView trials, const double* trial_values, MatrixView members, double* values) {

@@ -16,8 +16,8 @@ struct ParticleWeights {
   double inertia;
   double cognitive;
   double social;
-  double max_speed;      // As a share of each coordinate's range.
-  double brake_gap = 1;  // Likewise.
+  Box speeds;
+  double brake_gap = 1;  // As a share of each coordinate's range.
 };
 
 struct MoveKernels {

@@ -11,10 +11,11 @@ class ParticleSwarm final : public Swarm {
  public:
   ParticleSwarm(const Setup& setup, Options& options)
       : Swarm(setup, 2, members_for_budget(setup, 1)),
+        speed_limits_(make_rows(2)),
         weights_{.inertia = options.number("w", 0.7298, -100, 100),
                  .cognitive = options.number("c1", 1.49618, 0, 100),
                  .social = options.number("c2", 1.49618, 0, 100),
-                 .max_speed = options.number("max_speed", 0.5, 0, 1)},
+                 .speeds = {speed_limits_[0], speed_limits_[1], box_.width}},
         last_inertia_(options.number("w_end", weights_.inertia, -100, 100)),
         ring_(options.word("topology", {"ring", "global"}) == 0 && size_ > 2 * kReach + 1),
         positions_(make_rows(size_)),
@@ -23,6 +24,11 @@ class ParticleSwarm final : public Swarm {
         ring_rows_(size_ + 2 * kReach),
         ring_values_(size_ + 2 * kReach),
         offsets_(size_) {
+    const double max_speed = options.number("max_speed", 0.5, 0, 1);
+    for (Index j = 0; j < dim_; ++j) {
+      speed_limits_[1][j] = max_speed * (box_.hi[j] - box_.lo[j]);
+      speed_limits_[0][j] = -speed_limits_[1][j];
+    }
     for (Index k = 0; k < std::ssize(ring_rows_); ++k) ring_rows_[k] = (k + size_ - kReach) % size_;
   }
 
@@ -70,6 +76,7 @@ class ParticleSwarm final : public Swarm {
 
   void exchange_own(Archive& archive) override { archive(positions_, velocities_); }
 
+  Matrix speed_limits_;
   const simd::ParticleWeights weights_;
   const double last_inertia_;
   const bool ring_;
