@@ -56,8 +56,8 @@ def test_an_old_pickle_goes_on(name, moment):
         optimizer.tell([value(point) for point in points])
         for key in ("fun", "nfev", "history", "population_values"):
             np.testing.assert_allclose(optimizer.result[key], next_result[key], rtol=1e-12)
-    else:
-        # The odd particles of PSO now meet walls differently.
+    elif name in ("ABC", "PSO"):
+        # The odd particles of PSO meet walls otherwise, and GWO and NGO draw other numbers.
         np.testing.assert_allclose(optimizer.ask()[::2], points[::2], rtol=1e-12)
     while not optimizer.done:
         step(optimizer)
