@@ -99,6 +99,7 @@ void register_swarm(py::module_ module) {
   module.attr("REAL") = int(Dimension::real);
   module.attr("LOGARITHMIC") = int(Dimension::logarithmic);
   module.attr("DISCRETE") = int(Dimension::discrete);
+  module.attr("BIT") = kBit;
 
   py::classh<Run>(module, "Run")
       .def(py::init(&make_run))

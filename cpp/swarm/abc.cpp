@@ -16,6 +16,7 @@ class BeeColony final : public Swarm {
         failures_(size_),
         visits_(size_),
         trials_(size_),
+        before_(make_rows(has_bits() ? size_ : 0)),
         cumulative_fitness_(size_) {}
 
  private:
@@ -39,6 +40,7 @@ class BeeColony final : public Swarm {
     for (Index i = 0; i < count; ++i) trials_[i] = neighbour_of(waiting_[i]);
     for (Index i = 0; i < count; ++i) {
       Trial& trial = trials_[i];
+      if (has_bits()) std::copy_n(members_[trial.source], dim_, before_[trial.source]);
       std::swap(members_[trial.source][trial.coordinate], trial.other_value);
       batch_[i] = members_[trial.source];
     }
@@ -72,6 +74,7 @@ class BeeColony final : public Swarm {
     const bool failed = value >= values_[trial.source];
     const double outcomes[] = {coordinate, trial.other_value};
     coordinate = outcomes[failed];
+    if (has_bits() && failed) std::copy_n(before_[trial.source], dim_, members_[trial.source]);
     failures_[trial.source] = (failures_[trial.source] + 1) * failed;
     values_[trial.source] = std::min(values_[trial.source], value);
   }
@@ -123,7 +126,7 @@ class BeeColony final : public Swarm {
   }
 
   void exchange_own(Archive& archive) override {
-    archive(phase_, failures_, visits_, waiting_, trials_, exhausted_);
+    archive(phase_, failures_, visits_, waiting_, trials_, exhausted_, before_);
   }
 
   const double limit_;
@@ -132,6 +135,7 @@ class BeeColony final : public Swarm {
   std::vector<Index> visits_;
   std::vector<Index> waiting_;
   std::vector<Trial> trials_;
+  Matrix before_;  // The transfer rule may change any bit, so then whole rows are kept.
   std::vector<double> cumulative_fitness_;
   Index exhausted_ = 0;
 };

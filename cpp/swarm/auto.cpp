@@ -4,6 +4,7 @@
 
 #include "swarm/cmaes.hpp"
 #include "swarm/distinct.hpp"
+#include "swarm/subset_search.hpp"
 #include "swarm/succession.hpp"
 
 namespace swarmfit {
@@ -165,6 +166,9 @@ class Portfolio final : public Succession {
 std::unique_ptr<Optimizer> make_auto(const Setup& given, Options&) {
   Setup setup = given;
   setup.batch = given.population.value_or(given.batch);
+  if (std::ranges::all_of(setup.space, &Dimension::is_bit)) {
+    return without_repeats(setup, make_subset_search(setup));
+  }
   auto portfolio = std::make_unique<Portfolio>(setup);
   if (is_countable(setup.space)) return without_repeats(setup, std::move(portfolio));
   return portfolio;

@@ -4,7 +4,7 @@
 #include <limits>
 #include <unordered_map>
 
-#include "base/random.hpp"
+#include "swarm/subset.hpp"
 
 namespace swarmfit {
 namespace {
@@ -23,10 +23,10 @@ class Distinct final : public Optimizer {
       points *= space_[j].count();
       if (!space_[j].is_fixed()) free_.push_back(j);
     }
-    if (points < 0x1p53) total_ = points;
+    if (const double allowed = count_points(space_); allowed < 0x1p53) total_ = allowed;
     std::uint64_t place = 1;
     for (const Dimension& dimension : space_) {
-      places_.push_back(total_ ? place : random_.bits() | 1);
+      places_.push_back(points < 0x1p53 ? place : random_.bits() | 1);
       place *= std::uint64_t(dimension.count());
     }
   }
@@ -79,7 +79,10 @@ class Distinct final : public Optimizer {
   }
 
   // Where the point's scores are, or will be once the batch is told.
-  Index record(const double* point) {
+  Index record(const double* proposed) {
+    snapped_.assign(proposed, proposed + dim_);
+    double* point = snapped_.data();
+    snap_subsets(space_, point);
     const auto [entry, is_new] = record_of_.try_emplace(code_of(point), std::ssize(codes_));
     if (is_new) {
       codes_.push_back(entry->first);
@@ -91,16 +94,15 @@ class Distinct final : public Optimizer {
   // By a random walk, and where that finds nothing new, the first point of the grid that is.
   void record_neighbour(const double* from) {
     std::vector<double> point(from, from + dim_);
-    const auto set = [&](Index j, Index position) {
-      point[j] = space_[j].encode(space_[j].lo + space_[j].step * position);
-    };
+    snap_subsets(space_, point.data());
     for (Index steps = 0; record_of_.contains(code_of(point.data())); ++steps) {
       if (total_ && steps > 32) {
-        while (record_of_.contains(unvisited_)) ++unvisited_;
-        for (const Index j : free_) set(j, unvisited_ / places_[j] % Index(space_[j].count()));
+        point_at(space_, unvisited_++, point.data());
+      } else if (const Index j = free_[random_.below(std::ssize(free_))]; space_[j].is_bit()) {
+        flip_bit(space_, j, point.data(), random_);
       } else {
-        const Index j = free_[random_.below(std::ssize(free_))];
-        set(j, random_.below(space_[j].count()));
+        const Dimension& each = space_[j];
+        point[j] = each.encode(each.lo + each.step * random_.below(each.count()));
       }
     }
     record(point.data());
@@ -127,10 +129,10 @@ class Distinct final : public Optimizer {
   std::vector<std::uint64_t> codes_;
   std::vector<double> values_, keys_;
   std::unordered_map<std::uint64_t, Index> record_of_;
-  std::uint64_t unvisited_ = 0;
+  Index unvisited_ = 0;
 
   std::vector<Index> wanted_;  // The records that the method waits for.
-  std::vector<double> fresh_;
+  std::vector<double> fresh_, snapped_;
   std::vector<const double*> rows_;
 };
 
@@ -142,6 +144,13 @@ bool is_countable(const Space& space) {
 
 std::unique_ptr<Optimizer> without_repeats(const Setup& setup, std::unique_ptr<Optimizer> method) {
   return std::make_unique<Distinct>(setup, std::move(method));
+}
+
+std::unique_ptr<Optimizer> without_repeated_subsets(const Setup& setup,
+                                                    std::unique_ptr<Optimizer> method) {
+  const bool may_repeat = !method->exhaustive() && !dynamic_cast<Distinct*>(method.get());
+  if (!may_repeat || !has_subset(setup.space) || !is_countable(setup.space)) return method;
+  return without_repeats(setup, std::move(method));
 }
 
 }  // namespace swarmfit

@@ -6,15 +6,14 @@ namespace {
 
 constexpr double kMostPoints = 1e15;
 
-Index count_points(const Space& space) {
-  double points = 1;
+Index grid_size(const Space& space) {
   for (Index j = 0; j < std::ssize(space); ++j) {
     const Dimension& dimension = space[j];
     require(dimension.kind == Dimension::discrete || dimension.lo == dimension.hi,
             "method 'grid' needs Integer or Choice dimensions, but the one at position ", j,
             " is real, from ", dimension.lo, " to ", dimension.hi);
-    points *= dimension.count();
   }
+  const double points = count_points(space);
   require(points <= kMostPoints, "method 'grid' takes at most ", kMostPoints, " points, got ",
           points);
   return points;
@@ -24,19 +23,13 @@ class Grid final : public Optimizer {
  public:
   Grid(const Setup& setup, Options&)
       : space_(setup.space),
-        total_(count_points(space_)),
+        total_(grid_size(space_)),
         points_(std::min(setup.population.value_or(64), total_), std::ssize(space_)) {}
 
   Rows ask(Index most, double) override {
     batch_.resize(std::min({most, points_.rows, total_ - visited_}));
     for (Index i = 0; i < std::ssize(batch_); ++i) {
-      Index rest = visited_ + i;
-      for (Index j = points_.cols - 1; j >= 0; --j) {
-        const Dimension& dimension = space_[j];
-        const Index count = dimension.count();
-        points_[i][j] = dimension.encode(dimension.lo + dimension.step * (rest % count));
-        rest /= count;
-      }
+      point_at(space_, visited_ + i, points_[i]);
       batch_[i] = points_[i];
     }
     return batch_;

@@ -1,5 +1,7 @@
 #include "swarm/mutation.hpp"
 
+#include "swarm/subset.hpp"
+
 namespace swarmfit {
 namespace {
 
@@ -7,11 +9,13 @@ class Mutation final : public Stepwise {
  public:
   Mutation(const Setup& setup, const Origin& origin)
       : Stepwise(setup, setup.batch),
+        space_(setup.space),
         point_(origin.point.begin(), origin.point.end()),
         key_(origin.key) {
     for (Index j = 0; j < dim_; ++j) {
       if (width_[j] > 0) free_.push_back(j);
     }
+    snap_subsets(space_, point_.data());
   }
 
  private:
@@ -28,6 +32,7 @@ class Mutation final : public Stepwise {
 
   // Each order of magnitude, from one value's cell to the whole range, is as likely a step.
   void mutate(Index j, double* point) {
+    if (space_[j].is_bit()) return flip_bit(space_, j, point, random_);
     const double least = cell_[j] > 0 ? cell_[j] : 0.01;
     double share = std::pow(least, random_.uniform());
     if (cell_[j] > 0) share = least * std::floor(share / least);
@@ -50,6 +55,7 @@ class Mutation final : public Stepwise {
 
   void exchange_own(Archive& archive) override { archive(point_, key_, failures_); }
 
+  const Space space_;
   std::vector<Index> free_;
   std::vector<double> point_;
   double key_;

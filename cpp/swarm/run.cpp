@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "base/call.hpp"
+#include "swarm/distinct.hpp"
 #include "swarm/row_objective.hpp"
 
 namespace swarmfit {
@@ -35,6 +36,7 @@ Run::Run(Space space, const RunSettings& settings, std::unique_ptr<Optimizer> op
     const Setup setup{space_,  settings.population, budget,  settings.seed, settings.stream,
                       starts_, settings.batch,      outputs_};
     optimizer_ = make_optimizer(settings.method, setup, settings.options);
+    optimizer_ = without_repeated_subsets(setup, std::move(optimizer_));
   }
   start_waits_ = starts_.rows > 0 && !optimizer_->takes_starts();
   if (!max_iter_ && !optimizer_->exhaustive()) max_evals_ = budget;
@@ -80,6 +82,7 @@ void Run::decode(const double* point, double* decoded) const {
     const auto given = as_given_.find({j, point[j]});
     decoded[j] = given != as_given_.end() ? given->second : space_[j].decode(point[j]);
   }
+  limit_subsets(space_, point, decoded);
 }
 
 MatrixView Run::pending_rows(Index count) {

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "swarm/subset.hpp"
+
 namespace swarmfit {
 namespace {
 
@@ -34,6 +36,9 @@ Swarm::Swarm(const Setup& setup, Index least_members, Index usual_members)
   }
   for (Index i = 0; i < size_; ++i) scatter(members_[i]);
   copy(setup.starts, members_);
+  if (!has_subset(setup.space)) return;
+  space_with_bits_ = setup.space;
+  for (Index i = 0; i < size_; ++i) snap_subsets(setup.space, members_[i]);
 }
 
 Matrix Swarm::make_rows(Index count) const {
@@ -62,7 +67,15 @@ void Swarm::shrink_to(Index count) {
 
 Rows Swarm::ask(Index most, double progress) {
   const Index count = std::min(most, size_);
-  return scored_ == 0 ? first_rows(members_, count) : move(count, progress);
+  if (scored_ == 0) return first_rows(members_, count);
+  const Rows moved = move(count, progress);
+  if (has_bits()) {
+    // The rows are the method's own, so it learns from the bits that are scored.
+    for (const double* row : moved) {
+      transfer_to_bits(space_with_bits_, const_cast<double*>(row), random_);
+    }
+  }
+  return moved;
 }
 
 bool Swarm::tell(const Scores& scores) {

@@ -38,6 +38,7 @@ class Swarm : public Optimizer {
   void keep_improvements(ConstView trials, std::span<const double> values);
   // Drops the worst members until `count` are left. The others may change places.
   void shrink_to(Index count);
+  bool has_bits() const { return !space_with_bits_.empty(); }
   Index other_than(Index member) {
     const Index other = random_.below(size_ - 1);
     return other + (other >= member);
@@ -54,6 +55,7 @@ class Swarm : public Optimizer {
   std::vector<const double*> batch_;
 
  private:
+  Space space_with_bits_;  // Empty unless the space has a Subset.
   Index scored_ = 0;
 };
 

@@ -38,6 +38,7 @@ from .optimize import PSO as PSO
 from .optimize import Choice as Choice
 from .optimize import Integer as Integer
 from .optimize import Real as Real
+from .optimize import Subset as Subset
 from .optimize import maximize as maximize
 from .optimize import minimize as minimize
 from .recipes import recipe as recipe

@@ -78,7 +78,9 @@ class Swarm:
                 strikes.append(x + self.random.thrifty_vector(self.dim) * step)
             self.keep_better(everyone, strikes)
             radius = 0.02 * (1 - t / iterations)
-            chases = [x + radius * (2 * self.random.thrifty_vector(self.dim) - 1) * x for x in self.x]
+            chases = [
+                x + radius * (2 * self.random.thrifty_vector(self.dim) - 1) * x for x in self.x
+            ]
             self.keep_better(everyone, chases)
 
     def abc(self, iterations, limit=None):

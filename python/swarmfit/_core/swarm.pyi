@@ -7,6 +7,7 @@ PLAIN: int
 REAL: int
 LOGARITHMIC: int
 DISCRETE: int
+BIT: int
 
 def method_names() -> list[str]: ...
 def plain_table(pairs: np.ndarray, largest: float, /) -> np.ndarray | None: ...

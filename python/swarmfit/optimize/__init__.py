@@ -1,7 +1,7 @@
 """Optimisers for functions on a box."""
 
 from ._ask_tell import ABC, CMAES, GWO, JSO, NGO, PSO
-from ._dimensions import Choice, Integer, Real
+from ._dimensions import Choice, Integer, Real, Subset
 from ._minimize import maximize, minimize
 from ._space import Space
 
@@ -16,6 +16,7 @@ __all__ = [
     "Integer",
     "Real",
     "Space",
+    "Subset",
     "maximize",
     "minimize",
 ]

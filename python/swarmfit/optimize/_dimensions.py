@@ -1,7 +1,8 @@
-"""The three kinds of dimension."""
+"""The kinds of dimension."""
 
 import math
 import numbers
+import reprlib
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +14,7 @@ from .._core import swarm
 
 # Moves add up a few multiples of a coordinate, which must not overflow.
 LARGEST_BOUND = 1e300
+_LARGEST_SUBSET = 1_000_000
 
 
 def check_range(name: str, lo: float, hi: float) -> None:
@@ -145,10 +147,76 @@ class Choice:
         return same[0] if same else None
 
 
+@dataclass(frozen=True)
+class Subset:
+    """Some of ``n`` items. The function gets a boolean mask of length ``n``.
+
+    It is the whole of ``bounds``, or one entry of a dict.
+
+    Parameters
+    ----------
+    n : int
+        How many items there are, up to a million.
+    size : int or (int, int), optional
+        How many are chosen: exactly, or the least and the most. By default any number, even none.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import swarmfit as sf
+    >>> prices = np.array([4, 1, 5, 2, 3])
+    >>> sf.minimize(lambda mask: prices[mask].sum(), sf.Subset(5, size=2), rng=0).x
+    array([False,  True, False,  True, False])
+    """
+
+    n: int
+    size: int | tuple[int, int] | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "n", whole_number("Subset's n", self.n, least=1))
+        if self.n > _LARGEST_SUBSET:
+            raise ValueError(f"Subset's n must be at most {_LARGEST_SUBSET:,}, got {self.n}")
+        if isinstance(self.size, list | tuple) and len(self.size) == 2:
+            ends = tuple(whole_number("Subset's size", end, least=0) for end in self.size)
+            object.__setattr__(self, "size", ends)
+        elif self.size is not None:
+            object.__setattr__(self, "size", whole_number("Subset's size", self.size, least=0))
+        fewest, most = self._sizes
+        if not fewest <= most <= self.n:
+            raise ValueError(
+                f"Subset's size must be a number or a (least, most) pair from 0 to {self.n}, "
+                f"got {self.size}"
+            )
+
+    @property
+    def _sizes(self) -> tuple[int, int]:
+        if self.size is None:
+            return 0, self.n
+        return self.size if isinstance(self.size, tuple) else (self.size, self.size)
+
+    def _row(self) -> tuple[float, ...]:
+        """The row of each of its bits."""
+        return swarm.BIT, *self._sizes, self.n
+
+    def _column(self, decoded: np.ndarray) -> np.ndarray:
+        return decoded.astype(bool)
+
+    def _bits(self, name: str, mask: Any) -> list[float]:
+        bits = np.asarray(mask, dtype=object)
+        if bits.shape != (self.n,) or not all(np.isscalar(b) and b in (0, 1) for b in bits):
+            raise ValueError(
+                f"{name} must be a mask of {self.n} booleans, got {reprlib.repr(mask)}"
+            )
+        fewest, most = self._sizes
+        if not fewest <= np.count_nonzero(bits) <= most:
+            raise ValueError(f"{name} chooses {np.count_nonzero(bits)}, which is outside {self}")
+        return bits.astype(float).tolist()
+
+
 def _equal(item: Any, value: Any) -> bool:
     if isinstance(item, np.ndarray) or isinstance(value, np.ndarray):
         return np.array_equal(item, value)
     return bool(item == value)
 
 
-Dimension = Real | Integer | Choice
+Dimension = Real | Integer | Choice | Subset

@@ -23,9 +23,9 @@ _DOC = """Find the {best} value of a function on a box.
         ``fun(x, *args)`` returns a number; NaN and infinities rank worst. The core calls a test
         function, a numba ``@njit`` or ``@cfunc`` function or a `scipy.LowLevelCallable` without
         the GIL.
-    bounds : sequence, dict or scipy.optimize.Bounds
+    bounds : sequence, dict, Subset or scipy.optimize.Bounds
         A ``(lo, hi)`` pair, `Real`, `Integer` or `Choice` per variable. With a dict of them,
-        ``x`` is a dict.
+        ``x`` is a dict. For a `Subset`, alone or in the dict, ``fun`` gets a boolean mask.
     args : tuple, default=()
         Further arguments of ``fun``.
     method : str or class, default="auto"

@@ -112,13 +112,13 @@ def uses_workqueue() -> bool:
 
 
 @lru_cache(maxsize=64)
-def _compile_jitted(fun: Any, kind: Any, integers: bool) -> tuple[_Checked, _Slot]:
+def _compile_jitted(fun: Any, kind: Any, dtype: type) -> tuple[_Checked, _Slot]:
     slot = _Slot(kind)
-    read, has_args = slot.read, len(kind) > 0
+    read, has_args, converts = slot.read, len(kind) > 0, dtype is not np.float64
 
     @numba.njit((types.intc, _DOUBLES, types.voidptr))
     def call(dim: int, point: Any, data: Any) -> Any:
-        x = numba.carray(point, dim).astype(np.int64) if integers else numba.carray(point, dim)
+        x = numba.carray(point, dim).astype(dtype) if converts else numba.carray(point, dim)
         return fun(x, *read(data)) if has_args else fun(x)
 
     returned = call.nopython_signatures[0].return_type
@@ -205,7 +205,7 @@ def _open(checked: _Checked, data: int, repeat: Callable) -> Iterator[swarm.Obje
 @contextmanager
 def open_jitted(fun: Any, space: Space, args: tuple) -> Iterator[swarm.Objective]:
     kind = numba.typeof(args) if args else types.Tuple(())
-    checked, slot = _compile_jitted(fun, kind, space.dtype is np.int64)
+    checked, slot = _compile_jitted(fun, kind, space.dtype)
     with (
         slot.holding(args) as data,
         _open(checked, data, lambda row: fun(space.point(row), *args)) as objective,

@@ -9,7 +9,7 @@ import numpy as np
 
 from .._arguments import real_number
 from .._core import swarm
-from ._dimensions import LARGEST_BOUND, Choice, Dimension, Integer, Real, check_range
+from ._dimensions import LARGEST_BOUND, Choice, Dimension, Integer, Real, Subset, check_range
 
 _FORM = (
     "Give one (lo, hi) pair per variable, as in [(-8, 8), (-8, 8)]; "
@@ -20,11 +20,12 @@ _FORM = (
 class Space:
     """Checked bounds, which turn the core's rows of numbers into the user's values.
 
-    In such a row a real or integer variable holds its value, and a choice its position.
+    In such a row a real or integer variable holds its value, a choice its position, and a subset
+    a 0 or 1 for each item.
 
     Parameters
     ----------
-    bounds : sequence, dict or scipy.optimize.Bounds
+    bounds : sequence, dict, Subset or scipy.optimize.Bounds
         As for `minimize`.
 
     Examples
@@ -53,15 +54,23 @@ class Space:
             raise ValueError(f"bounds fix every variable, so there is nothing to search. {_FORM}")
 
     def _read_dimensions(self, bounds: Any) -> None:
+        if isinstance(bounds, Subset):
+            self._dimensions, self.dtype = [bounds], np.bool_
+            self.table = np.tile(np.array(bounds._row(), float), (bounds.n, 1))
+            return
         if isinstance(bounds, str) or not isinstance(bounds, Iterable):
             raise ValueError(
                 f"bounds must be a list or dict of pairs or dimensions, got {bounds!r}"
             )
         rows = []
         for j, entry in enumerate(bounds.values() if isinstance(bounds, Mapping) else bounds):
+            if isinstance(entry, Subset) and not self.names:
+                raise ValueError(
+                    f"bounds[{j}] is a Subset, which must be the whole of bounds or in a dict"
+                )
             if isinstance(entry, Dimension):
                 self._dimensions.append(entry)
-                rows.append(entry._row())
+                rows += [entry._row()] * (entry.n if isinstance(entry, Subset) else 1)
             else:
                 lo, hi = _pair(f"bounds[{self._label(j)}]", entry)
                 self._dimensions.append(Real(lo, hi))
@@ -85,10 +94,16 @@ class Space:
         return np.where(self.table[:, :1] == swarm.PLAIN, self.table[:, 1:3], (-1.0, 1.0))
 
     def columns(self, rows: np.ndarray) -> list[np.ndarray]:
-        """Each variable's values: an array of floats, integers or objects."""
+        """Each variable's values: an array of floats, integers or objects, or rows of masks."""
         if not self._dimensions:
             return list(rows.T)
-        return [each._column(column) for each, column in zip(self._dimensions, rows.T, strict=True)]
+        columns, first = [], 0
+        for each in self._dimensions:
+            is_subset = isinstance(each, Subset)
+            end = first + (each.n if isinstance(each, Subset) else 1)
+            columns.append(each._column(rows[:, first:end] if is_subset else rows[:, first]))
+            first = end
+        return columns
 
     def batch(self, rows: np.ndarray) -> Any:
         """What a vectorised objective takes: an (n, dim) array, or a dict of columns."""
@@ -102,7 +117,7 @@ class Space:
         """One point per row: an (n, dim) array, or a list of dicts."""
         if not self.names:
             return self.batch(rows)
-        columns = [column.tolist() for column in self.columns(rows)]
+        columns = [list(each) if each.ndim > 1 else each.tolist() for each in self.columns(rows)]
         return [dict(zip(self.names, row, strict=True)) for row in zip(*columns, strict=True)]
 
     def point(self, row: np.ndarray) -> Any:
@@ -129,6 +144,8 @@ class Space:
         return isinstance(x0[0], list | tuple | np.ndarray) and not is_item
 
     def _start_row(self, point: Any, name: str, dimensions: Sequence[Dimension]) -> list[float]:
+        if not self.names and isinstance(dimensions[0], Subset):
+            return dimensions[0]._bits(name, point)
         if self.names:
             if not isinstance(point, Mapping) or set(point) != set(self.names):
                 raise ValueError(f"{name} must be a dict with the keys {self.names}, got {point!r}")
@@ -139,8 +156,11 @@ class Space:
             raise ValueError(
                 f"{name} must have {len(dimensions)} values, got {reprlib.repr(point)}"
             )
-        row = []
+        row: list[float] = []
         for j, (dimension, value) in enumerate(zip(dimensions, values, strict=True)):
+            if isinstance(dimension, Subset):
+                row += dimension._bits(f"{name}[{self._label(j)}]", value)
+                continue
             number = dimension._number(value)
             if number is None:
                 raise ValueError(f"{name}[{self._label(j)}] = {value!r} is outside {dimension}")
