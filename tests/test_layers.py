@@ -24,7 +24,7 @@ LAYERS = [
         "drift",
         "io",
     ),
-    *("search", "enose", "models", "spectra", "optimize", "functions"),
+    *("search", "enose", "models", "spectra", "designs", "optimize", "functions"),
 ]
 
 

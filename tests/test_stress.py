@@ -128,7 +128,7 @@ def valid_calls():
         return held.without_baseline(1, False, 2), held.time_window(1, 9, 2)
 
     def run(table, values):
-        started = _core.swarm.Run(table, "abc", {}, 4, 40, None, None, None, [], False, 0, 1)
+        started = _core.swarm.Run(table, "abc", {}, 4, 40, None, None, None, [], False, 0, 1, None)
         return started.ask(), started.tell(values), started.ask(), started.outcome()
 
     def consult(slots, classes, coefficients, rows, order, X):

@@ -35,7 +35,8 @@ std::unique_ptr<Run> make_run(const Input<>& table, py::object method, OptionVal
                               std::optional<Index> population, std::optional<Index> max_evals,
                               std::optional<Index> max_iter, std::optional<double> max_time,
                               std::optional<double> target, std::vector<double> start,
-                              bool maximize, std::uint64_t seed, Index batch) {
+                              bool maximize, std::uint64_t seed, Index batch,
+                              std::optional<Outputs> outputs) {
   Space space = space_of(table);
   const bool named = py::isinstance<py::str>(method);
   auto own = named ? nullptr : std::make_unique<PythonOptimizer>(method, std::ssize(space));
@@ -50,7 +51,8 @@ std::unique_ptr<Run> make_run(const Input<>& table, py::object method, OptionVal
                              maximize,
                              seed,
                              0,
-                             batch};
+                             batch,
+                             outputs.value_or(Outputs{})};
   return std::make_unique<Run>(std::move(space), settings, std::move(own));
 }
 
@@ -73,7 +75,8 @@ py::tuple outcome_of(const Run& run) {
   auto [members, values] = run.population();
   return py::make_tuple(array_of(run.best_point()), run.best_value(), run.evaluations(),
                         run.iterations(), name_of(run.stop()), history[0], history[1],
-                        to_numpy(std::move(members)), array_of(values));
+                        to_numpy(std::move(members)), array_of(values), run.best_violation(),
+                        run.feasible());
 }
 
 // The table of a space with these (lo, hi) pairs, or None unless all are in order and in range.

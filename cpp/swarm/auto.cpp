@@ -52,9 +52,9 @@ class Portfolio final : public Succession {
 
     if (gained && (stage.kind != Stage::descent || stage.logarithmic)) return polish(false);
     // A descent that crawls often follows a valley along which variables change by factors.
-    if (gained && outcome.evaluations >= stage.allowance) return polish(true);
+    if (gained && outcome.evaluations >= stage.allowance) return polish(!constrained());
     // Its batches have a point for each variable.
-    if (!std::exchange(tried_axes_, true) && 2 * dim_ >= setup_.batch) {
+    if (!std::exchange(tried_axes_, true) && 2 * dim_ >= setup_.batch && !constrained()) {
       return {.kind = Stage::axes, .allowance = left() * 9 / 10};
     }
     switch (arm_ = next_arm()) {
@@ -71,7 +71,11 @@ class Portfolio final : public Succession {
     }
   }
 
+  bool constrained() const { return setup_.outputs.constraints() > 0; }
+
   Arm next_arm() const {
+    // Only descents see the constraints one by one, so they get a few more tries first.
+    if (last_wide_ == 0 && constrained() && spent_[hop] < left() / 8) return hop;
     if (last_wide_ == 0) return wide;
     // jSO is worth only long runs.
     const bool has_room = left() > 60 * dim_ * dim_;

@@ -9,6 +9,7 @@
 #include "simd/product.hpp"
 #include "simd/rows.hpp"
 #include "swarm/covariance.hpp"
+#include "swarm/level.hpp"
 
 namespace swarmfit {
 namespace {
@@ -50,6 +51,7 @@ class Evolution final : public Stepwise {
         rates_(dim_, size_, diagonal),
         lag_(diagonal ? 1 : 1 + 0.5 / (dim_ * (rates_.rank_one + rates_.rank_mu))),
         rival_(origin.rival),
+        level_(setup.outputs),
         covariance_(dim_, diagonal),
         mean_(origin.point.begin(), origin.point.end()),
         sigma_(origin.reach),
@@ -89,8 +91,15 @@ class Evolution final : public Stepwise {
   }
 
   bool learn(const Scores& scores) override {
-    sort_by(scores.keys);
-    watch(scores.keys[order_[0].second], scores.keys[order_[size_ / 2].second]);
+    sort_by(level_.keys(scores));
+    // Values get worse as the level falls, so then only the violations show progress.
+    if (level_.relaxes()) {
+      level_.tighten();
+      watch_median(*std::ranges::min_element(scores.keys));
+    } else {
+      watch_spread(order_[0].first, order_[size_ / 2].first);
+      watch_median(order_[size_ / 2].first);
+    }
     penalise_outsiders();
     adapt();
     return true;
@@ -167,8 +176,8 @@ class Evolution final : public Stepwise {
   }
 
   // The run is over when its values have settled: to rounding, or to far less than they would have
-  // to fall to beat the rival. Or when its median has stopped falling, as on noise.
-  void watch(double best, double median) {
+  // to fall to beat the rival.
+  void watch_spread(double best, double median) {
     const double gap = best > rival_ && best < INFINITY ? best - rival_ : 0;
     const double tolerance = std::max(1e-13 * std::abs(best), 0.1 * gap);
     const bool settled = median == settled_at_ ||
@@ -176,7 +185,10 @@ class Evolution final : public Stepwise {
     settled_for_ = settled ? settled_for_ + 1 : 0;
     if (!settled) settled_at_ = best;
     if (settled_for_ > 1 + dim_ / double(size_)) finished_ = true;
+  }
 
+  // It is also over when its median has stopped falling, as on noise.
+  void watch_median(double median) {
     if (median < least_median_) {
       least_median_ = median;
       last_gain_ = generation_;
@@ -196,6 +208,7 @@ class Evolution final : public Stepwise {
   const Index lag_;  // Generations between factorisations.
   const double rival_;
 
+  Level level_;
   Covariance covariance_;
   std::vector<double> mean_;
   double sigma_;

@@ -10,10 +10,10 @@ namespace swarmfit {
 // Handing out a task costs a microsecond or two.
 constexpr double kTaskSeconds = 10e-6;
 
-bool CompiledObjective::call(double* point, Index dim, double& value) const {
-  if (checked_) return checked_(dim, point, data_, &value) == 0;
-  value = function_(dim, point, data_);
-  return true;
+bool CompiledObjective::call(double* point, Index dim, std::span<double> values) const {
+  if (checked_) return checked_(dim, point, data_, values.size(), values.data()) == 0;
+  values[0] = function_(dim, point, data_);
+  return values.size() == 1;
 }
 
 void CompiledObjective::evaluate(ConstView points, MatrixView values) {
@@ -28,7 +28,7 @@ void CompiledObjective::evaluate(ConstView points, MatrixView values) {
     double* const point = copy.data();
     for (Index i = first; i < first + count; ++i) {
       std::copy_n(points[i], points.cols, point);
-      if (call(point, points.cols, values[i][0])) continue;
+      if (call(point, points.cols, std::span(values[i], values.cols))) continue;
       std::call_once(first_failure,
                      [&] { failed_point_.assign(points[i], points[i] + points.cols); });
       throw std::runtime_error("the compiled objective raised an exception");

@@ -14,8 +14,8 @@ class CompiledObjective final : public Objective {
  public:
   // The signature of SciPy's integrands.
   using Function = double (*)(int dim, double* point, void* data);
-  // The same, but it writes the value and returns 0, or returns something else if it failed.
-  using CheckedFunction = int (*)(int dim, double* point, void* data, double* value);
+  // The same, but it writes `count` values and returns 0, or returns something else if it failed.
+  using CheckedFunction = int (*)(int dim, double* point, void* data, int count, double* values);
 
   // No two calls of `exclusive` functions overlap in this process, even from different runs.
   CompiledObjective(Function function, void* data, bool exclusive = false)
@@ -29,7 +29,7 @@ class CompiledObjective final : public Objective {
   const std::vector<double>& failed_point() const { return failed_point_; }
 
  private:
-  bool call(double* point, Index dim, double& value) const;
+  bool call(double* point, Index dim, std::span<double> values) const;
 
   Function function_ = nullptr;
   CheckedFunction checked_ = nullptr;

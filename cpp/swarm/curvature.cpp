@@ -2,19 +2,11 @@
 
 #include <cmath>
 
-#include "simd/rows.hpp"
 #include "swarm/cmaes.hpp"
+#include "swarm/vectors.hpp"
 
 namespace swarmfit {
 namespace {
-
-double dot(const double* a, const double* b, Index size) {
-  return simd::rows().dot_about(a, size, 0, b);
-}
-
-void add_scaled(double* target, double factor, const double* source, Index size) {
-  simd::rows().add_scaled(target, source, size, factor, target);
-}
 
 // BFGS in product form (Brodlie, Gourlay and Greenstadt 1973; Coope 1989). The directions are
 // conjugate and have unit curvature, so differences along them stay accurate however ill the

@@ -45,6 +45,7 @@ class GreyWolves final : public Swarm {
     }
   }
 
+  std::span<double> other_keys() override { return leader_values_; }
   void exchange_own(Archive& archive) override { archive(leaders_, leader_values_); }
 
   Matrix leaders_;

@@ -144,6 +144,7 @@ bool Run::accept(const Points& points, ConstView values) {
   }
   if (best >= 0) {
     best_value_ = values[best][0];
+    best_violation_ = outputs_.largest_violation(values[best]);
     best_point_.assign(points[best], points[best] + dim());
   }
   evaluations_ += scores.size();
@@ -212,6 +213,7 @@ std::pair<Matrix, std::vector<double>> Run::population() const {
 }
 
 void Run::exchange(Archive& archive) {
+  require(outputs_.constraints() == 0, "a run with constraints cannot be saved");
   archive(start_waits_, pending_, stop_, evaluations_, rounds_, within_round_, best_point_,
           best_value_, best_key_);
   archive(pending_rows(pending_));

@@ -59,6 +59,9 @@ class Run {
   Index iterations() const { return std::max<Index>(0, rounds_ + within_round_ - 1); }
   std::span<const double> best_point() const { return best_point_; }
   double best_value() const { return best_value_; }
+  // How far the best point is from meeting its worst constraint.
+  double best_violation() const { return best_violation_; }
+  bool feasible() const { return best_violation_ <= outputs_.tolerance; }
   std::vector<History::Entry> history() const;
   // The members and their values. Between ask() and tell() some have moved, so there are none.
   std::pair<Matrix, std::vector<double>> population() const;
@@ -107,6 +110,7 @@ class Run {
   std::vector<double> best_point_;
   double best_value_ = NAN;
   double best_key_ = INFINITY;
+  double best_violation_ = 0;
   History history_;
 };
 

@@ -5,6 +5,7 @@
 #include "swarm/cmaes.hpp"
 #include "swarm/mutation.hpp"
 #include "swarm/sample.hpp"
+#include "swarm/sqp.hpp"
 
 namespace swarmfit {
 
@@ -26,6 +27,8 @@ std::unique_ptr<Optimizer> Succession::make_stage() const {
     case Stage::sample:
       return make_sample(setup_, stage_.population);
     case Stage::descent:
+      if (setup_.outputs.constraints() > 0 && dim_ <= kLargestFullCovariance)
+        return make_sqp(setup_, origin);
       return std::make_unique<Descent>(setup_, origin);
     case Stage::axes:
       return make_axis_search(setup_, origin);

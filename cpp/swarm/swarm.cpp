@@ -29,7 +29,8 @@ Swarm::Swarm(const Setup& setup, Index least_members, Index usual_members)
       box_{limits_[0], limits_[1], limits_.cols},
       members_(make_rows(size_)),
       values_(size_, INFINITY),
-      batch_(size_) {
+      batch_(size_),
+      level_(setup.outputs) {
   for (Index j = 0; j < dim_; ++j) {
     limits_[0][j] = setup.space[j].search_lo();
     limits_[1][j] = setup.space[j].search_hi();
@@ -68,6 +69,7 @@ void Swarm::shrink_to(Index count) {
 Rows Swarm::ask(Index most, double progress) {
   const Index count = std::min(most, size_);
   if (scored_ == 0) return first_rows(members_, count);
+  if (level_.relaxes()) level_.follow(progress, {values_, other_keys()});
   const Rows moved = move(count, progress);
   if (has_bits()) {
     // The rows are the method's own, so it learns from the bits that are scored.
@@ -79,7 +81,7 @@ Rows Swarm::ask(Index most, double progress) {
 }
 
 bool Swarm::tell(const Scores& scores) {
-  const std::span<const double> values = scores.keys;
+  const std::span<const double> values = level_.keys(scores);
   const bool first = scored_ == 0;
   scored_ = std::min(size_, scored_ + std::ssize(values));
   if (!first) return learn(values);

@@ -2,6 +2,7 @@
 
 #include "base/random.hpp"
 #include "simd/moves.hpp"
+#include "swarm/level.hpp"
 #include "swarm/optimizer.hpp"
 
 namespace swarmfit {
@@ -29,6 +30,8 @@ class Swarm : public Optimizer {
   virtual Rows move(Index count, double progress) = 0;
   virtual bool learn(std::span<const double> values) = 0;
   virtual void exchange_own(Archive&) {}
+  // Any keys that it keeps besides the members'.
+  virtual std::span<double> other_keys() { return {}; }
 
   // Zeroed rows in the layout that the move kernels need.
   Matrix make_rows(Index count) const;
@@ -56,6 +59,7 @@ class Swarm : public Optimizer {
 
  private:
   Space space_with_bits_;  // Empty unless the space has a Subset.
+  Level level_;
   Index scored_ = 0;
 };
 

@@ -1,4 +1,5 @@
 from . import capture as capture
+from . import designs as designs
 from . import functions as functions
 from . import plot as plot
 from ._config import show_config as show_config

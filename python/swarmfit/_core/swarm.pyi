@@ -20,7 +20,27 @@ class PythonObjective(Objective):
 
 class PointwiseObjective(Objective):
     def __init__(
-        self, fun: Callable, args: tuple, to_points: Callable | None, to_float: Callable, /
+        self, fun: Callable, args: tuple, to_points: Callable | None, convert: Callable, /
+    ) -> None: ...
+
+class Outputs:
+    objectives: int
+    constraints: int
+    def __init__(self, objectives: int, /) -> None: ...
+
+class LinearObjective(Objective):
+    def __init__(self, matrix: np.ndarray, /) -> None: ...
+
+class ConstrainedObjective(Objective):
+    outputs: Outputs
+    def __init__(
+        self,
+        objective: Objective,
+        objectives: int,
+        constraints: Sequence[tuple[Objective, list[float], list[float]]],
+        tolerance: float,
+        point_by_point: bool,
+        /,
     ) -> None: ...
 
 class CompiledObjective(Objective):
@@ -55,6 +75,7 @@ class Run:
         maximize: bool,
         seed: int,
         batch: int,
+        outputs: Outputs | None,
         /,
     ) -> None: ...
     def advance(self, objective: Objective, threads: int, pause_after: float, /) -> None: ...

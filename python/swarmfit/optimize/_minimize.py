@@ -10,7 +10,8 @@ from scipy.optimize import OptimizeResult
 from .._core import swarm
 from .._progress import INTERVAL, progress_bar
 from ._ask_tell import name_or_class
-from ._objectives import objective_batch, objective_threads, open_objective
+from ._constraints import TOLERANCE, check_constraints, open_problem
+from ._objectives import objective_batch, objective_threads
 from ._own_method import start_own_run
 from ._run import check_settings, result_of, start_run
 from ._space import Space
@@ -33,6 +34,11 @@ _DOC = """Find the {best} value of a function on a box.
         "cmaes", "jso" (differential evolution), "bfgs" (quasi-Newton, for smooth functions), the
         swarms "pso", "abc", "gwo" and "ngo", "random" and "grid". A class needs ``ask()`` and
         ``tell(values)``.
+    constraints : NonlinearConstraint, LinearConstraint or a list of them, default=()
+        SciPy's, with ``lb == ub`` for an equality. Their functions get ``x`` as ``fun`` does,
+        without ``args``. A point that meets them beats any that does not.
+    constraint_tolerance : float, default=1e-8
+        By how much a point may miss each constraint and still meet it.
     population : int, optional
         A swarm's members: by default from 5 to 50, growing with the budget. For "cmaes" and "jso"
         it is the first population, and for "bfgs" the points from whose best it starts. For
@@ -72,7 +78,8 @@ _DOC = """Find the {best} value of a function on a box.
     -------
     scipy.optimize.OptimizeResult
         ``x`` and ``fun`` are the best point and its value; ``success`` says that the value is
-        finite, and ``message`` why the run stopped. ``history`` is the best value after each
+        finite and the constraints are met, ``maxcv`` is their largest violation, and ``message``
+        says why the run stopped. ``history`` is the best value after each
         iteration, at the evaluation counts ``history_nfev``. Also ``nfev``, ``nit``,
         ``population`` and ``population_values``. After Ctrl-C, the `KeyboardInterrupt` carries
         the result so far as ``result``.
@@ -126,6 +133,8 @@ def _define(
         *,
         args: Any = (),
         method: Any = "auto",
+        constraints: Any = (),
+        constraint_tolerance: float = TOLERANCE,
         population: int | None = None,
         max_evals: int | None = None,
         max_iter: int | None = None,
@@ -147,7 +156,10 @@ def _define(
             bounds = np.tile(np.r_[bounds.lb, bounds.ub], (np.atleast_1d(x0).shape[-1], 1))
         space = bounds if isinstance(bounds, Space) else Space(bounds)
         args = args if isinstance(args, tuple) else (args,)
+        constraints = check_constraints(constraints, space)
         threads = objective_threads(fun, args, n_jobs)
+        for constraint in constraints:
+            threads = min(threads, objective_threads(constraint.fun, constraint.args, n_jobs))
         settings = check_settings(
             space,
             options=options,
@@ -162,8 +174,12 @@ def _define(
         )
         method = name_or_class(method)
         # The objective comes first, so that compiling it does not count against max_time.
-        with open_objective(fun, space, args, vectorized, workers) as objective:
-            settings = settings._replace(batch=batch or objective_batch(vectorized, workers))
+        with open_problem(
+            fun, space, args, vectorized, workers, constraints, constraint_tolerance
+        ) as (objective, outputs):
+            settings = settings._replace(
+                batch=batch or objective_batch(vectorized, workers), outputs=outputs
+            )
             if isinstance(method, str):
                 run = start_run(space, method, settings)
             else:

@@ -17,7 +17,7 @@ from .._core import swarm
 from ._space import Space
 
 _DOUBLES = types.CPointer(types.float64)
-_CHECKED = types.intc(types.intc, _DOUBLES, types.voidptr, _DOUBLES)
+_CHECKED = types.intc(types.intc, _DOUBLES, types.voidptr, types.intc, _DOUBLES)
 _NUMBERS = (types.Float, types.Integer, types.Boolean)
 
 
@@ -88,16 +88,29 @@ class _Checked(NamedTuple):
     is_parallel: bool
 
 
-def _checked(call: Any) -> _Checked:
-    """Compile ``call(dim, point, data)`` to a C function that returns 1 if it raises."""
+@numba.njit
+def _store_one(result: Any, count: int, values: Any) -> bool:
+    values[0] = result
+    return count == 1
+
+
+@numba.njit
+def _store_several(result: Any, count: int, values: Any) -> bool:
+    numbers = np.asarray(result).ravel()
+    for i in range(min(count, len(numbers))):
+        values[i] = numbers[i]
+    return count == len(numbers)
+
+
+def _checked(call: Any, store: Any = _store_one) -> _Checked:
+    """Compile ``call(dim, point, data)`` to a C function that returns 1 if it fails."""
 
     @numba.cfunc(_CHECKED)
-    def checked(dim: int, point: Any, data: Any, value: Any) -> int:
+    def checked(dim: int, point: Any, data: Any, count: int, values: Any) -> int:
         try:
-            value[0] = call(dim, point, data)
+            return 0 if store(call(dim, point, data), count, values) else 1
         except Exception:
             return 1
-        return 0
 
     # The listing also holds whatever the user's function calls.
     return _Checked(checked, "numba_parallel_for" in checked.inspect_llvm())
@@ -122,9 +135,16 @@ def _compile_jitted(fun: Any, kind: Any, dtype: type) -> tuple[_Checked, _Slot]:
         return fun(x, *read(data)) if has_args else fun(x)
 
     returned = call.nopython_signatures[0].return_type
-    if not isinstance(returned, _NUMBERS):
-        raise ValueError(f"fun must return one real number, shape (), got {returned}")
-    return _checked(call), slot
+    if isinstance(returned, _NUMBERS):
+        return _checked(call), slot
+    items: Any = (
+        returned if isinstance(returned, types.BaseTuple) else [getattr(returned, "dtype", None)]
+    )
+    if not all(isinstance(item, _NUMBERS) for item in items):
+        raise ValueError(
+            f"fun must return one real number, shape (), or an array of them, got {returned}"
+        )
+    return _checked(call, _store_several), slot
 
 
 @lru_cache(maxsize=64)
@@ -203,12 +223,14 @@ def _open(checked: _Checked, data: int, repeat: Callable) -> Iterator[swarm.Obje
 
 
 @contextmanager
-def open_jitted(fun: Any, space: Space, args: tuple) -> Iterator[swarm.Objective]:
+def open_jitted(
+    fun: Any, space: Space, args: tuple, convert: Callable
+) -> Iterator[swarm.Objective]:
     kind = numba.typeof(args) if args else types.Tuple(())
     checked, slot = _compile_jitted(fun, kind, space.dtype)
     with (
         slot.holding(args) as data,
-        _open(checked, data, lambda row: fun(space.point(row), *args)) as objective,
+        _open(checked, data, lambda row: convert(fun(space.point(row), *args))) as objective,
     ):
         yield objective
 

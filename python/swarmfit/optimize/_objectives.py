@@ -14,8 +14,9 @@ from scipy import LowLevelCallable
 from .._core import swarm
 from .._threads import thread_count
 from ..functions import TestFunction
+from ._run import Settings, start_run
 from ._space import Space
-from ._values import batch_values, point_value
+from ._values import batch_values, point_values, value_count
 
 _C_SIGNATURES = ("double (int, double *)", "double (int, double *, void *)")
 # The batch for an objective that scores several points at once, but does not say how many.
@@ -23,10 +24,19 @@ USUAL_BATCH = 8
 
 
 def open_objective(
-    fun: Any, space: Space, args: tuple, vectorized: bool, workers: Any
+    fun: Any,
+    space: Space,
+    args: tuple,
+    vectorized: bool,
+    workers: Any,
+    count: int = 1,
+    name: str = "fun",
 ) -> AbstractContextManager[swarm.Objective]:
-    """The fastest objective that can call ``fun``, valid inside the ``with`` block."""
-    if isinstance(fun, swarm.Objective | LowLevelCallable) or _is_numba(fun, "CFunc"):
+    """The fastest objective that can call ``fun`` for ``count`` values, within a ``with`` block."""
+    convert = partial(point_values, count=count, name=name)
+    if _is_native(fun):
+        if count != 1:
+            raise ValueError(f"{name} must return {count} numbers, but {fun!r} gives one")
         if args or vectorized or workers is not None:
             raise ValueError(f"args, vectorized and workers do not apply to the native {fun!r}")
         if isinstance(fun, swarm.Objective):
@@ -43,19 +53,37 @@ def open_objective(
     if workers is not None:
         if vectorized:
             raise ValueError("workers calls fun point by point, so it excludes vectorized=True")
-        return _open_workers(partial(_call, fun, args) if args else fun, space, workers)
+        return _open_workers(partial(_call, fun, args) if args else fun, space, workers, convert)
     if space.is_numeric:
-        if type(fun).__call__ is TestFunction.__call__ and not args:
+        if type(fun).__call__ is TestFunction.__call__ and not args and count == 1:
             return nullcontext(fun._native)
         if _is_numba(fun, "CPUDispatcher") and fun.targetoptions.get("nopython") and not vectorized:
             from ._numba import open_jitted
 
-            return open_jitted(fun, space, args)
+            return open_jitted(fun, space, args, convert)
     if vectorized:
-        return nullcontext(swarm.PythonObjective(partial(_score_batch, fun, args, space)))
+        return nullcontext(
+            swarm.PythonObjective(partial(_score_batch, fun, args, space, count, name))
+        )
     rows_are_points = space.is_numeric and space.dtype is np.float64
     to_points = None if rows_are_points else space.points
-    return nullcontext(swarm.PointwiseObjective(fun, args, to_points, point_value))
+    return nullcontext(swarm.PointwiseObjective(fun, args, to_points, convert))
+
+
+def output_count(fun: Any, space: Space, args: tuple, vectorized: bool, name: str = "fun") -> int:
+    """How many values ``fun`` has for a point, which it takes one call to learn."""
+    if _is_native(fun):
+        return 1
+    # Seven points, since an answer with its axes swapped shows unless it has as many values.
+    settings = Settings({}, 7, None, None, None, None, [], maximize=False, seed=0)
+    rows = start_run(space, "random", settings).ask()
+    if vectorized:
+        return value_count(fun(space.batch(rows), *args), f"a vectorized {name}", len(rows))
+    return value_count(fun(space.point(rows[0]), *args), name)
+
+
+def _is_native(fun: Any) -> bool:
+    return isinstance(fun, swarm.Objective | LowLevelCallable) or _is_numba(fun, "CFunc")
 
 
 def objective_batch(vectorized: bool, workers: Any) -> int:
@@ -110,9 +138,11 @@ def _c_objective(fun: LowLevelCallable) -> swarm.Objective:
     return swarm.CompiledObjective(tuple.__getitem__(fun, 0), exclusive)
 
 
-def _score_batch(fun: Callable, args: tuple, space: Space, rows: np.ndarray) -> np.ndarray:
-    count = len(rows)
-    return batch_values(fun(space.batch(rows), *args), count, "a vectorized fun must return")
+def _score_batch(
+    fun: Callable, args: tuple, space: Space, count: int, name: str, rows: np.ndarray
+) -> np.ndarray:
+    values = fun(space.batch(rows), *args)
+    return batch_values(values, len(rows), f"a vectorized {name} must return", count)
 
 
 def _call(fun: Callable, args: tuple, point: Any) -> Any:
@@ -120,14 +150,16 @@ def _call(fun: Callable, args: tuple, point: Any) -> Any:
 
 
 @contextmanager
-def _open_workers(fun: Callable, space: Space, workers: Any) -> Iterator[swarm.Objective]:
+def _open_workers(
+    fun: Callable, space: Space, workers: Any, convert: Callable
+) -> Iterator[swarm.Objective]:
     with _open_map(workers) as mapper:
 
         def score(rows: np.ndarray) -> np.ndarray:
             values = list(mapper(fun, space.points(rows)))
             if len(values) != len(rows):
                 raise ValueError(f"workers returned {len(values)} values for {len(rows)} points")
-            return np.array([point_value(value) for value in values])
+            return np.array([convert(value) for value in values])
 
         yield swarm.PythonObjective(score)
 

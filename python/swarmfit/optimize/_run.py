@@ -35,6 +35,7 @@ class Settings(NamedTuple):
     maximize: bool
     seed: int
     batch: int = 1  # How many points the objective scores in the time of one.
+    outputs: swarm.Outputs | None = None
 
 
 def check_settings(
@@ -75,16 +76,22 @@ def start_run(space: Space, method: str, settings: Settings) -> swarm.Run:
 
 
 def result_of(run: swarm.Run, space: Space, stop: str | None = None) -> OptimizeResult:
-    point, value, nfev, nit, reason, history, history_nfev, members, member_values = run.outcome()
+    *outcome, violation, feasible = run.outcome()
+    point, value, nfev, nit, reason, history, history_nfev, members, member_values = outcome
     found = math.isfinite(value)
     message = _MESSAGES[stop or reason]
+    if not found:
+        message += " No point had a finite value."
+    elif not feasible:
+        message += f" No point met the constraints; the nearest misses one by {violation:.3g}."
     return OptimizeResult(
         x=space.point(point) if nfev else None,
         fun=value,
         nfev=nfev,
         nit=nit,
-        success=found and stop != "interrupt",
-        message=message if found else f"{message} No point had a finite value.",
+        maxcv=violation,
+        success=found and feasible and stop != "interrupt",
+        message=message,
         history=history,
         history_nfev=history_nfev,
         population=space.points(members),

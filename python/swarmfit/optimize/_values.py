@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 
-_PLAIN_NUMBERS = frozenset({float, int, np.float64, np.float32, np.int64})
-
 
 def _as_numbers(value: Any) -> np.ndarray | None:
     if hasattr(value, "detach"):  # A torch tensor: it may need gradients, or live on a GPU.
@@ -39,21 +37,39 @@ def _describe(value: Any) -> str:
     )
 
 
-def batch_values(values: Any, count: int, subject: str) -> np.ndarray:
-    """``count`` real numbers, from an array, tensor or list of them."""
+def _wanted(count: int) -> str:
+    return "one real number" if count == 1 else f"{count} real numbers"
+
+
+def batch_values(values: Any, points: int, subject: str, count: int = 1) -> np.ndarray:
+    """``count`` real numbers for each point, from an array, tensor or list of them."""
     array = _as_numbers(values)
-    if array is not None and array.size == count and array.shape in ((count,), (count, 1), ()):
-        return array.reshape(count)
+    shape = (points,) if count == 1 else (points, count)
+    shapes = [shape, (points, count), ()]
+    if array is not None and array.size == points * count and array.shape in shapes:
+        return array.reshape(shape)
     raise ValueError(
-        f"{subject} one real number per point, shape ({count},), got {_describe(values)}"
+        f"{subject} {_wanted(count)} per point, shape {shape}, got {_describe(values)}"
     )
 
 
-def point_value(value: Any) -> float:
-    """The result of a call on one point, which must be one real number."""
-    if type(value) in _PLAIN_NUMBERS:
-        return float(value)
+def point_values(value: Any, count: int = 1, name: str = "fun") -> np.ndarray:
+    """The result of a call on one point, which must be ``count`` real numbers."""
     array = _as_numbers(value)
-    if array is None or array.size != 1:
-        raise ValueError(f"fun must return one real number, shape (), got {_describe(value)}")
-    return float(array.item())
+    if array is None or array.size != count:
+        shape = () if count == 1 else (count,)
+        raise ValueError(
+            f"{name} must return {_wanted(count)}, shape {shape}, got {_describe(value)}"
+        )
+    return array.ravel()
+
+
+def value_count(value: Any, name: str, points: int | None = None) -> int:
+    """How many numbers a result holds for one point, or for each of several."""
+    array = _as_numbers(value)
+    if array is not None and array.size and points is None:
+        return array.size
+    if array is not None and array.size and array.ndim <= 2 and array.shape[:1] == (points,):
+        return array.size // len(array)
+    rows = f", a row for each of the {points} points" if points else ""
+    raise ValueError(f"{name} must return real numbers{rows}, got {_describe(value)}")
