@@ -28,6 +28,8 @@ STEPS = [
 STEPS += [sf.GRNNClassifier(), sf.GRNNRegressor(), sf.MSC(), sf.Normalize(), sf.WavelengthRange()]
 STEPS += [sf.SavitzkyGolay(), sf.MovingAverage(), sf.Derivative(), sf.Absorbance(floor=1e-6)]
 SEARCHES = [
+    sf.SwarmSelector(sf.KELMClassifier(), cv=2, max_evals=10),
+    sf.SwarmSelector(sf.PLSRegressor(), max_evals=10),
     sf.SwarmSearchCV(sf.KELMClassifier(), {"C": [1, 10]}, cv=2, method="grid"),
     sf.SwarmSearchCV(sf.KELMRegressor(), {"C": [1, 10]}, cv=2, method="grid"),
     sf.recipe("ngo-kelm", preprocess="standardize", max_evals=20, targets="classes"),

@@ -33,7 +33,7 @@ Knob make_knob(const std::string& setting, Index dimension, const py::list& item
 std::unique_ptr<CrossValidation> make_cross_validation(
     const Input<>& x, const TargetArrays& y,
     const std::vector<std::pair<Input<Index>, Input<Index>>>& splits, std::vector<Slot> slots,
-    const std::string& metric, double loss_weight) {
+    const std::string& metric, double loss_weight, std::vector<Index> bit_of_column) {
   const ConstView rows = view_of(x, "X");
   std::vector<FoldRows> folds;
   for (const auto& split : splits) {
@@ -41,7 +41,8 @@ std::unique_ptr<CrossValidation> make_cross_validation(
     folds.push_back({{train.begin(), train.end()}, {test.begin(), test.end()}});
   }
   return std::make_unique<CrossValidation>(rows, to_targets(y, rows.rows), std::move(folds),
-                                           std::move(slots), find_metric(metric), loss_weight);
+                                           std::move(slots), find_metric(metric), loss_weight,
+                                           std::move(bit_of_column));
 }
 
 template <class Field>
@@ -69,13 +70,18 @@ void register_search(py::module_ module) {
       .def(py::init<py::function>(), "score"_a);
   py::classh<CrossValidation, TrialScorer>(module, "CrossValidation")
       .def(py::init(&make_cross_validation), "X"_a, "y"_a, "splits"_a, "slots"_a, "metric"_a,
-           "loss_weight"_a);
+           "loss_weight"_a, "bit_of_column"_a);
 
   py::classh<Cap>(module, "Cap")
       .def(py::init<Index, Index, double, double>(), "dimension"_a, "limit"_a, "lowest"_a,
            "step"_a);
   py::classh<Trials, Objective>(module, "Trials")
       .def(py::init<std::shared_ptr<TrialScorer>, std::vector<Cap>>(), "scorer"_a, "caps"_a)
+      .def("trial",
+           [](const Trials& t, std::size_t number) {
+             const Trial& trial = t.finished().at(number);
+             return std::pair(trial.point, trial.scores);
+           })
       .def_property_readonly("points", [](const Trials& t) { return column(t, &Trial::point); })
       .def_property_readonly("scores", [](const Trials& t) { return column(t, &Trial::scores); })
       .def_property_readonly("values", [](const Trials& t) { return column(t, &Trial::value); })

@@ -2,6 +2,7 @@
 
 #include "base/pool.hpp"
 #include "linalg/statistics.hpp"
+#include "steps/column_subsets.hpp"
 
 namespace swarmfit {
 namespace {
@@ -49,11 +50,23 @@ std::optional<Partition> find_partition(std::span<const FoldRows> folds, const T
 struct Candidate {
   std::vector<Link> chain;
   std::span<const Link> rest;
+  std::vector<Index> columns;  // Empty unless the search is among subsets of them.
   Cache scratch;
   Table table;
 
-  Candidate(std::vector<Link> links, const Table& data)
-      : chain(std::move(links)), rest(chain), table(data.using_scratch(scratch)) {
+  Candidate(std::vector<Link> links, std::vector<Index> chosen, const Table& data)
+      : chain(std::move(links)),
+        rest(chain),
+        columns(std::move(chosen)),
+        table(data.using_scratch(scratch)) {
+    if (!columns.empty()) {
+      // No other candidate has these columns, so nothing that follows from them is kept.
+      table = Table(scratch, nullptr)
+                  .using_scratch(scratch)
+                  .derive(
+                      "columns", [this, &data] { return take_columns(*data.values(), columns); },
+                      Table::Life::candidate);
+    }
     std::vector<const Step*> steps;
     std::string key;
     for (; rest.size() > 1 && !rest[0].step->learns(); rest = rest.subspan(1)) {
@@ -62,11 +75,22 @@ struct Candidate {
     }
     if (steps.empty()) return;
     table = table.derive(
-        key, [steps, &data] { return apply_row_wise(steps, *data.values()); },
+        key, [steps, source = table] { return apply_row_wise(steps, *source.values()); },
         Table::Life::candidate);
   }
 
-  bool shares_folds() const { return rest.size() == 1 && rest[0].step->shares_folds(); }
+  const PredictsFromColumns* column_reader() const {
+    if (columns.empty() || chain.size() > 1) return nullptr;
+    return dynamic_cast<const PredictsFromColumns*>(chain[0].step.get());
+  }
+  bool shares_folds() const {
+    return column_reader() || (rest.size() == 1 && rest[0].step->shares_folds());
+  }
+  Matrix predict_partition(const Table& data, const Partition& partition) const {
+    const auto* reader = column_reader();
+    return reader ? reader->predict_from_columns(data, columns, partition)
+                  : rest[0].step->predict_partition(table, partition);
+  }
 };
 
 // A candidate that cannot be fitted scores worst; the search goes on.
@@ -83,12 +107,16 @@ void note_failure(std::string& error, const Work& work) {
 }  // namespace
 
 CrossValidation::CrossValidation(ConstView x, Targets targets, std::vector<FoldRows> folds,
-                                 std::vector<Slot> slots, const Metric& metric, double loss_weight)
+                                 std::vector<Slot> slots, const Metric& metric, double loss_weight,
+                                 std::vector<Index> bit_of_column)
     : cache_(cache_capacity(x, std::ssize(folds))),
       data_(cache_, std::make_shared<const Matrix>(Matrix::copy_of(x))),
       slots_(std::move(slots)),
       metric_(metric),
-      loss_weight_(loss_weight) {
+      loss_weight_(loss_weight),
+      bit_of_column_(std::move(bit_of_column)) {
+  require(bit_of_column_.empty() || std::ssize(bit_of_column_) == x.cols,
+          "each column needs a bit");
   require_finite(x, "X");
   targets.require_rows(x.rows, metric.of_classes);
   require(!folds.empty(), "cv gave no splits");
@@ -124,7 +152,8 @@ void CrossValidation::score(std::span<Trial> trials) {
   std::vector<std::tuple<std::shared_ptr<Candidate>, Index, Index>> tasks;
   for (Index t = 0; t < std::ssize(trials); ++t) {
     note_failure(trials[t].error, [&] {
-      const auto candidate = std::make_shared<Candidate>(links_of(trials[t].point), data_);
+      const std::vector<double>& point = trials[t].point;
+      const auto candidate = std::make_shared<Candidate>(links_of(point), columns_of(point), data_);
       if (partition_ && candidate->shares_folds())
         return tasks.push_back({candidate, t, kAllFolds});
       for (Index k = 0; k < fold_count; ++k) tasks.push_back({candidate, t, k});
@@ -142,7 +171,10 @@ void CrossValidation::score(std::span<Trial> trials) {
     const Step& model = *candidate->chain.back().step;
     Outcome& outcome = outcomes_of(t)[std::max<Index>(k, 0)];
     note_failure(outcome.error, [&] {
-      if (k == kAllFolds) return score_all_folds(candidate->table, model, outcomes_of(t));
+      if (k == kAllFolds) {
+        return judge_all_folds(model, candidate->predict_partition(data_, *partition_),
+                               outcomes_of(t));
+      }
       outcome = judge(model, folds_[k], predict_fold(candidate->table, candidate->rest, folds_[k]));
     });
   });
@@ -164,6 +196,15 @@ std::vector<Link> CrossValidation::links_of(const std::vector<double>& point) {
     link.key = std::to_string(serial).append(";");
   }
   return chain;
+}
+
+std::vector<Index> CrossValidation::columns_of(const std::vector<double>& point) const {
+  std::vector<Index> columns;
+  for (Index j = 0; j < std::ssize(bit_of_column_); ++j) {
+    if (point.at(bit_of_column_[j]) != 0) columns.push_back(j);
+  }
+  require(columns.empty() == bit_of_column_.empty(), "the subset has no column");
+  return columns;
 }
 
 Matrix CrossValidation::predict_fold(const Table& start, std::span<const Link> chain,
@@ -190,9 +231,8 @@ Matrix CrossValidation::predict_fold(const Table& start, std::span<const Link> c
   return chain.back().step->predict_split(last_split());
 }
 
-void CrossValidation::score_all_folds(const Table& table, const Step& model,
+void CrossValidation::judge_all_folds(const Step& model, ConstView outputs,
                                       std::span<Outcome> outcomes) const {
-  const Matrix outputs = model.predict_partition(table, *partition_);
   for (Index k = 0; k < std::ssize(folds_); ++k) {
     outcomes[k] = judge(model, folds_[k],
                         outputs.row_range(partition_->starts[k], std::ssize(folds_[k].test)));

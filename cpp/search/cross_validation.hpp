@@ -16,8 +16,10 @@ struct FoldRows {
 
 class CrossValidation : public TrialScorer {
  public:
+  // With `bit_of_column`, a point is a mask, and a candidate sees the columns whose bit is set.
   CrossValidation(ConstView x, Targets targets, std::vector<FoldRows> folds,
-                  std::vector<Slot> slots, const Metric& metric, double loss_weight);
+                  std::vector<Slot> slots, const Metric& metric, double loss_weight,
+                  std::vector<Index> bit_of_column = {});
 
   void score(std::span<Trial> trials) override;
 
@@ -39,7 +41,8 @@ class CrossValidation : public TrialScorer {
 
   std::vector<Link> links_of(const std::vector<double>& point);
   Matrix predict_fold(const Table& start, std::span<const Link> chain, const Fold& fold) const;
-  void score_all_folds(const Table& table, const Step& model, std::span<Outcome> outcomes) const;
+  std::vector<Index> columns_of(const std::vector<double>& point) const;
+  void judge_all_folds(const Step& model, ConstView outputs, std::span<Outcome> outcomes) const;
   Outcome judge(const Step& model, const Fold& fold, ConstView outputs) const;
 
   Cache cache_;
@@ -50,6 +53,7 @@ class CrossValidation : public TrialScorer {
   std::vector<Slot> slots_;
   const Metric& metric_;
   double loss_weight_;
+  std::vector<Index> bit_of_column_;
 };
 
 }  // namespace swarmfit

@@ -7,7 +7,9 @@
 #include "simd/product.hpp"
 #include "simd/rows.hpp"
 #include "spectra/pls_fit.hpp"
+#include "spectra/pls_folds.hpp"
 #include "spectra/projecting_step.hpp"
+#include "steps/column_subsets.hpp"
 
 namespace swarmfit {
 namespace {
@@ -48,7 +50,7 @@ Matrix shared_rows(const Table& table, bool narrow) {
   return rows;
 }
 
-class Pls : public ProjectingStep {
+class Pls : public ProjectingStep, public PredictsFromColumns {
  public:
   Pls(const Settings& settings, Output output)
       : output_(output),
@@ -124,6 +126,12 @@ class Pls : public ProjectingStep {
     simd::product().multiply({out, scores.row_range(n, out.rows), loadings});
     add_to_rows(out, y_mean.data);
     return out;
+  }
+
+  Matrix predict_from_columns(const Table& table, std::span<const Index> columns,
+                              const Partition& partition) const override {
+    const Matrix y = kind_.columns(partition.ordered_targets, std::ssize(partition.order));
+    return pls_held_out(table, columns, partition, y, components_);
   }
 
  private:

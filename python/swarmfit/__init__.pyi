@@ -44,6 +44,7 @@ from .optimize import maximize as maximize
 from .optimize import minimize as minimize
 from .recipes import recipe as recipe
 from .search.attributes import attribute_study as attribute_study
+from .search.selector import SwarmSelector as SwarmSelector
 from .search.swarm_search import SwarmSearchCV as SwarmSearchCV
 from .spectra.cars import CARS as CARS
 from .spectra.filters import Derivative as Derivative

@@ -18,6 +18,7 @@ ARGUMENTS = {
     "BlendRegressor": {"members": [("kelm", sf.KELMRegressor()), ("pls", sf.PLSRegressor())]},
     "BlockAverage": {"size": 3},
     "SVMClassifier": {"probability": True},
+    "SwarmSelector": {"estimator": sf.PLSClassifier(2), "intervals": 4, "size": (1, 3)},
     "SwarmSearchCV": {
         "estimator": make_pipeline(sf.SNV(), sf.SVMClassifier()),
         "space": {

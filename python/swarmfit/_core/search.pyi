@@ -32,6 +32,7 @@ class CrossValidation(TrialScorer):
         slots: Sequence[Slot],
         metric: str,
         loss_weight: float,
+        bit_of_column: Sequence[int],
     ) -> None: ...
 
 class Cap:
@@ -39,6 +40,7 @@ class Cap:
 
 class Trials(Objective):
     def __init__(self, scorer: TrialScorer, caps: Sequence[Cap]) -> None: ...
+    def trial(self, number: int) -> tuple[list[float], list[float]]: ...
     @property
     def points(self) -> list[list[float]]: ...
     @property

@@ -1,5 +1,6 @@
 """Scores candidates of any estimator through scikit-learn's own cross-validation."""
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,11 @@ from sklearn.model_selection import cross_val_score
 from sklearn.utils.parallel import Parallel, delayed
 
 from .._core import search as core
-from ._space import ParameterSpace, configured
 
 
 def generic_scorer(
-    space: ParameterSpace,
-    X: Any,
+    estimator: BaseEstimator,
+    candidates: Callable[[list[list[float]]], Iterable[tuple[BaseEstimator, Any]]],
     y: Any,
     splits: list,
     scoring: Any,
@@ -22,12 +22,12 @@ def generic_scorer(
     n_jobs: int | None,
     raises: bool,
 ) -> core.PythonScorer:
-    scorer = check_scoring(space.estimator, scoring)
+    """``candidates`` gives the estimator and the X that each point stands for."""
+    scorer = check_scoring(estimator, scoring)
     options = {"cv": splits, "scoring": scorer, "params": fit_params, "error_score": "raise"}
 
     def score(points: list[list[float]]) -> list[tuple[list[float], str]]:
-        candidates = (configured(space.estimator, each) for each in space.parameters(points))
-        return Parallel(n_jobs)(delayed(_score)(c, X, y, options, raises) for c in candidates)
+        return Parallel(n_jobs)(delayed(_score)(*c, y, options, raises) for c in candidates(points))
 
     return core.PythonScorer(score)
 

@@ -24,8 +24,11 @@ class _NotNative(Exception):
 
 def native_scorer(
     space: ParameterSpace, y: Any, splits: list, scoring: Any, loss_weight: float = 0
-) -> Callable[[Any], core.CrossValidation] | None:
-    """A function from X to its cross-validation in the core, if the core can run it."""
+) -> Callable[..., core.CrossValidation] | None:
+    """A function from X to its cross-validation in the core, if the core can run it.
+
+    Given each column's bit as well, it scores masks of those bits.
+    """
     try:
         # A dry run first: our reading of y may not suit somebody else's estimator.
         _Compiler(space, None).slots()
@@ -38,7 +41,7 @@ def native_scorer(
         return None
     targets = both_targets(y, classes=classifies, numbers=not classifies)
     settings = targets.arrays, splits, _Compiler(space, targets).slots(), metric, loss_weight
-    return lambda X: core.CrossValidation(as_table(X), *settings)
+    return lambda X, bits=(): core.CrossValidation(as_table(X), *settings, bits)
 
 
 class _Compiler:

@@ -1,8 +1,12 @@
-"""A search's record in the shape of GridSearchCV's ``cv_results_``."""
+"""A search's record in the shape of GridSearchCV's ``cv_results_``, and its failures."""
 
+import warnings
 from typing import Any
 
 import numpy as np
+from sklearn.exceptions import FitFailedWarning
+
+from .._core.search import Trials
 
 
 def cv_results(names: list[str], parameters: list[dict], scores: np.ndarray) -> dict[str, Any]:
@@ -16,6 +20,22 @@ def cv_results(names: list[str], parameters: list[dict], scores: np.ndarray) -> 
         "std_test_score": scores.std(axis=1),
         "rank_test_score": np.searchsorted(np.sort(costs), costs).astype(np.int32) + 1,
     }
+
+
+def report_failures(trials: Trials, raises: bool) -> None:
+    errors = trials.errors
+    messages = [error for error in errors if error]
+    if np.isnan(trials.values).all():
+        cause = messages[0] if messages else "each score was NaN or its factorisation failed"
+        raise ValueError(f"all {len(errors)} candidates failed: {cause}")
+    if messages and raises:
+        raise ValueError(messages[0])
+    if messages:
+        warnings.warn(
+            f"{len(messages)} of {len(errors)} candidates failed and scored NaN: {messages[0]}",
+            FitFailedWarning,
+            stacklevel=3,
+        )
 
 
 def _column(name: str, parameters: list[dict]) -> np.ma.MaskedArray:

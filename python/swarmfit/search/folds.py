@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from sklearn.model_selection import check_cv
 
 from .._arguments import seed_from
 from .._input import plain_values
@@ -42,6 +43,11 @@ def make_folds(y: Any, classes: bool, groups: Any, count: int, rng: Any) -> list
             filled[fold_of[unit]] += shares[unit]
     folds = fold_of[units]
     return [(np.flatnonzero(folds != k), np.flatnonzero(folds == k)) for k in range(count)]
+
+
+def splits_of(cv: Any, X: Any, y: Any, groups: Any, classes: bool) -> list[Split]:
+    """The splits that scikit-learn would make of ``cv``."""
+    return [as_rows(split) for split in check_cv(cv, y, classifier=classes).split(X, y, groups)]
 
 
 def as_rows(split: tuple[Any, Any]) -> Split:

@@ -1,16 +1,13 @@
 """`SwarmSearchCV`."""
 
 import time
-import warnings
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, MetaEstimatorMixin, is_classifier
-from sklearn.exceptions import FitFailedWarning
 from sklearn.metrics import check_scoring
-from sklearn.model_selection import check_cv
 from sklearn.utils import Tags, assert_all_finite, get_tags, indexable
 
 from .._arguments import real_number
@@ -23,9 +20,9 @@ from ..optimize._objectives import USUAL_BATCH
 from ._delegate import Delegator
 from ._generic import generic_scorer
 from ._native import native_scorer
-from ._results import cv_results
+from ._results import cv_results, report_failures
 from ._space import ParameterSpace, configured
-from .folds import as_rows, make_folds
+from .folds import make_folds, splits_of
 
 _DEFAULT_EVALUATIONS = 300
 # Threads share a batch of candidates. Its size ignores n_jobs, which must not change the result.
@@ -148,6 +145,9 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         self.n_splits_ = len(splits)
         self.scorer_ = check_scoring(self.estimator, self.scoring)
 
+        def candidates(points: list[list[float]]) -> Any:
+            return ((configured(self.estimator, each), X) for each in space.parameters(points))
+
         loss_weight = real_number("loss_weight", self.loss_weight, least=0)
         raises = self.error_score == "raise"
         native = None if fit_params else native_scorer(space, y, splits, self.scoring, loss_weight)
@@ -155,14 +155,16 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         scorer = (
             native(X)
             if native
-            else generic_scorer(space, X, y, splits, self.scoring, fit_params, self.n_jobs, raises)
+            else generic_scorer(
+                self.estimator, candidates, y, splits, self.scoring, fit_params, self.n_jobs, raises
+            )
         )
         trials = core.Trials(scorer, space.native_caps(self.caps))
         try:
             self._search(trials, space)
         finally:
             self._record(trials, space)
-        self._report_failures(trials, raises)
+        report_failures(trials, raises)
 
         if self.refit:
             start = time.perf_counter()
@@ -198,8 +200,7 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         if groups is not None and (self.cv is None or isinstance(self.cv, int | np.integer)):
             values = np.zeros(len(groups)) if y is None else y
             return make_folds(values, classifies, groups, 5 if self.cv is None else int(self.cv), 0)
-        splitter = check_cv(self.cv, y, classifier=classifies)
-        return [as_rows(split) for split in splitter.split(X, y, groups)]
+        return splits_of(self.cv, X, y, groups, classifies)
 
     def _search(self, trials: core.Trials, space: ParameterSpace) -> None:
         unlimited = self.max_evals is None and self.method != "grid"
@@ -230,21 +231,6 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         self.best_index_ = int(pick)
         self.best_params_ = parameters[self.best_index_]
         self.best_score_ = float(self.cv_results_["mean_test_score"][self.best_index_])
-
-    def _report_failures(self, trials: core.Trials, raises: bool) -> None:
-        errors = trials.errors
-        messages = [error for error in errors if error]
-        if not hasattr(self, "best_params_"):
-            cause = messages[0] if messages else "each score was NaN or its factorisation failed"
-            raise ValueError(f"all {len(errors)} candidates failed: {cause}")
-        if messages and raises:
-            raise ValueError(messages[0])
-        if messages:
-            warnings.warn(
-                f"{len(messages)} of {len(errors)} candidates failed and scored NaN: {messages[0]}",
-                FitFailedWarning,
-                stacklevel=3,
-            )
 
     def _prototype(self) -> Any:
         return self.estimator if self.refit else None
