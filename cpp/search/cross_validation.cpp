@@ -86,9 +86,10 @@ struct Candidate {
   bool shares_folds() const {
     return column_reader() || (rest.size() == 1 && rest[0].step->shares_folds());
   }
-  Matrix predict_partition(const Table& data, const Partition& partition) const {
+  Matrix predict_partition(const Table& data, std::span<const Index> reference,
+                           const Partition& partition) const {
     const auto* reader = column_reader();
-    return reader ? reader->predict_from_columns(data, columns, partition)
+    return reader ? reader->predict_from_columns({data, columns, reference}, partition)
                   : rest[0].step->predict_partition(table, partition);
   }
 };
@@ -148,6 +149,8 @@ CrossValidation::CrossValidation(ConstView x, Targets targets, std::vector<FoldR
 void CrossValidation::score(std::span<Trial> trials) {
   constexpr Index kAllFolds = -1;
   const Index fold_count = std::ssize(folds_);
+  if (!bit_of_column_.empty()) follow_with_reference(trials);
+  const Table data = data_.using_scratch(*of_reference_);
   // Each task owns a share of its candidate, whose scratch memory goes with the last of them.
   std::vector<std::tuple<std::shared_ptr<Candidate>, Index, Index>> tasks;
   for (Index t = 0; t < std::ssize(trials); ++t) {
@@ -172,7 +175,7 @@ void CrossValidation::score(std::span<Trial> trials) {
     Outcome& outcome = outcomes_of(t)[std::max<Index>(k, 0)];
     note_failure(outcome.error, [&] {
       if (k == kAllFolds) {
-        return judge_all_folds(model, candidate->predict_partition(data_, *partition_),
+        return judge_all_folds(model, candidate->predict_partition(data, reference_, *partition_),
                                outcomes_of(t));
       }
       outcome = judge(model, folds_[k], predict_fold(candidate->table, candidate->rest, folds_[k]));
@@ -205,6 +208,20 @@ std::vector<Index> CrossValidation::columns_of(const std::vector<double>& point)
   }
   require(columns.empty() == bit_of_column_.empty(), "the subset has no column");
   return columns;
+}
+
+// It moves only when the candidates have left it some way behind, since that loses its cache.
+void CrossValidation::follow_with_reference(std::span<const Trial> trials) {
+  constexpr Index kLargestLag = 16;
+  std::vector<Index> usual, lag;
+  for (Index j = 0; j < std::ssize(bit_of_column_); ++j) {
+    const auto has_it = [&](const Trial& trial) { return trial.point.at(bit_of_column_[j]) != 0; };
+    if (2 * std::ranges::count_if(trials, has_it) > std::ssize(trials)) usual.push_back(j);
+  }
+  std::ranges::set_symmetric_difference(usual, reference_, std::back_inserter(lag));
+  if (std::ssize(lag) <= kLargestLag) return;
+  reference_ = std::move(usual);
+  of_reference_.emplace();
 }
 
 Matrix CrossValidation::predict_fold(const Table& start, std::span<const Link> chain,

@@ -42,6 +42,7 @@ class CrossValidation : public TrialScorer {
   std::vector<Link> links_of(const std::vector<double>& point);
   Matrix predict_fold(const Table& start, std::span<const Link> chain, const Fold& fold) const;
   std::vector<Index> columns_of(const std::vector<double>& point) const;
+  void follow_with_reference(std::span<const Trial> trials);
   void judge_all_folds(const Step& model, ConstView outputs, std::span<Outcome> outcomes) const;
   Outcome judge(const Step& model, const Fold& fold, ConstView outputs) const;
 
@@ -54,6 +55,9 @@ class CrossValidation : public TrialScorer {
   const Metric& metric_;
   double loss_weight_;
   std::vector<Index> bit_of_column_;
+  // The columns that most recent candidates have, and what a model derives from them.
+  std::vector<Index> reference_;
+  std::optional<Cache> of_reference_{std::in_place};
 };
 
 }  // namespace swarmfit

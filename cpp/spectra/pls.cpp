@@ -128,10 +128,10 @@ class Pls : public ProjectingStep, public PredictsFromColumns {
     return out;
   }
 
-  Matrix predict_from_columns(const Table& table, std::span<const Index> columns,
+  Matrix predict_from_columns(const ColumnSubset& subset,
                               const Partition& partition) const override {
     const Matrix y = kind_.columns(partition.ordered_targets, std::ssize(partition.order));
-    return pls_held_out(table, columns, partition, y, components_);
+    return pls_held_out(subset, partition, y, components_);
   }
 
  private:

@@ -13,32 +13,98 @@
 namespace swarmfit {
 namespace {
 
-constexpr Index kFoldsPerPass = 6;
+constexpr Index kFoldsPerPass = 5;
+
+// Measures of each column that follow its values.
+enum Measure { kSpread, kNoiseFloor, kMeasures };
 
 // A row for each column of x: its centred values in the given order, zeros up to a whole number of
-// vectors, and last its share of the noise floor.
+// vectors, and its measures.
 Matrix by_columns(ConstView x, std::span<const Index> order) {
   const Index width = round_up(x.rows, 8);
   const Matrix center = pls_center(x), rows = centered(take_rows(x, order), center.data);
-  Matrix columns = Matrix::padded(x.cols, width + 1);
+  Matrix columns = Matrix::padded(x.cols, width + kMeasures);
   fill(columns, 0);
   transpose(rows, columns);
   for (Index j = 0; j < x.cols; ++j) {
-    const double spread = simd::rows().squares_about(columns[j], x.rows, 0);
-    columns[j][width] = pls_noise_floor(rows.col_range(j, 1), center.data + j, spread);
+    double* measures = columns[j] + width;
+    measures[kSpread] = simd::rows().squares_about(columns[j], x.rows, 0);
+    measures[kNoiseFloor] =
+        pls_noise_floor(rows.col_range(j, 1), center.data + j, measures[kSpread]);
   }
   return columns;
 }
 
+simd::ListedRows listed(ConstView all, std::span<const Index> columns) {
+  return {all.col_range(0, all.cols - kMeasures), nullptr, columns.data(), std::ssize(columns)};
+}
+
+double total(ConstView all, std::span<const Index> columns, Measure measure) {
+  double sum = 0;
+  for (const Index j : columns) sum += all[j][all.cols - kMeasures + measure];
+  return sum;
+}
+
+// Multiplies by X X' of a subset, as that of the reference and the few columns that differ.
+class RowProducts {
+ public:
+  RowProducts(const ColumnSubset& subset, ConstView all) : subset_(subset), all_(all) {
+    std::ranges::set_difference(subset.columns, subset.reference, std::back_inserter(changed_));
+    added_ = std::ssize(changed_);
+    std::ranges::set_difference(subset.reference, subset.columns, std::back_inserter(changed_));
+  }
+
+  // Against two passes over the subset's own columns.
+  bool saves_time() const {
+    return all_.cols + 2 * std::ssize(changed_) < 3 * std::ssize(subset_.columns) / 2;
+  }
+  // Products carry half the digits of the rows: below this, v X X' v / v v keeps fewer than six.
+  double least_quotient() const {
+    return 1e-10 * (total(all_, subset_.reference, kSpread) + total(all_, changed_, kSpread));
+  }
+
+  void multiply(ConstView vectors, MatrixView out) {
+    if (!gram_)
+      gram_ = subset_.table.derived(
+          "reference", [&] { return reference_gram(); }, Table::Life::candidate);
+    simd::product().multiply({out, vectors, *gram_});
+    const simd::ListedRows changed = listed(all_, changed_);
+    const Matrix weights(vectors.rows, changed.count);
+    simd::projection().project(changed, vectors, weights);
+    for (Index k = 0; k < weights.rows; ++k) {
+      for (Index j = added_; j < weights.cols; ++j) weights[k][j] = -weights[k][j];
+    }
+    simd::projection().weighted_sums(changed, transposed(weights), out);
+  }
+
+ private:
+  Matrix reference_gram() const {
+    const Matrix columns = take_rows(listed(all_, {}).x, subset_.reference);
+    Matrix gram = Matrix::padded(columns.cols, columns.cols);
+    for (Index top = 0; top < gram.rows; top += 64) {
+      checkpoint();
+      const Index count = std::min<Index>(64, gram.rows - top);
+      simd::product().multiply(
+          {gram.row_range(top, count), columns.col_range(top, count), columns, true});
+    }
+    return gram;
+  }
+
+  const ColumnSubset& subset_;
+  ConstView all_;
+  std::vector<Index> changed_;  // First those that the reference lacks.
+  Index added_;
+  SharedMatrix gram_;
+};
+
 // One fold's fit. Its vectors span all rows, of which it learns from those outside the fold.
 class FoldFit {
  public:
-  // `cross` is its Y'X, which it deflates. `out` gets the predictions for the fold's rows.
-  FoldFit(ConstView y, Index first, MatrixView out, MatrixView cross, Index components)
+  // `out` gets the predictions for the fold's rows.
+  FoldFit(ConstView y, Index first, MatrixView out, Index components)
       : rows_(y.rows),
         first_(first),
         out_(out),
-        dominant_(cross),
         residuals_(transposed(y)),
         scores_(Matrix::padded(std::min(components, std::max<Index>(trained() - 1, 1)), rows_)),
         duals_(Matrix::padded(scores_.rows, rows_)),
@@ -53,22 +119,14 @@ class FoldFit {
 
   ConstView residuals() const { return residuals_; }
 
-  // The next component's weights, or zeros if there is none.
-  void find_weights(double* weights, Index width) {
-    done_ |= count_ == scores_.rows;
-    if (!done_) {
-      const double strength = dominant_.find(weights);
-      if (!std::isfinite(strength)) throw NumericalFailure("X and y are too large");
-      if (count_ == 0) first_strength_ = strength;
-      done_ = strength <= 1e-30 * first_strength_;
-      if (!done_) simd::rows().shift_scale(weights, width, 0, 1 / std::sqrt(strength), weights);
-    }
-    if (done_) std::fill_n(weights, width, 0);
-  }
+  // Y' times the last component's scores.
+  const double* y_loadings() const { return y_loadings_.data; }
+  bool done() const { return done_ || count_ == scores_.rows; }
+  void stop() { done_ = true; }
 
   // Takes X times the weights, and leaves there what X' turns into the loadings.
   void add_component(MatrixView projected, double noise_floor) {
-    if (done_) return;
+    if (done()) return;
     const auto& rows = simd::rows();
     const auto& product = simd::product();
     center(projected.data);
@@ -92,10 +150,6 @@ class FoldFit {
     copy(projected, duals_.row_range(count_++, 1));
   }
 
-  void deflate(const double* loadings) {
-    if (!done_) dominant_.subtract(y_loadings_.data, loadings);
-  }
-
  private:
   Index trained() const { return rows_ - out_.rows; }
   void zero_fold(double* values) const { std::fill_n(values + first_, out_.rows, 0); }
@@ -111,65 +165,109 @@ class FoldFit {
 
   Index rows_, first_;
   MatrixView out_;
-  DominantDirection dominant_;
   // A dual is a component's training scores over their sum of squares.
   Matrix residuals_, scores_, duals_, overlaps_, y_loadings_;
   Index count_ = 0;
-  double first_strength_ = 0;
   bool done_ = false;
 };
 
 // The folds that begin at `starts`, whose last entry is the end of the last one.
-void predict_folds(const simd::ListedRows& columns, double noise_floor,
-                   std::span<const Index> starts, ConstView y, Index components, MatrixView out) {
-  const Index folds = std::ssize(starts) - 1, width = columns.count;
-  const Matrix cross = Matrix::padded(folds * y.cols, width);
-  const Matrix residuals = Matrix::filled(cross.rows, columns.x.cols, 0);
+std::vector<FoldFit> start_fits(std::span<const Index> starts, ConstView y, Index components,
+                                MatrixView out) {
   std::vector<FoldFit> fits;
-  fits.reserve(folds);
-  for (Index k = 0; k < folds; ++k) {
+  for (Index k = 0; k + 1 < std::ssize(starts); ++k) {
     fits.emplace_back(y, starts[k], out.row_range(starts[k], starts[k + 1] - starts[k]),
-                      cross.row_range(k * y.cols, y.cols), components);
-    copy(fits[k].residuals(), residuals.row_range(k * y.cols, y.cols));
+                      components);
   }
-  simd::projection().project(columns, residuals, cross);
+  return fits;
+}
 
-  const Matrix directions = Matrix::padded(folds, width), weights(width, folds);
+Matrix stacked_residuals(std::span<const FoldFit> fits, Index width) {
+  const Index targets = fits[0].residuals().rows;
+  Matrix stacked = Matrix::filled(std::ssize(fits) * targets, width, 0);
+  for (Index k = 0; k < std::ssize(fits); ++k) {
+    copy(fits[k].residuals(), stacked.row_range(k * targets, targets));
+  }
+  return stacked;
+}
+
+// As fit_pls does: the weights come from Y'X, which each component's loadings deflate.
+void fit_by_columns(std::vector<FoldFit> fits, const simd::ListedRows& columns,
+                    double noise_floor) {
+  const Index folds = std::ssize(fits), width = columns.count;
+  const Index targets = fits[0].residuals().rows, rows = fits[0].residuals().cols;
+  const Matrix cross = Matrix::padded(folds * targets, width);
+  simd::projection().project(columns, stacked_residuals(fits, columns.x.cols), cross);
+  std::vector<DominantDirection> dominant;
+  for (Index k = 0; k < folds; ++k) dominant.emplace_back(cross.row_range(k * targets, targets));
+
+  const Matrix directions = Matrix::filled(folds, round_up(width, 8), 0), weights(width, folds);
   const Matrix projected = Matrix::padded(folds, columns.x.cols);
-  for (Index a = 0; a < components; ++a) {
+  std::vector<double> first_strengths;
+  while (true) {
     checkpoint();
-    if (a > 0) {
-      simd::projection().project(columns, projected, directions);
-      for (Index k = 0; k < folds; ++k) fits[k].deflate(directions[k]);
+    for (Index k = 0; k < folds; ++k) {
+      const double strength = fits[k].done() ? 0 : dominant[k].find(directions[k]);
+      if (!std::isfinite(strength)) throw NumericalFailure("X and y are too large");
+      if (k == std::ssize(first_strengths)) first_strengths.push_back(strength);
+      if (strength <= 1e-30 * first_strengths[k]) fits[k].stop();
+      const double scale = fits[k].done() ? 0 : 1 / std::sqrt(strength);
+      for (Index j = 0; j < width; ++j) weights[j][k] = scale * directions[k][j];
     }
-    for (Index k = 0; k < folds; ++k) fits[k].find_weights(directions[k], width);
-    transpose(directions, weights);
     fill(projected, 0);
     simd::projection().weighted_sums(columns, weights, projected);
+    for (Index k = 0; k < folds; ++k)
+      fits[k].add_component(projected.block(k, 0, 1, rows), noise_floor);
+    if (std::ranges::all_of(fits, &FoldFit::done)) return;
+    simd::projection().project(columns, projected, directions);
     for (Index k = 0; k < folds; ++k) {
-      fits[k].add_component(projected.block(k, 0, 1, y.rows), noise_floor);
+      if (!fits[k].done()) dominant[k].subtract(fits[k].y_loadings(), directions[k]);
     }
   }
 }
 
+// With one target, X times the weights is X X' times the residuals. Gives up, and returns false,
+// at a component too weak for that.
+bool fit_by_products(std::vector<FoldFit> fits, RowProducts& products, double noise_floor) {
+  const auto& kernels = simd::rows();
+  const Index rows = fits[0].residuals().cols;
+  const Matrix projected = Matrix::padded(std::ssize(fits), round_up(rows, 8));
+  const double least_quotient = products.least_quotient();
+  while (!std::ranges::all_of(fits, &FoldFit::done)) {
+    checkpoint();
+    const Matrix residuals = stacked_residuals(fits, projected.cols);
+    products.multiply(residuals, projected);
+    for (Index k = 0; k < std::ssize(fits); ++k) {
+      if (fits[k].done()) continue;
+      const double strength = kernels.dot_about(residuals[k], rows, 0, projected[k]);
+      const double least = least_quotient * kernels.squares_about(residuals[k], rows, 0);
+      if (!(std::isfinite(strength) && strength > least)) return false;
+      kernels.shift_scale(projected[k], rows, 0, 1 / std::sqrt(strength), projected[k]);
+      fits[k].add_component(projected.block(k, 0, 1, rows), noise_floor);
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
-Matrix pls_held_out(const Table& table, std::span<const Index> columns, const Partition& partition,
-                    ConstView y, Index components) {
-  const SharedMatrix all =
-      table.derived("by columns", [&] { return by_columns(*table.values(), partition.order); });
-  const simd::ListedRows listed{all->col_range(0, all->cols - 1), nullptr, columns.data(),
-                                std::ssize(columns)};
-  double noise_floor = 0;
-  for (const Index j : columns) noise_floor += (*all)[j][all->cols - 1];
+Matrix pls_held_out(const ColumnSubset& subset, const Partition& partition, ConstView y,
+                    Index components) {
+  const SharedMatrix all = subset.table.derived(
+      "by columns", [&] { return by_columns(*subset.table.values(), partition.order); });
+  const double noise_floor = total(*all, subset.columns, kNoiseFloor);
+  components = std::min(components, std::ssize(subset.columns));
+  RowProducts products(subset, *all);
+  const bool by_products = y.cols == 1 && products.saves_time();
 
   Matrix out(y.rows, y.cols);
   const Index folds = std::ssize(partition.starts) - 1;
   for (Index k = 0; k < folds; k += kFoldsPerPass) {
     const auto starts =
         std::span(partition.starts).subspan(k, std::min(kFoldsPerPass, folds - k) + 1);
-    predict_folds(listed, noise_floor, starts, y, std::min({components, listed.count, y.rows}),
-                  out);
+    const auto fits = [&] { return start_fits(starts, y, components, out); };
+    if (by_products && fit_by_products(fits(), products, noise_floor)) continue;
+    fit_by_columns(fits(), listed(*all, subset.columns), noise_floor);
   }
   return out;
 }

@@ -2,13 +2,13 @@
 // columns, so a subset is a list and needs no copy, and each pass over it serves several folds.
 #pragma once
 
-#include "steps/table.hpp"
+#include "steps/column_subsets.hpp"
 
 namespace swarmfit {
 
 // Every row's held-out prediction of `y`. Both are in the partition's order. A table must always
 // come with the same partition.
-Matrix pls_held_out(const Table& table, std::span<const Index> columns, const Partition& partition,
-                    ConstView y, Index components);
+Matrix pls_held_out(const ColumnSubset& subset, const Partition& partition, ConstView y,
+                    Index components);
 
 }  // namespace swarmfit

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
+from scipy.optimize import LinearConstraint
 
 import swarmfit as sf
 
@@ -107,6 +108,23 @@ def test_numba_gets_a_mask_and_sweeps_agree():
     ).itertuples():
         alone = sf.minimize(compiled, bounds, method=row.method, max_evals=60, rng=row.seed)
         assert_array_equal(row.x, alone.x)
+
+
+@pytest.mark.parametrize("method", ["auto", *SWARMS])
+def test_a_knapsack_with_its_weight_as_a_constraint(method):
+    weights, values = np.random.default_rng(0).uniform(1, 9, (2, 14))
+    every = np.arange(2**14)[:, None] >> np.arange(14) & 1
+    best = (every @ values)[every @ weights <= 20].max()
+    result = sf.maximize(
+        lambda mask: values[mask].sum(),
+        sf.Subset(14),
+        constraints=LinearConstraint(weights, ub=20),
+        method=method,
+        max_evals=2000,
+        rng=0,
+    )
+    assert weights[result.x].sum() <= 20
+    assert result.fun == pytest.approx(best, rel=1e-12 if method == "auto" else 0.05)
 
 
 def test_a_stored_sweep_tells_sizes_apart(tmp_path):

@@ -5,14 +5,17 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold, LeaveOneOut, ShuffleSplit, cross_val_score
 from sklearn.pipeline import make_pipeline
 
 import swarmfit as sf
+from swarmfit._core.search import Trials
 from swarmfit.evaluation import evaluate
+from swarmfit.search._native import native_scorer
+from swarmfit.search._space import NoParameters
 from tests.simulated import spectra
 
 X, CLASSES = spectra(61, 40, contrast=0.3, noise=0.05)
@@ -64,6 +67,22 @@ def test_pls_stops_where_the_rank_does(table):
     selector = sf.SwarmSelector(model, intervals=1, cv=FOLDS, scoring=MSE).fit(table, y)
     plain = cross_val_score(model, table, y, cv=FOLDS, scoring=MSE)
     assert selector.criterion_ == pytest.approx(plain.mean(), rel=1e-7)
+
+
+@pytest.mark.kernel
+@pytest.mark.parametrize(("noise", "outlier"), [(0.01, 1), (1e-7, 1), (0.01, 1e8)])
+def test_every_subset_of_a_wide_table_scores_as_a_plain_fit(noise, outlier):
+    table = spectra(45, 150, noise=noise)[0]
+    table[:, 5] *= outlier
+    y, model = table[:, 30] - table[:, 90] + NUMBERS[:45], sf.PLSRegressor(8)
+    # Neighbours, which share work. The first lacks the outlying column.
+    masks = 1 - np.eye(150)[5:13]
+    masks[::3, 100:120] = 0
+    scorer = native_scorer(NoParameters(model), y, list(FOLDS.split(table)), MSE)
+    trials = Trials(scorer(table, range(150)), [])
+    trials.evaluate(masks, 1)
+    plain = [cross_val_score(model, table[:, m > 0], y, cv=FOLDS, scoring=MSE) for m in masks]
+    assert_allclose(trials.scores, plain, rtol=1e-5)
 
 
 @pytest.mark.parametrize("method", ["auto", "grid", "pso", "abc", "gwo", "ngo"])
