@@ -36,7 +36,6 @@ class SubsetSearch final : public Stepwise {
  private:
   enum class Phase { start, sweep, combine, kick };
   static constexpr Index kNone = -1;
-  static constexpr Index kCombinationsPerBit = 2;
 
   Index propose() override {
     if (phase_ == Phase::start) return points_.rows;
@@ -70,8 +69,9 @@ class SubsetSearch final : public Stepwise {
       if (inside && is_set(point[j]) == set && point[j] == point_[j]) choices_.push_back(j);
     }
     if (choices_.empty()) return kNone;
-    return choices_[std::min(random_.below(std::ssize(choices_)),
-                             2 * small_number(std::ssize(choices_)) + random_.below(2))];
+    // Some are drawn evenly, since a flip that costs much alone may be just what another needs.
+    const Index count = std::ssize(choices_);
+    return choices_[random_.below(3) ? small_number(count) : random_.below(count)];
   }
 
   // It is a swap if the size is at its limit, or if `swaps`.
@@ -92,7 +92,7 @@ class SubsetSearch final : public Stepwise {
       return cheap_bit(space_[random_.below(dim_)].subset, random_.below(2), point);
     };
     const bool swaps = random_.uniform() < 0.7;
-    Index flips = swaps ? 1 : 2;
+    Index flips = swaps ? 1 : 1 + random_.below(2);
     while (random_.uniform() < 0.3) ++flips;
     for (Index k = 0; k < flips; ++k) {
       if (const Index j = any_cheap_bit(); j != kNone) flip(j, point, swaps && k == 0);
@@ -128,7 +128,9 @@ class SubsetSearch final : public Stepwise {
       home_ = point_;
       home_key_ = key_;
     }
-    if (anew || (next_ == dim_ && gained_)) {
+    // While combinations gain often, they are a better use of evaluations than a sweep.
+    const bool stalls = phase_ == Phase::sweep ? next_ == dim_ : 2 * failures_ >= dim_;
+    if (anew || (stalls && gained_)) {
       begin(Phase::sweep);
     } else if (phase_ == Phase::sweep && next_ == dim_) {
       begin(Phase::combine);
@@ -139,7 +141,7 @@ class SubsetSearch final : public Stepwise {
   }
 
   // The best point so far deserves a longer look than one that a kick has led to.
-  Index patience() const { return (key_ <= home_key_ ? 2 : 0.5) * kCombinationsPerBit * dim_; }
+  Index patience() const { return (key_ <= home_key_ ? 4 : 1) * dim_; }
 
   void begin(Phase phase) {
     phase_ = phase;
