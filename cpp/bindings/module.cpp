@@ -8,6 +8,7 @@ PYBIND11_MODULE(_core, module) {
   register_base(module);
   register_swarm(module.def_submodule("swarm"));
   register_batch(module.def_submodule("batch"));
+  register_pareto(module.def_submodule("pareto"));
   register_steps(module.def_submodule("steps"));
   register_enose(module.def_submodule("enose"));
   register_grnn(module.def_submodule("grnn"));

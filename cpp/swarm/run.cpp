@@ -35,7 +35,8 @@ Run::Run(Space space, const RunSettings& settings, std::unique_ptr<Optimizer> op
   if (!optimizer_) {
     const Setup setup{space_,  settings.population, budget,  settings.seed, settings.stream,
                       starts_, settings.batch,      outputs_};
-    optimizer_ = make_optimizer(settings.method, setup, settings.options);
+    optimizer_ = settings.make_method ? settings.make_method(setup, settings.method)
+                                      : make_optimizer(settings.method, setup, settings.options);
     optimizer_ = without_repeated_subsets(setup, std::move(optimizer_));
   }
   start_waits_ = starts_.rows > 0 && !optimizer_->takes_starts();

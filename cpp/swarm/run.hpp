@@ -24,6 +24,8 @@ struct RunSettings {
   std::uint64_t stream = 0;
   Index batch = 1;  // As in Setup.
   Outputs outputs = {};
+  // Makes a method that the registry does not hold.
+  std::unique_ptr<Optimizer> (*make_method)(const Setup&, const std::string& name) = nullptr;
 };
 
 enum class Stop { running, max_evals, max_iter, max_time, target, exhausted };

@@ -42,6 +42,7 @@ from .optimize import Real as Real
 from .optimize import Subset as Subset
 from .optimize import maximize as maximize
 from .optimize import minimize as minimize
+from .optimize import pareto as pareto
 from .recipes import recipe as recipe
 from .search.attributes import attribute_study as attribute_study
 from .search.selector import SwarmSelector as SwarmSelector

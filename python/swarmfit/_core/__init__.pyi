@@ -2,6 +2,7 @@ from . import batch as batch
 from . import drift as drift
 from . import enose as enose
 from . import grnn as grnn
+from . import pareto as pareto
 from . import rnn as rnn
 from . import search as search
 from . import steps as steps

@@ -3,6 +3,7 @@
 from ._ask_tell import ABC, CMAES, GWO, JSO, NGO, PSO
 from ._dimensions import Choice, Integer, Real, Subset
 from ._minimize import maximize, minimize
+from ._pareto import hypervolume, pareto
 from ._space import Space
 
 __all__ = [
@@ -17,6 +18,8 @@ __all__ = [
     "Real",
     "Space",
     "Subset",
+    "hypervolume",
     "maximize",
     "minimize",
+    "pareto",
 ]

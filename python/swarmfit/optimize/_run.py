@@ -75,15 +75,19 @@ def start_run(space: Space, method: str, settings: Settings) -> swarm.Run:
     return swarm.Run(space.table, method, options, *settings[1:])
 
 
-def result_of(run: swarm.Run, space: Space, stop: str | None = None) -> OptimizeResult:
-    *outcome, violation, feasible = run.outcome()
-    point, value, nfev, nit, reason, history, history_nfev, members, member_values = outcome
-    found = math.isfinite(value)
-    message = _MESSAGES[stop or reason]
+def message_of(stop: str, found: bool, feasible: bool, violation: float) -> str:
+    message = _MESSAGES[stop]
     if not found:
         message += " No point had a finite value."
     elif not feasible:
         message += f" No point met the constraints; the nearest misses one by {violation:.3g}."
+    return message
+
+
+def result_of(run: swarm.Run, space: Space, stop: str | None = None) -> OptimizeResult:
+    *outcome, violation, feasible = run.outcome()
+    point, value, nfev, nit, reason, history, history_nfev, members, member_values = outcome
+    found = math.isfinite(value)
     return OptimizeResult(
         x=space.point(point) if nfev else None,
         fun=value,
@@ -91,7 +95,7 @@ def result_of(run: swarm.Run, space: Space, stop: str | None = None) -> Optimize
         nit=nit,
         maxcv=violation,
         success=found and feasible and stop != "interrupt",
-        message=message,
+        message=message_of(stop or reason, found, feasible, violation),
         history=history,
         history_nfev=history_nfev,
         population=space.points(members),

@@ -2,6 +2,7 @@
 
 from ._data import pca_scores, preprocessing, sensor_curves, spectra
 from ._fitting import cars_path, cars_wavelengths, convergence, loss_curve
+from ._fronts import pareto_front
 from ._results import confusion_matrix, drift_accuracy, predicted_vs_measured
 from ._sweeps import sweep_boxes, sweep_convergence, sweep_ecdf
 
@@ -12,6 +13,7 @@ __all__ = [
     "convergence",
     "drift_accuracy",
     "loss_curve",
+    "pareto_front",
     "pca_scores",
     "predicted_vs_measured",
     "preprocessing",
