@@ -11,7 +11,7 @@ import numpy as np
 from scipy.stats import mannwhitneyu
 
 import swarmfit as sf
-from swarmfit.sweeps.comparison_statistics import holm
+from swarmfit.comparison._statistics import holm
 
 from ._optimizer_peers import PygmoProblem, run_mealpy_ngo, run_pygmo
 from .harness import Quality

@@ -18,6 +18,8 @@ LAYERS = [
         "deploy",
         "_novelty",
         "saving",
+        "studies",
+        "comparison",
         "sweeps",
         "evaluation",
         "recipes",

@@ -23,7 +23,7 @@ void Batch::add(Group group) {
   groups_.push_back(std::move(group));
 }
 
-Batch::Outcome Batch::make_run(const Group& group, std::uint64_t seed) const {
+Batch::Outcome Batch::make_run(const Group& group, std::uint64_t seed) {
   const auto started = Clock::now();
   RunSettings settings = group.settings;
   settings.seed = seed;
@@ -41,7 +41,7 @@ Batch::Outcome Batch::make_run(const Group& group, std::uint64_t seed) const {
                   .seconds = Seconds(Clock::now() - started).count(),
                   .point = {run.best_point().begin(), run.best_point().end()}};
   const auto history = run.history();
-  const auto positions = curve_positions(std::ssize(history), curve_points_);
+  const auto positions = curve_positions(std::ssize(history), group.curve_points);
   outcome.curve_evaluations.reserve(positions.size());
   outcome.curve_values.reserve(positions.size());
   for (const Index position : positions) {
@@ -51,13 +51,11 @@ Batch::Outcome Batch::make_run(const Group& group, std::uint64_t seed) const {
   return outcome;
 }
 
-void Batch::work(int threads, double seconds) {
-  const auto started = Clock::now();
+void Batch::work(int threads) {
   const Call call(threads, [this] {
     if (cancelled_) throw Cancelled();
   });
   const auto task = [&](Index i) {
-    if (i > 0 && Seconds(Clock::now() - started).count() > seconds) return;
     const Index position = std::ranges::upper_bound(starts_, i) - starts_.begin() - 1;
     const Group& group = groups_[position];
     Outcome outcome{.id = group.id, .seed = group.seeds[i - starts_[position]], .failed = true};

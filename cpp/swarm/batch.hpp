@@ -20,6 +20,7 @@ class Batch {
     Objective* objective;  // A CompiledObjective, or one that several threads may use at once.
     Space space;
     RunSettings settings;
+    Index curve_points;
     std::vector<std::uint64_t> seeds;
   };
 
@@ -35,20 +36,17 @@ class Batch {
     std::vector<double> curve_values = {};
   };
 
-  explicit Batch(Index curve_points) : curve_points_(curve_points) {}
-
   void add(Group group);
-  // Makes the runs in order. After `seconds` it starts no more, but it always makes the first.
-  void work(int threads, double seconds);
+  // Makes the runs in order.
+  void work(int threads);
   // Makes work() abandon the runs in progress and return.
   void cancel() { cancelled_ = true; }
   // The runs that have ended since the last call.
   std::vector<Outcome> take();
 
  private:
-  Outcome make_run(const Group& group, std::uint64_t seed) const;
+  static Outcome make_run(const Group& group, std::uint64_t seed);
 
-  Index curve_points_;
   std::vector<Group> groups_;
   std::vector<Index> starts_ = {0};  // Each group's first run, and then the total.
   std::atomic<bool> cancelled_ = false;

@@ -3,6 +3,8 @@ from . import designs as designs
 from . import functions as functions
 from . import plot as plot
 from ._config import show_config as show_config
+from .comparison import compare as compare
+from .comparison import export_ioh as export_ioh
 from .deploy import Deployed as Deployed
 from .deploy import load as load
 from .deploy import load_deployed as load_deployed
@@ -62,11 +64,11 @@ from .spectra.scaling import Standardize as Standardize
 from .spectra.scatter import MSC as MSC
 from .spectra.scatter import SNV as SNV
 from .spectra.wavelengths import WavelengthRange as WavelengthRange
-from .sweeps._methods import Method as Method
-from .sweeps._problems import Problem as Problem
-from .sweeps._searches import SearchProblem as SearchProblem
-from .sweeps._store import read_sweep as read_sweep
-from .sweeps._sweep import sweep as sweep
-from .sweeps.comparison import compare as compare
+from .sweeps import Method as Method
+from .sweeps import Problem as Problem
+from .sweeps import SearchProblem as SearchProblem
+from .sweeps import Solver as Solver
+from .sweeps import read_sweep as read_sweep
+from .sweeps import sweep as sweep
 
 __version__: str

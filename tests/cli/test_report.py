@@ -71,6 +71,12 @@ def test_a_sweep_is_pictured_problem_by_problem(tmp_path, capsys):
     with pytest.raises(SystemExit):
         main(["sweep", str(study), "--json", "--report", str(tmp_path / "report")])
     summary = json.loads((tmp_path / "report/report.json").read_text())
-    assert summary["pictures"] == ["ecdf.png", "convergence-01.png", "boxes-01.png"]
+    assert summary["pictures"] == [
+        "ecdf.png",
+        "ecdf-coco.png",
+        "critical-difference.png",
+        "convergence-01.png",
+        "boxes-01.png",
+    ]
     assert summary["results"] == json.loads(capsys.readouterr().out)
     assert summary["settings"]["seeds"] == 3

@@ -16,6 +16,9 @@ def bowl(x, centre=0):
 def named(x):
     return x["a"] ** 2 + x["n"] + len(x["word"])
 
+def outside(x):
+    return 8 - x @ x
+
 def broken(x):
     raise RuntimeError("no power")
 
@@ -57,14 +60,15 @@ def report(run):
 def test_default_study_exposes_the_pull_to_the_origin(report, tmp_path):
     found = report("--seeds", 3, "--max-evals", 10_000, "--out", tmp_path)
     shifted, unshifted = (found[key]["mean_ranks"] for key in ("comparison", "unshifted"))
-    assert shifted["random"] > 4.5
+    assert shifted["random"] > 5.5
+    assert min(shifted, key=shifted.get) == "auto"
     assert unshifted["ngo"] < unshifted["pso"]
     assert shifted["ngo"] > shifted["pso"]
     runs = pd.read_csv(tmp_path / "runs.csv")
     again = sf.compare(runs[~runs["problem"].str.contains("instance=0")])
     assert again.mean_ranks.to_dict() == shifted
     assert (tmp_path / "comparison.tex").read_text() == again.to_latex()
-    assert pd.read_csv(tmp_path / "unshifted-pairs.csv").shape[0] == 10
+    assert pd.read_csv(tmp_path / "unshifted-pairs.csv").shape[0] == 15
 
 
 def test_example_runs(run):
@@ -73,6 +77,51 @@ def test_example_runs(run):
     assert status == 0
     assert "144 runs" in out
     assert "pso(w=0.5, topology=global)" in out
+
+
+def test_the_example_of_a_paper_writes_every_part(run, tmp_path):
+    path = Path(__file__).parents[2] / "examples" / "paper.toml"
+    places = "--out", tmp_path, "--ioh", tmp_path / "ioh.zip"
+    status, out, err = run("sweep", path, "--seeds", 2, "--max-evals", 200, *places)
+    assert (status, err) == (0, "")
+    assert "+/=/-" in out
+    assert {"versus.csv", "totals.csv", "ioh.zip"} < {file.name for file in tmp_path.iterdir()}
+
+
+def test_out_holds_only_this_studys_tables(report, study, tmp_path):
+    out = tmp_path / "out"
+    report(study('control = "pso"\n[[problem]]\nfunction = "Sphere"\ndim = 2'), "--out", out)
+    assert (out / "unshifted-versus.csv").exists()
+    (out / "unshifted-notes.txt").touch()
+    report(study(BOWL), "--out", out)
+    tables = {"runs.csv", "summary.csv", "ranks.csv", "pairs.csv", "comparison.tex"}
+    assert {file.name for file in out.iterdir()} == tables | {"unshifted-notes.txt"}
+
+
+def test_the_cec_suites_of_ioh(report, study):
+    problems = "[[problem]]\ncec2022 = 3\ndim = 10\n[[problem]]\ncec2013 = [1, 4, 20]"
+    runs = report(study(f'method = ["pso"]\nrandom = false\n{problems}'))["runs"][::2]
+    assert [(len(row["x"]), row["optimum"]) for row in runs] == [
+        (10, 600),
+        (1, -200),
+        (2, -200),
+        (20, 0),
+    ]
+
+
+def test_designs_and_constraints(report, study):
+    problems = f'{BOWL}constraints = "mine:outside"\n[[problem]]\ndesign = "all"'
+    found = report(study(f'method = ["auto"]\nrandom = false\n{problems}'), "--max-evals", 500)
+    assert found["runs"][0]["fun"] == pytest.approx(8)
+    assert {"WeldedBeam", "Spring"} < {row["problem"] for row in found["runs"]}
+
+
+def test_the_suites_of_pygmo(report, study):
+    pytest.importorskip("pygmo")
+    suite = '[[problem]]\npygmo = "cec{}"\nid = {}\n'.format
+    problems = f"{suite(2006, 11)}{suite(2013, [14, 15])}dim = 2\n{suite(2014, 3)}dim = 10"
+    runs = report(study(f'method = ["auto"]\nrandom = false\nstore = "db"\n{problems}'))["runs"]
+    assert [row["optimum"] for row in runs[::2]] == pytest.approx([0.7499, -100, 100, 300])
 
 
 def test_own_objective_and_class_with_a_store(report, study, tmp_path):
@@ -125,6 +174,9 @@ def test_scheduler_gets_the_module_beside_the_study(report, study):
     ("text", "message"),
     [
         ("seed = 3", "study.toml: no key 'seed'; did you mean 'seeds'?"),
+        ('control = "psoo"', "did you mean 'pso'"),
+        ("evals_per_dim = 3", "either max_evals or evals_per_dim"),
+        ("[[problem]]\ncec2022 = 1\ndim = 7", "dim 10 and 20, got 7"),
         ("store = 3", "store must be text in quotes, got 3"),
         ("store = runs.sqlite", "line 3"),
         ('[[problem]]\nfuncton = "Sphere"', "problem 1: no key 'functon'; did you mean 'function'"),
@@ -133,7 +185,7 @@ def test_scheduler_gets_the_module_beside_the_study(report, study):
         ('[[problem]]\nfunction = ["Sphere", "sphere"]\ndim = 2', "'Sphere(2)' is there twice"),
         ('[[method]]\nname = "pso"\noptions = {ww = 1}', "method 1: method 'pso(ww=1)'"),
         (BOWL.replace("bowl", "bowel"), "cannot import 'mine:bowel'"),
-        (BOWL.replace("bowl", "broken"), "10 of 10 runs failed, first pso on mine:broken"),
+        (BOWL.replace("bowl", "broken"), "12 of 12 runs failed, first auto on mine:broken"),
         (f'store = "runs.sqlite"\n{BOWL}', "version"),
         (f"{SEARCH}space = {{C = [1, 2]}}", "'C'"),
         (f"{SEARCH}space = {{snv = {{lo = 1, high = 2}}}}", "snv: no key 'high'"),

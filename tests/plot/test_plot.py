@@ -103,6 +103,29 @@ def test_drift_accuracy(ax):
     assert_array_equal([line.get_ydata() for line in lines], list(result.accuracy.values()))
 
 
+def test_the_ecdf_on_cocos_targets_draws_rows_without_curves_at_their_end(ax):
+    runs = sf.sweep(sf.functions.Sphere(4), ["pso", "random"], 1, max_evals=400).assign(
+        fun=[0.9e-3, 90],
+        curve_nfev=[np.array([40, 400]), None],
+        curve_fun=[np.array([9, 0.9e-3]), None],
+    )
+    ours, bare = plot.sweep_ecdf(runs, targets="coco", ax=ax).lines
+    assert_allclose(ours.get_xdata()[[0, -1]], [10, 100])
+    assert_allclose(ours.get_ydata()[[0, -2, -1]] * 51, [6, 6, 26])
+    assert_allclose(bare.get_ydata()[[-2, -1]] * 51, [0, 1])
+    bare = runs.drop(columns=["curve_nfev", "curve_fun", "nfev", "optimum"])
+    assert plot.sweep_ecdf(bare, ax=Figure().subplots()).lines[0].get_ydata()[-1] == 1
+    with pytest.raises(ValueError, match=r"need the optimum of 'Sphere\(4\)'"):
+        plot.sweep_ecdf(bare, targets="coco", ax=ax)
+
+
+def test_the_critical_difference_diagram_joins_close_ranks(ax):
+    runs = sf.sweep(sf.functions.Sphere(2), ["pso", "abc", "gwo", "ngo"], 14, max_evals=5)
+    found = sf.compare(runs.assign(fun=np.repeat([1, 2, 3, 4], 14)))
+    bars = [line for line in plot.critical_difference(found, ax=ax).lines if line.get_lw() == 4]
+    assert [list(bar.get_xdata()) for bar in bars] == [[1, 2], [2, 3], [3, 4]]
+
+
 def test_sweep_pictures(ax):
     problems = {"a": sf.functions.Sphere(4), "b": sf.functions.Ackley(4)}
     results = sf.sweep(problems, ["pso", "random"], 5, max_evals=2000)

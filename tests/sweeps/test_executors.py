@@ -41,18 +41,22 @@ def processes():
         yield pool
 
 
+def local_cluster(n_workers):
+    return LocalCluster(
+        n_workers=n_workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        # Without a dashboard the scheduler still serves HTTP, by default on a fixed port.
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    )
+
+
 @pytest.fixture(scope="module")
 def client():
     with (
         dask.config.set({"distributed.scheduler.allowed-failures": 1}),
-        LocalCluster(
-            n_workers=2,
-            threads_per_worker=1,
-            host="127.0.0.1",
-            dashboard_address=None,
-            # Without a dashboard the scheduler still serves HTTP, by default on a fixed port.
-            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-        ) as cluster,
+        local_cluster(n_workers=2) as cluster,
         Client(cluster) as client,
     ):
         yield client
@@ -69,18 +73,32 @@ def test_an_executor_gives_the_same_rows(kind, request):
     assert_same_runs(mixed_sweep(executor=request.getfixturevalue(kind)), mixed_sweep())
 
 
-def test_runs_go_in_chunks_and_large_data_seldom(processes, monkeypatch):
-    sizes, submit = [], processes.submit
+def test_runs_go_in_a_few_chunks(processes, monkeypatch):
+    tasks, submit = [], processes.submit
+    monkeypatch.setattr(processes, "submit", lambda *task: tasks.append(task) or submit(*task))
+    runs = sf.sweep((lambda x: x @ x, BOX), ["pso", "abc"], 1001, max_evals=5, executor=processes)
+    assert list(runs["seed"]) == list(range(1001)) * 2
+    assert len(tasks) == 32
 
-    def counting(task, *arguments):
-        sizes.append(sum(len(each) for each in arguments if isinstance(each, bytes)))
-        return submit(task, *arguments)
 
-    monkeypatch.setattr(processes, "submit", counting)
-    problem = sf.Problem(lambda x, data: x @ x, BOX, args=np.zeros(100_000))
-    assert len(sf.sweep(problem, "pso", 2000, max_evals=5, executor=processes)) == 2000
-    assert len(sizes) < 100
-    assert 1 <= sum(size > 800_000 for size in sizes) <= 8
+def test_a_worker_with_another_library_is_refused(processes, monkeypatch, tmp_path):
+    search = sf.SwarmSearchCV(sf.KELMClassifier(), {"C": sf.Real(1, 100)}, cv=2)
+    wine = sf.SearchProblem(search, *load_wine(return_X_y=True))
+    monkeypatch.setattr("sklearn.__version__", "0.1")
+    monkeypatch.setattr("swarmfit.sweeps._ioh.version", lambda name: "0.1")
+    for problem, name in (wine, "scikit-learn"), (ioh.get_problem(1, 1, 2), "ioh"):
+        with pytest.raises(RuntimeError, match=f"a worker has {name} .* the sweep uses 0.1"):
+            sf.sweep(problem, "pso", 1, max_evals=5, executor=processes, store=tmp_path / "db")
+    assert sf.read_sweep(tmp_path / "db").empty
+
+
+def test_a_lost_scheduler_says_how_to_resume():
+    with local_cluster(n_workers=0) as cluster, Client(cluster, timeout=2) as client:
+        stop = threading.Timer(0.5, cluster.sync, [cluster.scheduler.close])
+        stop.start()
+        with pytest.raises(ConnectionError, match="repeat the sweep with the same store"):
+            sf.sweep(sf.functions.Sphere(2), "pso", 4, max_evals=5, executor=client)
+        stop.join()
 
 
 def test_dask_is_sent_large_data_once(client, monkeypatch):

@@ -16,10 +16,11 @@ from sklearn.metrics import f1_score, make_scorer
 from sklearn.model_selection import KFold
 
 import swarmfit as sf
-from swarmfit.sweeps import _store, _sweep
+from swarmfit.sweeps import _methods, _store, _sweep
 
 SPHERE = sf.functions.Sphere(3)
 BOX = [(-5, 5)] * 3
+FORMAT_1 = Path(__file__).with_name("format_1.db")
 X, Y = load_iris(return_X_y=True)
 
 
@@ -78,6 +79,7 @@ def test_no_change_is_answered_from_old_rows(store, monkeypatch):
         {"max_evals": 6},
         {"max_time": 9},
         {"curve_points": 2},
+        {"target": 0.5},
     ]
     base = {"problems": SPHERE, "methods": "pso", "seeds": 1, "max_evals": 5, "store": store}
     for change in calls * 2:
@@ -183,8 +185,9 @@ def test_another_file_is_refused_and_left_alone(store, kind):
 
 
 def test_a_store_of_format_1_is_read_and_extended(store, monkeypatch):
-    shutil.copy(Path(__file__).with_name("format_1.db"), store)
+    shutil.copy(FORMAT_1, store)
     old = sf.read_sweep(store)
+    assert store.read_bytes() == FORMAT_1.read_bytes()
     assert list(old["problem"]) == ["Sphere(3)"] * 2 + ["own"] * 2 + ["KELMClassifier"] * 2
     np.testing.assert_allclose(SPHERE(np.stack(old["x"][:2])), old["fun"][:2])
     assert [curve[-1] for curve in old["curve_fun"]] == list(old["fun"])
@@ -193,6 +196,62 @@ def test_a_store_of_format_1_is_read_and_extended(store, monkeypatch):
     assert old["score"][5] > 0.9
 
     monkeypatch.setattr(_sweep, "__version__", "0.1.0")
+    monkeypatch.delitem(_methods.REVISIONS, "pso")  # As for a method that has not changed since.
     new = sf.sweep([SPHERE, own()], "pso", 3, max_evals=20, store=store)
     assert list(new.query("seed < 2")["seconds"]) == list(old["seconds"][:4])
     assert count_runs(store) == 8
+    migrated = sf.read_sweep(store).query("seed < 2").reset_index(drop=True)
+    pd.testing.assert_frame_equal(migrated.drop(columns="optimum"), old, check_exact=True)
+
+
+def test_runs_of_an_earlier_pso_are_kept_apart(store, monkeypatch):
+    shutil.copy(FORMAT_1, store)
+    monkeypatch.setattr(_sweep, "__version__", "0.1.0")
+    sweep = partial(sf.sweep, SPHERE, "pso", max_evals=20)
+    sweep([7], store=store)
+    with pytest.raises(ValueError, match=r"'pso' on 'Sphere\(3\)' come from 2 settings"):
+        sf.compare(sf.read_sweep(store))
+    assert_same_runs(sweep(2, store=store), sweep(2))
+    assert count_runs(store) == 9
+
+
+@pytest.mark.parametrize(
+    ("method", "revision", "value"),
+    [
+        ("pso", 2, 4322.215775),
+        ("gwo", 2, 4646.251074),
+        ("ngo", 2, 4279.599684),
+        ("abc", 1, 4294.433642),
+        ("random", 1, 4521.812005),
+        ("cmaes", 1, 4279.599684),
+        ("jso", 1, 4690.464942),
+    ],
+)
+def test_a_method_whose_runs_change_gets_a_new_revision(method, revision, value):
+    found = sf.minimize(SPHERE, BOX, method=method, max_evals=60, rng=0).fun
+    assert (_methods.REVISIONS.get(method, 1), found) == (revision, pytest.approx(value, rel=1e-6))
+
+
+class Fit:
+    def __init__(self, data):
+        self.parts, self.calls = {"data": data}, 0
+
+    def __call__(self, x):
+        self.calls += 1
+        return distance(x, self.parts["data"])
+
+
+@pytest.mark.parametrize(
+    "holding", [Fit, lambda data: Fit(data).__call__, lambda data: lambda x: distance(x, data)]
+)
+def test_the_arrays_that_a_function_holds_are_in_its_key(store, holding):
+    sweep = partial(sf.sweep, methods="pso", seeds=2, max_evals=20)
+    problems = {"a": own(holding(np.zeros(3))), "b": own(holding(np.ones(3)))}
+    first = sweep(problems, store=store)
+    assert_same_runs(first, sweep(problems))
+    pd.testing.assert_frame_equal(sweep(problems, store=store), first)
+
+
+def test_two_cells_with_one_key_are_refused(store):
+    with pytest.raises(ValueError, match="cannot tell 'pso' on 'a' from 'pso' on 'b'"):
+        sf.sweep({"a": own(Fit(1.0)), "b": own(Fit(2.0))}, "pso", 1, max_evals=5, store=store)

@@ -129,6 +129,28 @@ def test_a_search_row_is_the_search_made_alone():
     assert np.isnan(runs["score"][1])
 
 
+def test_budgets_per_variable():
+    search = sf.SwarmSearchCV(sf.KELMClassifier(), {"C": sf.Real(1, 9), "gamma": sf.Real(1, 9)})
+    problems = [
+        SPHERE,
+        ioh.get_problem(1, 1, 5),
+        sf.SearchProblem(search, *load_iris(return_X_y=True)),
+    ]
+    assert list(sf.sweep(problems, "pso", 1, evals_per_dim=7)["nfev"]) == [21, 35, 14]
+
+
+def test_a_target_is_measured_from_the_optimum():
+    bbob = ioh.get_problem(1, 1, 3)
+    problems = [SPHERE, bbob, (lambda x: x @ x - 1, BOX)]
+    runs = sf.sweep(problems, "pso", 1, max_evals=5000, target=1e-2, curve_points=5000)
+    np.testing.assert_array_equal(runs["optimum"], [0, bbob.optimum.y, np.nan])
+    assert (runs["nfev"] < 5000).all()
+    cases = (SPHERE, SPHERE.bounds, 0), (bbob, BOX, bbob.optimum.y), (*problems[2], 0)
+    for row, (fun, box, least) in zip(runs.itertuples(), cases, strict=True):
+        alone = sf.minimize(fun, box, method="pso", max_evals=5000, target=least + 1e-2, rng=0)
+        assert_is_run(row, alone)
+
+
 def test_max_time_stops_each_run():
     assert (sf.sweep(SPHERE, "pso", 2, max_evals=10**12, max_time=0.01)["nfev"] < 10**9).all()
 
@@ -154,6 +176,8 @@ def test_an_interrupt_ends_a_long_native_run():
         ({"seeds": [-1]}, "each seed must be at least 0"),
         ({"seeds": 10**12}, "at most 10,000,000 runs"),
         ({"max_evals": 0}, "max_evals must be at least 1"),
+        ({"evals_per_dim": 5}, "either max_evals or evals_per_dim"),
+        ({"methods": "scipy.SLSPQ"}, "did you mean 'SLSQP'"),
         ({"executor": 2}, "executor must be"),
     ],
 )

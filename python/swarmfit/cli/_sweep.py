@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -15,27 +16,42 @@ from ._fit import AsJson, ReportFolder
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ..sweeps.comparison import Comparison
+    from ..comparison import Comparison
     from ._report_folder import Picture
 
 _MOST_PICTURED_PROBLEMS = 24
+_TABLE_FILES = [
+    "summary.csv",
+    "ranks.csv",
+    "pairs.csv",
+    "versus.csv",
+    "totals.csv",
+    "comparison.tex",
+]
 
 
 def sweep(
     context: Context,
     file: Annotated[
-        Path | None, Argument(help="A study in TOML. Default: the swarms on twelve test functions.")
+        Path | None,
+        Argument(help="A study in TOML. Default: auto and the swarms on 12 test functions."),
     ] = None,
     seeds: Annotated[int | None, Option(min=1, help="Runs of each method on each problem.")] = None,
     max_evals: Annotated[int | None, Option(min=1, help="The budget of each run.")] = None,
     store: Annotated[
         Path | None, Option(metavar="FILE", help="Keep runs here, and make only the missing ones.")
     ] = None,
+    control: Annotated[
+        str | None, Option(metavar="METHOD", help="Test each other method against this one.")
+    ] = None,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Make the runs on this Dask cluster.")
     ] = None,
     out: Annotated[
         Path | None, Option(metavar="FOLDER", help="Write the runs and tables as CSV and LaTeX.")
+    ] = None,
+    ioh: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the runs as a zip file for IOHanalyzer.")
     ] = None,
     report_folder: ReportFolder = None,
     as_json: AsJson = False,
@@ -47,26 +63,29 @@ def sweep(
       swarmfit sweep
       swarmfit sweep study.toml --store runs.sqlite --out results
     """
-    from ..sweeps.study import read_study
+    from ..comparison import export_ioh
+    from ..studies import read_study
     from ._report import print_json
 
-    study = read_study(file)
-    given: dict[str, Any] = {"seeds": seeds, "max_evals": max_evals, "store": store}
-    settings = study.settings | {key: value for key, value in given.items() if value is not None}
-    if out:
-        out.mkdir(parents=True, exist_ok=True)
+    study = read_study(file).overridden(
+        seeds=seeds, max_evals=max_evals, store=store, control=control
+    )
+    settings = study.settings
+    for folder in filter(None, [out, ioh and ioh.parent]):
+        folder.mkdir(parents=True, exist_ok=True)
     if report_folder:
         from ._report_folder import require_report_folder, write_report
 
         require_report_folder(report_folder)
     with _cluster(scheduler) as executor:
-        runs = study.run(**settings, executor=executor, progress=True)
+        runs = study.run(executor=executor, progress=True)
     _report_failures(runs)
     comparison, unshifted = study.compare(runs)
     with_curves, runs = runs, runs.drop(columns=["curve_nfev", "curve_fun"])
     runs["x"] = [x.tolist() if hasattr(x, "tolist") else x for x in runs["x"]]
     report = {
-        "max_evals": settings["max_evals"],
+        "max_evals": settings.get("max_evals"),
+        "evals_per_dim": settings.get("evals_per_dim"),
         "runs": runs.to_dict("records") if as_json or report_folder else [],
         "comparison": comparison.to_dict(),
         "unshifted": unshifted and unshifted.to_dict(),
@@ -74,19 +93,26 @@ def sweep(
     if as_json:
         print_json(report)
     else:
-        _print_text(runs, settings["max_evals"], comparison, unshifted)
+        _print_text(runs, settings, comparison, unshifted)
     if out:
         _write(out, runs, comparison, unshifted)
+    if ioh:
+        export_ioh(with_curves, ioh)
     if report_folder:
         ranked = with_curves[with_curves["problem"].isin(comparison.medians.index)]
-        write_report(report_folder, report, context.params | settings, _pictures(ranked))
+        given = context.params | settings | study.statistics
+        write_report(report_folder, report, given, _pictures(ranked, comparison))
 
 
-def _pictures(runs: "pd.DataFrame") -> Iterator["Picture"]:
+def _pictures(runs: "pd.DataFrame", comparison: "Comparison") -> Iterator["Picture"]:
     from .. import plot
     from ._report_folder import on_one_axes
 
     yield on_one_axes("ecdf", plot.sweep_ecdf, runs)
+    if "optimum" in runs and (known := runs[runs["optimum"].notna()])["error"].isna().any():
+        yield on_one_axes("ecdf-coco", plot.sweep_ecdf, known, targets="coco")
+    if len(comparison.mean_ranks) > 1 and comparison.n_blocks:
+        yield on_one_axes("critical-difference", plot.critical_difference, comparison)
     for number, problem in enumerate(runs["problem"].unique()[:_MOST_PICTURED_PROBLEMS], 1):
         yield on_one_axes(f"convergence-{number:02}", plot.sweep_convergence, runs, problem)
         yield on_one_axes(f"boxes-{number:02}", plot.sweep_boxes, runs, problem)
@@ -119,13 +145,19 @@ def _report_failures(runs: "pd.DataFrame") -> None:
 
 
 def _print_text(
-    runs: "pd.DataFrame", max_evals: int, comparison: "Comparison", unshifted: "Comparison | None"
+    runs: "pd.DataFrame",
+    settings: dict[str, Any],
+    comparison: "Comparison",
+    unshifted: "Comparison | None",
 ) -> None:
-    print(f"{len(runs):,} runs of up to {int(max_evals):,} evaluations. Lower is better.")
-    if "optimum" in runs:
-        print("BBOB values are errors: the value found less the function's least.")
+    evals = int(settings.get("max_evals") or settings["evals_per_dim"])
+    unit = "evaluations" if "max_evals" in settings else "evaluations per variable"
+    print(f"{len(runs):,} runs of up to {evals:,} {unit}. Lower is better.")
+    if "optimum" in runs and runs["optimum"].any():
+        print("Where a problem's least value is known, tables show the error: the value less that.")
     if "score" in runs:
-        print("A model search shows minus its best cross-validation score, which flatters it.")
+        print("Problems that maximise show minus their score, such as a front's hypervolume.")
+        print("That of a model search is its best cross-validation score, which flatters it.")
     print(f"\n{comparison}")
     if unshifted:
         print("\nUnshifted: the test functions with their textbook optima, at or near the origin.")
@@ -142,13 +174,17 @@ def _print_text(
 def _write(
     folder: Path, runs: "pd.DataFrame", comparison: "Comparison", unshifted: "Comparison | None"
 ) -> None:
-    from ..sweeps.comparison_tables import as_csv
+    from ..comparison import as_csv
 
     files = {"runs.csv": as_csv(runs)}
     for prefix, each in (("", comparison), ("unshifted-", unshifted)):
         if each:
             files |= {f"{prefix}{table}.csv": each.to_csv(table) for table in each.tables}
             files[f"{prefix}comparison.tex"] = each.to_latex()
+    # An earlier study's tables would pass for this one's.
+    for prefix, name in product(("", "unshifted-"), _TABLE_FILES):
+        if prefix + name not in files:
+            (folder / f"{prefix}{name}").unlink(missing_ok=True)
     for name, text in files.items():
         with replacing(folder / name) as file:
             file.write(text.encode())

@@ -4,13 +4,14 @@ from ._data import pca_scores, preprocessing, sensor_curves, spectra
 from ._fitting import cars_path, cars_wavelengths, convergence, loss_curve
 from ._fronts import pareto_front
 from ._results import confusion_matrix, drift_accuracy, predicted_vs_measured
-from ._sweeps import sweep_boxes, sweep_convergence, sweep_ecdf
+from ._sweeps import critical_difference, sweep_boxes, sweep_convergence, sweep_ecdf
 
 __all__ = [
     "cars_path",
     "cars_wavelengths",
     "confusion_matrix",
     "convergence",
+    "critical_difference",
     "drift_accuracy",
     "loss_curve",
     "pareto_front",

@@ -13,7 +13,7 @@ from .._threads import inherited_n_jobs
 from ..models.kelm import KELMClassifier, KELMRegressor
 from ..search._delegate import Delegator
 from ..search.swarm_search import SwarmSearchCV
-from ._problem import Problem
+from ._problem import TuningProblem
 
 
 class Recipe(Delegator):
@@ -53,7 +53,7 @@ class Recipe(Delegator):
         """Tune and fit. Rows that share a value of ``groups`` stay on one side of every split."""
         self._forget()
         self._require_kind("series" if is_series(X) else "table")
-        problem = Problem.of(X, y, groups, self.targets)
+        problem = TuningProblem.of(X, y, groups, self.targets)
         if self.group_copies:
             problem = problem.with_repeats_grouped()
         with inherited_n_jobs(self.n_jobs):
@@ -76,11 +76,13 @@ class Recipe(Delegator):
                 "not have; for a table, use the recipe 'auto'"
             )
 
-    def _choose(self, problem: Problem) -> BaseEstimator:
+    def _choose(self, problem: TuningProblem) -> BaseEstimator:
         """Set the attributes that describe the choice, and return the model, unfitted."""
         raise NotImplementedError
 
-    def _search(self, problem: Problem, model: Any, space: dict, **settings: Any) -> SwarmSearchCV:
+    def _search(
+        self, problem: TuningProblem, model: Any, space: dict, **settings: Any
+    ) -> SwarmSearchCV:
         defaults = {
             "method": self.method,
             "population": self.population,
@@ -113,10 +115,10 @@ class SingleSearch(Recipe):
 
     progress: bool
 
-    def _plan(self, problem: Problem) -> SwarmSearchCV:
+    def _plan(self, problem: TuningProblem) -> SwarmSearchCV:
         raise NotImplementedError
 
-    def _choose(self, problem: Problem) -> BaseEstimator:
+    def _choose(self, problem: TuningProblem) -> BaseEstimator:
         self.search_ = search = self._plan(problem).set_params(progress=self.progress)
         model = search.fit(problem.X, problem.y).best_candidate()
         if not problem.classifies:

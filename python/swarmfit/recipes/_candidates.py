@@ -17,7 +17,7 @@ from ..spectra.pls import PLS, PLSRegressor
 from ..spectra.scaling import Standardize
 from ..spectra.scatter import SNV
 from ._parts import KELM_SPACE, Steps, kelm, target_kind
-from ._problem import Problem
+from ._problem import TuningProblem
 from ._series_candidates import rnn_pipelines, table_fronts
 
 
@@ -29,7 +29,9 @@ class Candidate(NamedTuple):
     space: dict
 
 
-def candidates(problem: Problem, spectral: bool, rng: np.random.Generator) -> Iterator[Candidate]:
+def candidates(
+    problem: TuningProblem, spectral: bool, rng: np.random.Generator
+) -> Iterator[Candidate]:
     if problem.is_series:
         yield from _on_series(problem, rng)
         return
@@ -40,7 +42,7 @@ def candidates(problem: Problem, spectral: bool, rng: np.random.Generator) -> It
             yield Candidate(name, [], Pipeline(steps + model), space)
 
 
-def _on_series(problem: Problem, rng: np.random.Generator) -> Iterator[Candidate]:
+def _on_series(problem: TuningProblem, rng: np.random.Generator) -> Iterator[Candidate]:
     for name, front in table_fronts(problem).items():
         table = replace(problem, X=clone(Pipeline(front)).fit_transform(problem.X))
         for family, (model, space) in _families(table, spectral=False).items():
@@ -69,7 +71,7 @@ def _spectral_fronts(width: int) -> dict[str, Steps]:
     }
 
 
-def _families(problem: Problem, spectral: bool) -> dict[str, tuple[Steps, dict]]:
+def _families(problem: TuningProblem, spectral: bool) -> dict[str, tuple[Steps, dict]]:
     scale: Steps = [("scale", Standardize())]
     # The columns of other tables have units of their own, which PLS must not weigh by.
     before, named = ([], "") if spectral else (scale, "z-scores, ")

@@ -7,7 +7,7 @@ from ..optimize import Real
 from ..spectra.filters import SavitzkyGolay
 from ..spectra.scaling import Normalize, Standardize
 from ..spectra.scatter import MSC, SNV
-from ._problem import Problem
+from ._problem import TuningProblem
 
 Steps = list[tuple[str, Any]]
 
@@ -40,11 +40,11 @@ def preprocessing(name: str, width: int) -> Steps:
     return [] if name == "none" else [("preprocess", _PREPROCESSING[name]())]
 
 
-def kelm(problem: Problem) -> Steps:
+def kelm(problem: TuningProblem) -> Steps:
     if problem.classifies:
         return [("kelm", KELMClassifier(gamma="median"))]
     return [("kelm", KELMRegressor(gamma="median"))]
 
 
-def target_kind(problem: Problem) -> str:
+def target_kind(problem: TuningProblem) -> str:
     return "classes" if problem.classifies else "numbers"

@@ -16,7 +16,7 @@ from ..search.folds import Split, make_folds
 
 
 @dataclass(frozen=True)
-class Problem:
+class TuningProblem:
     # A table, or recordings as a 3-D array or a list.
     X: Any
     # Class numbers, or a column a numeric target.

@@ -11,7 +11,7 @@ from ..enose.scaling import ScaleSensors
 from ..enose.tables import Flatten, ResponseFeatures
 from ..models.rnn import RNNClassifier
 from ._parts import Steps
-from ._problem import Problem
+from ._problem import TuningProblem
 
 # Gas sensors answer slowly, so a few points describe a curve; more would add only noise and time.
 _CURVE_STEPS = 16
@@ -21,11 +21,11 @@ RNN_STEPS = 30
 BASELINES = ("none", "difference")
 
 
-def _typical_length(problem: Problem) -> int:
+def _typical_length(problem: TuningProblem) -> int:
     return int(np.median(list(map(len, problem.X))))
 
 
-def _prepared(problem: Problem, steps: int, baseline: str) -> Steps:
+def _prepared(problem: TuningProblem, steps: int, baseline: str) -> Steps:
     """Blocks of one size, so that time runs alike in long and short recordings."""
     if baseline not in (names := (*BASELINES, "ratio")):
         raise ValueError(f"baseline must be auto, {', '.join(names)}; got {baseline!r}")
@@ -38,7 +38,7 @@ def _named(name: str, baseline: str) -> str:
     return name if baseline == "none" else f"baseline removed, {name}"
 
 
-def table_fronts(problem: Problem) -> dict[str, Steps]:
+def table_fronts(problem: TuningProblem) -> dict[str, Steps]:
     """The ways to turn recordings into a table."""
     steps = min(_CURVE_STEPS, _typical_length(problem))
     return {
@@ -48,12 +48,12 @@ def table_fronts(problem: Problem) -> dict[str, Steps]:
     }
 
 
-def rnn_pipeline(problem: Problem, steps: int, baseline: str, **settings: Any) -> Pipeline:
+def rnn_pipeline(problem: TuningProblem, steps: int, baseline: str, **settings: Any) -> Pipeline:
     rnn = RNNClassifier(scale=False, **settings)
     return Pipeline([*_prepared(problem, steps, baseline), ("rnn", rnn)])
 
 
-def rnn_pipelines(problem: Problem, seed: int) -> dict[str, Pipeline]:
+def rnn_pipelines(problem: TuningProblem, seed: int) -> dict[str, Pipeline]:
     return {
         _named("RNN", baseline): rnn_pipeline(problem, RNN_STEPS, baseline, random_state=seed)
         for baseline in BASELINES

@@ -15,7 +15,7 @@ from ..search.folds import Split
 from ..spectra._detect import looks_like_spectra
 from ._base import Recipe, shown
 from ._candidates import Candidate, candidates
-from ._problem import Problem
+from ._problem import TuningProblem
 from ._weights import BLEND_PICKS, greedy_picks, inverse_error_weights
 
 # Each target that is tuned alone costs a whole search.
@@ -89,7 +89,7 @@ class Auto(Recipe):
     def _prototype(self) -> Any:
         return BlendRegressor([]) if self.targets == "numbers" else BlendClassifier([])
 
-    def _choose(self, problem: Problem) -> BaseEstimator:
+    def _choose(self, problem: TuningProblem) -> BaseEstimator:
         seed, spectral = seed_from(self.random_state), self._is_spectral(problem)
         if problem.classifies or not 1 < problem.y.shape[1] <= _MOST_SEPARATE_TARGETS:
             return self._blend(problem, spectral, seed, "Tuning pipelines")
@@ -110,7 +110,7 @@ class Auto(Recipe):
         self.best_score_ = -float(np.mean(self.rmsecv_**2))
         return BlendRegressor(members, weights, columns)
 
-    def _is_spectral(self, problem: Problem) -> bool:
+    def _is_spectral(self, problem: TuningProblem) -> bool:
         if self.spectra not in ("auto", True, False):
             raise ValueError(f"spectra must be 'auto', True or False, got {self.spectra!r}")
         if self.spectra == "auto":
@@ -119,7 +119,7 @@ class Auto(Recipe):
             raise ValueError("spectra=True needs a table of at least 7 columns")
         return bool(self.spectra)
 
-    def _blend(self, problem: Problem, spectral: bool, seed: int, title: str) -> Any:
+    def _blend(self, problem: TuningProblem, spectral: bool, seed: int, title: str) -> Any:
         """Set the attributes that describe the blend, and return it."""
         rng = np.random.default_rng(seed)
         problem = problem.sample(
@@ -154,7 +154,9 @@ class Auto(Recipe):
         self.best_score_ = -float(np.mean(self.rmsecv_**2))
         return BlendRegressor(members, weights[used])
 
-    def _try(self, problem: Problem, candidate: Candidate, folds: list[Split], rng: Any) -> tuple:
+    def _try(
+        self, problem: TuningProblem, candidate: Candidate, folds: list[Split], rng: Any
+    ) -> tuple:
         """The candidate's name, tuned model, parameters, score and held-out outputs."""
         name, front, model, space = candidate
         if not space:
@@ -168,7 +170,7 @@ class Auto(Recipe):
         return name, model, parameters, score, problem.held_out_outputs(model, folds)
 
     def _tune(
-        self, problem: Problem, model: Pipeline, space: dict, folds: list[Split], rng: Any
+        self, problem: TuningProblem, model: Pipeline, space: dict, folds: list[Split], rng: Any
     ) -> tuple[Any, dict, float]:
         enumerable = all(isinstance(dimension, Integer) for dimension in space.values())
         budget = 48 if self.max_evals is None else self.max_evals

@@ -10,7 +10,7 @@ from ..optimize import Real
 from ..search.swarm_search import SwarmSearchCV
 from ._base import SingleSearch
 from ._parts import preprocessing
-from ._problem import Problem
+from ._problem import TuningProblem
 
 
 class TunedGRNN(SingleSearch):
@@ -56,7 +56,7 @@ class TunedGRNN(SingleSearch):
     def _prototype(self) -> Any:
         return GRNNRegressor() if self.targets == "numbers" else GRNNClassifier()
 
-    def _plan(self, problem: Problem) -> SwarmSearchCV:
+    def _plan(self, problem: TuningProblem) -> SwarmSearchCV:
         steps = preprocessing(self.preprocess, problem.width)
         rows = Pipeline([*steps, ("end", "passthrough")]).fit_transform(problem.X)
         radius = float(np.sqrt(rows.var(axis=0, dtype=float).sum())) or 1.0

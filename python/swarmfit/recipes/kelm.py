@@ -10,7 +10,7 @@ from ..spectra._detect import looks_like_spectra
 from ..spectra.cars import CARS
 from ._base import SingleSearch
 from ._parts import KELM_SPACE, kelm, preprocessing, suitable, target_kind
-from ._problem import Problem
+from ._problem import TuningProblem
 
 
 class TunedKELM(SingleSearch):
@@ -54,7 +54,7 @@ class TunedKELM(SingleSearch):
         self.n_jobs = n_jobs
         self.progress = progress
 
-    def _plan(self, problem: Problem) -> SwarmSearchCV:
+    def _plan(self, problem: TuningProblem) -> SwarmSearchCV:
         names = [self.preprocess]
         if self.preprocess == "auto":
             names = (

@@ -14,7 +14,7 @@ from ..spectra.olda import OLDA
 from ..spectra.pls import PLS
 from ..spectra.scaling import Normalize, Standardize
 from ._base import SingleSearch
-from ._problem import Problem
+from ._problem import TuningProblem
 
 
 def pls_olda_svm() -> Pipeline:
@@ -77,7 +77,7 @@ class TunedPLSOLDASVM(SingleSearch):
     def _prototype(self) -> Pipeline:
         return pls_olda_svm()
 
-    def _plan(self, problem: Problem) -> SwarmSearchCV:
+    def _plan(self, problem: TuningProblem) -> SwarmSearchCV:
         if not problem.classifies:
             raise ValueError("this recipe needs classes, but y holds continuous numbers")
         if problem.width < 3:

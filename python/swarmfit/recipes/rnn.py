@@ -9,7 +9,7 @@ from sklearn.pipeline import Pipeline
 from .._arguments import seed_from, whole_number
 from ..models.blend import BlendClassifier
 from ._base import Recipe, shown
-from ._problem import Problem
+from ._problem import TuningProblem
 from ._series_candidates import BASELINES, RNN_STEPS, rnn_pipeline
 from ._weights import BLEND_PICKS, greedy_picks
 
@@ -71,7 +71,7 @@ class TunedRNN(Recipe):
     def _prototype(self) -> Any:
         return BlendClassifier([])
 
-    def _choose(self, problem: Problem) -> BaseEstimator:
+    def _choose(self, problem: TuningProblem) -> BaseEstimator:
         if not problem.classifies:
             raise ValueError("this recipe needs classes, but y holds continuous numbers")
         count = whole_number("networks", self.networks, least=1)

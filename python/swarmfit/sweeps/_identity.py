@@ -4,6 +4,8 @@ import hashlib
 import inspect
 import sys
 from collections.abc import Mapping, Set
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -62,6 +64,49 @@ def describe(value: Any, version: str | None, owner: str) -> Any:
         return visit(value)
     except RecursionError:
         raise ValueError(f"{owner} cannot be stored: its settings refer to themselves") from None
+
+
+def held_arrays(fun: Any) -> list:
+    """The arrays and tables in a callable's attributes, closure and defaults, at any depth.
+
+    Other values are left out, as they may be counters that change with every call.
+    """
+    is_partial = isinstance(fun, partial)  # Its arguments are described in full elsewhere.
+    found, seen, waiting = [], {}, [fun.func if is_partial else fun]
+    while waiting:
+        item = waiting.pop()
+        if id(item) in seen or isinstance(item, int | float | str | type) or inspect.ismodule(item):
+            continue
+        seen[id(item)] = item
+        if isinstance(item, np.ndarray | pd.DataFrame | pd.Series):
+            found.append(item)
+        else:
+            waiting += _parts(item)
+    return found
+
+
+def _parts(item: Any) -> list:
+    if isinstance(item, Mapping):
+        return list(item.values())
+    if isinstance(item, list | tuple):
+        return list(item)
+    if isinstance(item, partial):
+        return [item.func, item.args, item.keywords]
+    if inspect.ismethod(item):
+        return [item.__self__, item.__func__]
+    if inspect.isfunction(code := getattr(item, "py_func", item)):
+        parts = [code.__defaults__, code.__kwdefaults__]
+        for cell in code.__closure__ or ():
+            with suppress(ValueError):  # A variable that has no value yet.
+                parts.append(cell.cell_contents)
+        return parts
+    if type(item).__module__.partition(".")[0] in _STANDARD - {"types"}:
+        return []  # A logger or a lock leads to the whole process.
+    return (
+        [object.__getstate__(item)]
+        if hasattr(item, "__slots__")
+        else [getattr(item, "__dict__", None)]
+    )
 
 
 def _state(item: Any) -> Any:

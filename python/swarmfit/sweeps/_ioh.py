@@ -8,10 +8,12 @@ import ioh
 import numpy as np
 from scipy.optimize import OptimizeResult
 
-from ..optimize import Integer
+from ..optimize import Integer, Space
 from ..optimize._minimize import minimizer
+from ._budget import Budget
+from ._meter import Meter
 from ._methods import Variant
-from ._problems import BaseProblem, Budget, run_arguments
+from ._problems import BaseProblem, run_arguments
 
 
 class IohProblem(BaseProblem):
@@ -28,22 +30,32 @@ class IohProblem(BaseProblem):
         lo, hi = problem.bounds.lb, problem.bounds.ub
         is_integer = lo.dtype.kind == "i"
         self._box = np.column_stack([lo, hi]).tolist()
-        self._bounds = [Integer(*pair) for pair in self._box] if is_integer else self._box
+        self.space = Space([Integer(*pair) for pair in self._box] if is_integer else self._box)
+        if np.isfinite(best := problem.optimum.y):
+            self.optimum = -best if self.scored else best
 
     def _solve(self, variant: Variant, seed: int, budget: Budget, n_jobs: Any) -> OptimizeResult:
         problem, sign = _make(*self._recipe), -1 if self.scored else 1
+        if variant.owns_loop:
+            return Meter(lambda x: sign * problem(x.tolist()), self.space, budget).run(
+                variant, seed
+            )
         # ioh takes a batch only to save calls: each point costs the same as alone.
         return minimizer(batch=1)(
             # ioh reads lists faster than arrays.
             lambda points: sign * np.asarray(problem(points.tolist())),
-            self._bounds,
+            self.space,
+            target=budget.target,
             vectorized=True,
             rng=seed,
             **run_arguments(variant, budget, n_jobs),
         )
 
+    def _versions(self) -> dict[str, str]:
+        return {"ioh": version("ioh")}
+
     def _identity(self) -> dict[str, Any]:
-        return {"ioh": version("ioh"), "function": self._recipe, "bounds": self._box}
+        return {"function": self._recipe, "bounds": self._box}
 
 
 def _make(suite: str, number: int, instance: int, dim: int) -> Any:

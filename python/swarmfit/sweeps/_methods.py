@@ -12,7 +12,10 @@ from ..optimize import Integer, Space
 from ..optimize._ask_tell import name_or_class
 from ..optimize._run import Settings, start_run
 from ._identity import describe, require_version
+from ._rivals import Rival, rival_named
 
+# Raise a method's number when a seed gives it another run, so that a store does not mix the two.
+REVISIONS = {"gwo": 2, "ngo": 2, "pso": 2}
 _LARGEST_GRID = 100_000
 _SMALLEST_SPACE = Space([Integer(0, 1)])
 
@@ -25,10 +28,21 @@ class Variant(NamedTuple):
     population: int | None
     options: dict[str, Any]
     version: str | None
+    owns_loop: bool = False
+
+    def versions(self) -> dict[str, str]:
+        """The library that it comes from, as this process has it."""
+        return self.method.versions() if isinstance(self.method, Rival) else {}
 
     def identity(self) -> dict[str, Any]:
         owner, name = f"sf.Method for {self.label!r}", self.method
-        if not isinstance(name, str):
+        extra: dict[str, Any] = {**self.versions()}
+        if isinstance(name, Rival):
+            name = str(name)
+        elif isinstance(name, str):
+            if name in REVISIONS:
+                extra["revision"] = REVISIONS[name]
+        else:
             require_version(self.version, owner, self.label)
             name = [self.label, describe(name, self.version, owner)]
         options = {key: describe(value, self.version, owner) for key, value in self.options.items()}
@@ -37,6 +51,7 @@ class Variant(NamedTuple):
             "version": self.version,
             "population": self.population,
             "options": options,
+            **extra,
         }
 
 
@@ -46,7 +61,8 @@ class Method:
     Parameters
     ----------
     method : str or class
-        As for `minimize`.
+        As for `minimize`, or another library's solver, such as ``"scipy.differential_evolution"``,
+        ``"scipy.SLSQP"`` or ``"minionpy.LSHADE"``.
     options : dict, optional
         ``population`` and the method's own options. A list holds values to try, and every
         combination of them becomes a method of the sweep.
@@ -75,10 +91,16 @@ class Method:
             raise ValueError(f"a method must be a name or an ask/tell class, got {method!r}")
         if not (options is None or isinstance(options, Mapping)):
             raise ValueError(f"a method's options must be a dict, got {options!r}")
-        self.method = name_or_class(method)
+        rival = rival_named(method) if isinstance(method, str) else None
+        self.method: Any = rival or name_or_class(method)
         self.options = dict(options or {})
         self.name = name
         self.version = None if version is None else str(version)
+
+    @property
+    def labels(self) -> list[str]:
+        """The label of each point of the grid. A mistyped name or option raises here."""
+        return [variant.label for variant in self._variants()]
 
     def _variants(self, label: str | None = None) -> Iterator[Variant]:
         """One for each point of the grid. A ``label`` is followed only by options that vary."""
@@ -102,15 +124,49 @@ class Method:
             yield variant
 
     def _checked(self, label: str, options: dict[str, Any]) -> Variant:
+        if isinstance(self, Solver) or isinstance(self.method, Rival):
+            return Variant(label, self.method, None, options, self.version, owns_loop=True)
         population = options.pop("population", None)
         if population is not None:
             population = whole_number("population", population, least=1)
-        if isinstance(self.method, str):
+        if self.method == "nsga2":
+            if options:
+                raise ValueError(f"its only option is population, got {next(iter(options))!r}")
+        elif isinstance(self.method, str):
             # A misspelt name or option is refused now, and not in thousands of rows.
             settings = Settings(options, population, 1, None, None, None, [], False, 0)
             start_run(_SMALLEST_SPACE, self.method, settings)
             options = {key: value for key, value in options.items() if value is not None}
         return Variant(label, self.method, population, options, self.version)
+
+
+class Solver(Method):
+    """A solver that owns its loop, as a method for `sweep`.
+
+    Parameters
+    ----------
+    method : callable
+        Called as ``method(fun, bounds, max_evals, seed, **options)``, where ``bounds`` is a
+        (dim, 2) array. On a problem with constraints it also gets ``constraints=``, a list of
+        SciPy's ``NonlinearConstraint``. ``fun`` scores one point, keeps the best, and ends the
+        solver with an exception when the budget is spent. What the solver returns is ignored.
+    options, name, version
+        As for `Method`.
+
+    Examples
+    --------
+    >>> import swarmfit as sf
+    >>> from scipy.optimize import basinhopping
+    >>> def hopping(fun, bounds, max_evals, seed):
+    ...     basinhopping(fun, bounds.mean(axis=1), niter=max_evals, seed=seed)
+    >>> list(sf.sweep(sf.functions.Ackley(3), sf.Solver(hopping), 2, max_evals=100)["nfev"])
+    [100, 100]
+    """
+
+    def __init__(self, method: Any, options: Mapping[str, Any] | None = None, **naming: Any):
+        if not callable(method):
+            raise ValueError(f"a solver must be a function, got {method!r}")
+        super().__init__(method, options, **naming)
 
 
 def _values(method: str, option: str, value: Any) -> list:

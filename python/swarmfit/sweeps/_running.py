@@ -11,8 +11,9 @@ from .._core import batch as core
 from .._core import swarm
 from .._progress import INTERVAL
 from .._threads import thread_count
+from ._budget import Budget
 from ._methods import Variant
-from ._problems import BaseProblem, Budget
+from ._problems import BaseProblem
 from ._rows import Row, failed_row, finished_row
 
 # This much effort is over within milliseconds, too soon to be worth a thread that watches it.
@@ -27,49 +28,53 @@ class Group(NamedTuple):
     seeds: Sequence[int]
 
 
-Work = list[tuple[BaseProblem, list[Group]]]
+Work = list[tuple[BaseProblem, Budget, list[Group]]]
 
 
-def run_here(
-    work: Work, budget: Budget, n_jobs: int | None, rows: list[Row], seconds: float = math.inf
-) -> Generator[None]:
+def run_here(work: Work, n_jobs: int | None, rows: list[Row]) -> Generator[None]:
     """Append runs to ``rows`` as they end, and yield now and then so that they can be taken.
 
-    After ``seconds``, once there is a row, no further run starts. However this ends, ``rows`` gets
-    every run that finished.
+    However this ends, ``rows`` gets every run that finished.
     """
-    deadline = time.perf_counter() + seconds
-    batch = core.Batch(budget.curve_points)
-    in_core: dict[int, tuple[BaseProblem, Variant]] = {}
-    alone: list[tuple[BaseProblem, Group]] = []
+    batch = core.Batch()
+    in_core: dict[int, tuple[BaseProblem, Budget, Variant]] = {}
+    alone: list[tuple[BaseProblem, Budget, Group]] = []
     failed: list[tuple[int, int]] = []
     effort = 0.0
     with ExitStack() as objectives:
-        for problem, groups in work:
+        for problem, budget, groups in work:
             objective = _native_objective(problem, n_jobs, objectives)
             for group in groups:
                 cell, variant, seeds = group
                 if objective is None or not isinstance(variant.method, str):
-                    alone.append((problem, group))
+                    alone.append((problem, budget, group))
                     continue
-                in_core[cell] = problem, variant
-                method = variant.method, variant.options, variant.population
-                limits = budget.max_evals, budget.max_time
-                batch.add(objective, cell, problem.space.table, *method, *limits, seeds)
+                in_core[cell] = problem, budget, variant
+                batch.add(
+                    objective,
+                    cell,
+                    problem.space.table,
+                    variant.method,
+                    variant.options,
+                    variant.population,
+                    budget.max_evals,
+                    budget.max_time,
+                    budget.target,
+                    budget.curve_points,
+                    seeds,
+                )
                 effort += len(seeds) * _effort(objective, problem, variant, budget)
         if effort > _BRIEF:
-            yield from _watch(batch, thread_count(n_jobs), seconds, rows, failed)
+            yield from _watch(batch, thread_count(n_jobs), rows, failed)
         elif in_core:
-            batch.work(thread_count(n_jobs), seconds)
+            batch.work(thread_count(n_jobs))
             _take(batch, rows, failed)
     # Compiled code can only say that it failed. The same run, made alone, says why.
     for cell, seed in failed:
-        problem, variant = in_core[cell]
-        alone.append((problem, Group(cell, variant, [seed])))
-    for problem, (cell, variant, seeds) in alone:
+        problem, budget, variant = in_core[cell]
+        alone.append((problem, budget, Group(cell, variant, [seed])))
+    for problem, budget, (cell, variant, seeds) in alone:
         for seed in seeds:
-            if rows and time.perf_counter() > deadline:
-                return
             rows.append(_run_alone(problem, cell, variant, seed, budget, n_jobs))
             yield
 
@@ -102,12 +107,12 @@ def _take(batch: core.Batch, rows: list[Row], failed: list[tuple[int, int]]) -> 
 
 
 def _watch(
-    batch: core.Batch, threads: int, seconds: float, rows: list[Row], failed: list[tuple[int, int]]
+    batch: core.Batch, threads: int, rows: list[Row], failed: list[tuple[int, int]]
 ) -> Iterator[None]:
     """The core works on other threads, so that it never waits while rows are stored."""
     with ThreadPoolExecutor(1) as background:
         try:
-            working = background.submit(batch.work, threads, seconds)
+            working = background.submit(batch.work, threads)
             while wait([working], INTERVAL).not_done:
                 _take(batch, rows, failed)
                 yield

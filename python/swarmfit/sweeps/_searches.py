@@ -7,10 +7,12 @@ from scipy.optimize import OptimizeResult
 from sklearn.base import clone
 from sklearn.utils import indexable
 
+from ..search._space import ParameterSpace
 from ..search.swarm_search import SwarmSearchCV
+from ._budget import Budget
 from ._identity import describe
 from ._methods import Variant
-from ._problems import BaseProblem, Budget, run_arguments
+from ._problems import BaseProblem, run_arguments
 
 # The sweep sets these for each run, or they leave its result as it is.
 _NOT_THE_PROBLEM = {"method", "population", "options", "max_evals", "max_time", "n_jobs"}
@@ -65,7 +67,20 @@ class SearchProblem(BaseProblem):
         self.search = search
         self.data = indexable(X, y, groups)
 
+    @property
+    def dim(self) -> int:
+        return len(ParameterSpace(self.search.estimator, self.search.space).names)
+
+    def _check(self, budget: Budget) -> None:
+        if budget.target is not None:
+            raise ValueError(f"target does not apply to the model search {self.name!r}")
+
+    def _versions(self) -> dict[str, str]:
+        return {"scikit-learn": sklearn.__version__}
+
     def _solve(self, variant: Variant, seed: int, budget: Budget, n_jobs: Any) -> OptimizeResult:
+        if variant.owns_loop:
+            raise ValueError(f"a model search needs ask and tell, which {variant.label} lacks")
         search = clone(self.search).set_params(
             random_state=seed, refit=False, progress=False, **run_arguments(variant, budget, n_jobs)
         )
@@ -87,5 +102,4 @@ class SearchProblem(BaseProblem):
             "data": describe(self.data, self.version, owner),
             # Code of the user's is known by the name and version that it is given.
             "version": self.version and [self._given_name, self.version],
-            "scikit-learn": sklearn.__version__,
         }

@@ -15,7 +15,7 @@ import pandas as pd
 from ._rows import Cells, Row, Table
 
 # Raise this when the tables change, and go on reading every earlier format.
-FORMAT = 1
+FORMAT = 2
 _APPLICATION_ID = int.from_bytes(b"SWsw")
 _LOCK_SECONDS = 120
 
@@ -28,7 +28,14 @@ _SCHEMA = (
         nfev INTEGER NOT NULL, seconds REAL NOT NULL, x BLOB NOT NULL,
         curve_nfev BLOB NOT NULL, curve_fun BLOB NOT NULL, UNIQUE (cell, seed))""",
     f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT}",
+    "PRAGMA user_version = 1",
+)
+# A new store also starts at format 1, so that there is one way to each later format.
+_TO_FORMAT_2 = (
+    "ALTER TABLE cells ADD COLUMN optimum REAL",
+    "ALTER TABLE cells ADD COLUMN tolerance REAL",
+    "ALTER TABLE runs ADD COLUMN maxcv REAL DEFAULT 0",
+    "PRAGMA user_version = 2",
 )
 _ERRNOS = {"FULL": errno.ENOSPC, "BUSY": errno.EBUSY, "READONLY": errno.EACCES}
 
@@ -89,16 +96,31 @@ class Store:
                 f"{self._path} has store format {found}, but this version of swarmfit reads "
                 f"up to format {FORMAT}; upgrade swarmfit"
             )
+        # Reading changes no file, so a store of format 1 is then read as it is.
+        self._is_format_1 = found < 2 and not create
+        if found < 2 and create:
+            for statement in _TO_FORMAT_2:
+                self._db.execute(statement)
 
     def register(self, cells: Cells, identities: Sequence[dict[str, Any]]) -> None:
         """Find or add the cells of a sweep. Later calls know them by position."""
+        named: dict[str, str] = {}
         with self._transaction(write=True):
-            for *labels, identity in zip(*cells.values(), identities, strict=True):
+            for problem, method, scored, optimum, tolerance, identity in zip(
+                *cells.values(), identities, strict=True
+            ):
                 settings = json.dumps(identity, sort_keys=True)
                 key = hashlib.sha256(settings.encode()).hexdigest()
+                if key in named:
+                    raise ValueError(
+                        f"a store cannot tell {named[key]} from {method!r} on {problem!r}: "
+                        "give each its own name= or version=, or leave one out"
+                    )
+                named[key] = f"{method!r} on {problem!r}"
                 self._db.execute(
-                    "INSERT OR IGNORE INTO cells VALUES (NULL, ?, ?, ?, ?, ?)",
-                    (key, *labels, settings),
+                    "INSERT INTO cells VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) "
+                    "ON CONFLICT (key) DO UPDATE SET optimum = excluded.optimum",
+                    (key, problem, method, scored, settings, optimum, tolerance),
                 )
                 self._ids += self._db.execute(
                     "SELECT id FROM cells WHERE key = ?", [key]
@@ -106,29 +128,31 @@ class Store:
 
     def read_cells(self) -> Cells:
         """Every cell in the file. Later calls know them by position."""
+        added = "NULL, NULL" if self._is_format_1 else "optimum, tolerance"
         with self._explained():
             rows = self._db.execute(
-                "SELECT id, problem, method, scored, settings FROM cells ORDER BY id"
+                f"SELECT id, problem, method, scored, settings, {added} FROM cells ORDER BY id"
             ).fetchall()
         self._ids = [row[0] for row in rows]
-        names = "problem", "method", "scored", "settings"
+        names = "problem", "method", "scored", "settings", "optimum", "tolerance"
         return {name: [row[k] for row in rows] for k, name in enumerate(names, 1)}
 
     def read(self, cell: int, lo: int = 0, hi: int = 2**63 - 1) -> list[Row]:
         """A cell's runs with seeds from ``lo`` to ``hi``."""
+        maxcv = "0" if self._is_format_1 else "maxcv"
         with self._explained():
             return self._db.execute(
-                "SELECT ?, seed, fun, nfev, seconds, x, curve_nfev, curve_fun, NULL FROM runs "
-                "WHERE cell = ? AND seed BETWEEN ? AND ?",
+                f"SELECT ?, seed, fun, nfev, seconds, x, curve_nfev, curve_fun, {maxcv}, NULL "
+                "FROM runs WHERE cell = ? AND seed BETWEEN ? AND ?",
                 (cell, self._ids[cell], lo, hi),
             ).fetchall()
 
     def write(self, rows: Sequence[Row]) -> None:
         """Keep the runs that did not fail: a failure may be gone by the next call."""
         ids = self._ids
-        if kept := [(ids[row[0]], *row[1:8]) for row in rows if row[8] is None]:
+        if kept := [(ids[row[0]], *row[1:9]) for row in rows if row[9] is None]:
             with self._transaction(write=True):
-                self._db.executemany("INSERT OR IGNORE INTO runs VALUES (?,?,?,?,?,?,?,?)", kept)
+                self._db.executemany("INSERT OR IGNORE INTO runs VALUES (?,?,?,?,?,?,?,?,?)", kept)
 
 
 def read_sweep(path: str | os.PathLike[str]) -> pd.DataFrame:

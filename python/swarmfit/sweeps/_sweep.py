@@ -10,14 +10,18 @@ from contextlib import ExitStack, closing
 from typing import Any
 
 import pandas as pd
+from scipy.optimize import Bounds
 
 from .. import __version__
 from .._arguments import real_number, whole_number
 from .._progress import progress_bar
 from .._threads import thread_count
+from ..optimize import Subset
+from ._budget import Budget
 from ._executors import check_executor, run_on
+from ._kinds import as_problem
 from ._methods import Variant, as_variants
-from ._problems import BaseProblem, Budget, as_problem
+from ._problems import BaseProblem
 from ._rows import Cells, Row, Table
 from ._running import Group, Work, run_here
 from ._store import Store
@@ -32,7 +36,9 @@ def sweep(
     methods: Any,
     seeds: int | Iterable[int],
     *,
-    max_evals: int,
+    max_evals: int | None = None,
+    evals_per_dim: int | None = None,
+    target: float | None = None,
     store: str | os.PathLike[str] | None = None,
     executor: Any = None,
     max_time: float | None = None,
@@ -45,14 +51,18 @@ def sweep(
     Parameters
     ----------
     problems : problem, list, or dict from labels to problems
-        Test functions, ``ioh`` problems, ``(fun, bounds)`` pairs, `Problem` or `SearchProblem`.
+        Test functions, designs, ``ioh`` or ``pygmo`` problems, ``(fun, bounds)`` pairs, `Problem`
+        or `SearchProblem`.
     methods : method, list, or dict from labels to methods
-        Names, ask/tell classes, ``(method, options)`` pairs or `Method`. An option with a list of
-        values makes a grid.
+        Names, ask/tell classes, ``(method, options)`` pairs, `Method` or `Solver`. An option with
+        a list of values makes a grid.
     seeds : int or iterable of int
         A count n means the seeds 0 to n - 1. Each is the ``rng`` of `minimize`.
-    max_evals : int
-        The budget of each run.
+    max_evals, evals_per_dim : int
+        The budget of each run: in all, or for each variable of its problem. Give one of the two.
+    target : float, optional
+        A run stops once it is this close to its problem's optimum. Where the optimum is not known,
+        this is the value to reach.
     store : str or path, optional
         An SQLite file that keeps runs as they finish. Only the runs that it lacks are made.
     executor : concurrent.futures.Executor or dask.distributed.Client, optional
@@ -72,8 +82,9 @@ def sweep(
         One row a run, by problem, method and seed as given: ``problem``, ``method``, ``seed``,
         ``fun`` (lower is better), ``nfev``, ``seconds``, ``error``, ``x``, and the best value
         ``curve_fun`` after ``curve_nfev`` evaluations. A failed run has its message in ``error``
-        and NaN in ``fun``. Problems that maximise add ``score``, which is minus ``fun``. After
-        Ctrl-C, the `KeyboardInterrupt` carries the rows so far as ``result``.
+        and NaN in ``fun``. Problems that maximise add ``score``, which is minus ``fun``; those
+        with a known least value add ``optimum``, and constraints add ``maxcv`` and ``feasible``.
+        After Ctrl-C, the `KeyboardInterrupt` carries the rows so far as ``result``.
 
     Examples
     --------
@@ -83,36 +94,38 @@ def sweep(
     >>> runs.groupby(["problem", "method"])["fun"].median().unstack().idxmin(axis=1).to_dict()
     {'Ackley(5)': 'pso', 'Sphere(5)': 'pso'}
     """
-    tasks = [as_problem(*entry) for entry in _labelled(problems)]
+    tasks = [as_problem(entry, label) for label, entry in _labelled(problems)]
     variants = [each for entry in _labelled(methods) for each in as_variants(*entry)]
     _check_distinct("problems", [task.name for task in tasks])
     _check_distinct("methods", [variant.label for variant in variants])
     seeds = _seed_list(seeds, len(tasks) * len(variants))
-    budget = Budget(
-        whole_number("max_evals", max_evals, least=1),
-        None if max_time is None else real_number("max_time", max_time, least=0),
-        whole_number("curve_points", curve_points, least=2),
-    )
+    if (max_evals is None) == (evals_per_dim is None):
+        raise ValueError("give the budget as either max_evals or evals_per_dim")
+    budgets = [
+        _budget(task, max_evals, evals_per_dim, max_time, curve_points, target) for task in tasks
+    ]
     thread_count(n_jobs)
     check_executor(executor)
     cells: Cells = {
         "problem": [task.name for task in tasks for _ in variants],
         "method": [variant.label for variant in variants] * len(tasks),
         "scored": [task.scored for task in tasks for _ in variants],
+        "optimum": [task.optimum for task in tasks for _ in variants],
+        "tolerance": [task.constraint_tolerance for task in tasks for _ in variants],
     }
     table = Table(cells)
     with ExitStack() as resources:
         kept = None
         if store is not None:
-            identities = _identities(tasks, variants, budget)
+            identities = _identities(tasks, budgets, variants)
             kept = resources.enter_context(closing(Store(store, create=True)))
             kept.register(cells, identities)
-        work = _missing(tasks, variants, seeds, kept, table)
+        work = _missing(tasks, budgets, variants, seeds, kept, table)
         rows: list[Row] = []
         if executor is None:
-            running = run_here(work, budget, n_jobs, rows)
+            running = run_here(work, n_jobs, rows)
         else:
-            running = run_on(executor, work, budget, n_jobs, rows)
+            running = run_on(executor, work, n_jobs, rows)
         try:
             _collect(running, rows, kept, table, len(tasks) * len(variants) * len(seeds), progress)
         except KeyboardInterrupt as interrupt:
@@ -132,7 +145,9 @@ def _is_pair(given: Any) -> bool:
     """Whether a tuple is (fun, bounds) or (method, options), and not two problems or methods."""
     if not (isinstance(given, tuple) and len(given) == 2):
         return False
-    return not isinstance(given[1], str | tuple) and isinstance(given[1], Iterable)
+    return not isinstance(given[1], str | tuple) and isinstance(
+        given[1], Iterable | Subset | Bounds
+    )
 
 
 def _check_distinct(name: str, labels: Sequence) -> None:
@@ -159,19 +174,36 @@ def _seed_list(seeds: Any, cells: int) -> list[int]:
     return checked
 
 
+def _budget(
+    problem: BaseProblem, evals: Any, per_dim: Any, seconds: Any, curve_points: Any, target: Any
+) -> Budget:
+    if per_dim is not None:
+        evals = whole_number("evals_per_dim", per_dim, least=1) * problem.dim
+    budget = Budget(
+        whole_number("max_evals", evals, least=1),
+        None if seconds is None else real_number("max_time", seconds, least=0),
+        whole_number("curve_points", curve_points, least=2),
+        None if target is None else real_number("target", target) + (problem.optimum or 0),
+    )
+    problem._check(budget)
+    return budget
+
+
 def _identities(
-    problems: list[BaseProblem], variants: list[Variant], budget: Budget
+    problems: list[BaseProblem], budgets: list[Budget], variants: list[Variant]
 ) -> list[dict[str, Any]]:
     methods = [variant.identity() for variant in variants]
+    described = (problem._identity() | problem._versions() for problem in problems)
     return [
-        {"problem": problem, "method": method, "swarmfit": __version__, **budget._asdict()}
-        for problem in (each._identity() for each in problems)
+        {"problem": problem, "method": method, "swarmfit": __version__, **budget.identity()}
+        for problem, budget in zip(described, budgets, strict=True)
         for method in methods
     ]
 
 
 def _missing(
     problems: list[BaseProblem],
+    budgets: list[Budget],
     variants: list[Variant],
     seeds: list[int],
     store: Store | None,
@@ -189,7 +221,7 @@ def _missing(
             if left := [seed for seed in seeds if seed not in done] if done else seeds:
                 groups.append(Group(cell, variant, left))
         if groups:
-            work.append((problem, groups))
+            work.append((problem, budgets[position], groups))
     return work
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import cloudpickle
 
+from .._arguments import whole_number
 from ..io._names import find_name
 
 # What a key may hold: a description for the user, and the types.
@@ -21,6 +22,8 @@ FLAG: Kind = "true or false", (bool,)
 TABLE: Kind = "a table", (dict,)
 TABLES: Kind = "a table, or several under [[...]]", (dict, list)
 VERSION: Kind = "a number or text", (int, float, str)
+
+_LARGEST_DIM = 1_000_000
 
 
 def checked(entry: Any, kinds: Mapping[str, Kind], *required: str) -> dict[str, Any]:
@@ -49,6 +52,20 @@ def several(value: Any) -> list:
 
 def picked(entry: Mapping[str, Any], *keys: str) -> dict[str, Any]:
     return {key: entry[key] for key in keys if key in entry}
+
+
+def sizes(entry: dict[str, Any]) -> tuple[list, list]:
+    return several(entry["dim"]), several(entry.get("instance", 1))
+
+
+def dimension(value: Any) -> int:
+    return within("dim", value, 1, _LARGEST_DIM)
+
+
+def within(name: str, value: Any, least: int, most: int) -> int:
+    if whole_number(name, value, least) > most:
+        raise ValueError(f"{name} must be at most {most:,}, got {value!r}")
+    return int(value)
 
 
 @contextmanager

@@ -1,17 +1,20 @@
 """The ``[[problem]]`` tables of a study file."""
 
 import importlib
+import math
 from collections.abc import Callable, Iterator
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .. import functions
+from scipy.optimize import NonlinearConstraint
+
+from .. import designs, functions
 from .._arguments import whole_number
 from ..io._names import find_name, folded, listing
-from ..optimize import Choice, Integer, Real
-from ._problems import BaseProblem, Problem, as_problem
-from .study_entries import (
+from ..optimize import Choice, Integer, Real, Subset
+from ..sweeps import BaseProblem, Problem
+from ._entries import (
     FLAG,
     NUMBER,
     NUMBERS,
@@ -21,20 +24,19 @@ from .study_entries import (
     VERSION,
     Kind,
     checked,
+    dimension,
     imported,
     located,
     picked,
     several,
+    sizes,
 )
-
-_BBOB_FUNCTIONS = range(1, 25)
-_LARGEST_DIM = 1_000_000
+from ._suites import bbob, cec2013, cec2022, from_pygmo
 
 
 class Entry(NamedTuple):
     problem: BaseProblem
     unshifted: BaseProblem | None = None  # The same function with its textbook optimum.
-    optimum: float = 0.0  # The least value, where it is known and not 0.
 
 
 def problems_of(entry: Any, folder: Path) -> list[Entry]:
@@ -45,7 +47,7 @@ def problems_of(entry: Any, folder: Path) -> list[Entry]:
         checked(entry, {key: kind for _, own in _KINDS.values() for key, kind in own.items()})
         raise ValueError(f"give exactly one of the keys {listing(list(_KINDS))}")
     make, allowed = _KINDS[kinds[0]]
-    return list(make(checked(entry, allowed, *_REQUIRED[kinds[0]]), folder))
+    return list(make(checked(entry, allowed, *_REQUIRED.get(kinds[0], ())), folder))
 
 
 def _test_functions(entry: dict[str, Any], folder: Path) -> Iterator[Entry]:
@@ -54,25 +56,25 @@ def _test_functions(entry: dict[str, Any], folder: Path) -> Iterator[Entry]:
     names = [each.__name__ for each in classes]
     wanted = names if entry["function"] == "all" else several(entry["function"])
     rotated = entry.get("rotated", False)
-    for name, dim, instance in product(wanted, *_sizes(entry)):
+    for name, dim, instance in product(wanted, *sizes(entry)):
         function = classes[find_name(str(name), names, "function")]
-        unshifted = Problem(function(_dim(dim), 0, rotated)) if instance else None
-        yield Entry(Problem(function(_dim(dim), instance, rotated)), unshifted)
+        unshifted = Problem(function(dimension(dim), 0, rotated)) if instance else None
+        yield Entry(Problem(function(dimension(dim), instance, rotated)), unshifted)
 
 
-def _bbob(entry: dict[str, Any], folder: Path) -> Iterator[Entry]:
-    try:
-        import ioh
-    except ModuleNotFoundError:
-        raise ValueError("BBOB needs the package ioh: pip install ioh") from None
-    wanted = _BBOB_FUNCTIONS if entry["bbob"] == "all" else several(entry["bbob"])
-    for number, dim, instance in product(wanted, *_sizes(entry)):
-        if type(number) is not int or number not in _BBOB_FUNCTIONS:
-            raise ValueError(f'bbob must be "all" or numbers from 1 to 24, got {number!r}')
-        # ioh builds dim x dim rotations, in cubic time, and holds an instance in 32 bits.
-        instance = _within("instance", instance, 1, 2**31 - 1)
-        problem = ioh.get_problem(number, instance, _within("dim", dim, 2, 640))
-        yield Entry(as_problem(None, problem), optimum=problem.optimum.y)
+def _design(entry: dict[str, Any], folder: Path) -> Iterator[Entry]:
+    classes = {
+        each.__name__: each
+        for each in designs.Design.__subclasses__()
+        if each.__module__ == designs.__name__
+    }
+    names = list(classes)
+    for name in names if entry["design"] == "all" else several(entry["design"]):
+        yield Entry(Problem(classes[names[find_name(str(name), names, "design")]]()))
+
+
+def _from_suite(make: Callable) -> Callable[[dict[str, Any], Path], Iterator[Entry]]:
+    return lambda entry, folder: map(Entry, make(entry))
 
 
 def _objective(entry: dict[str, Any], folder: Path) -> Iterator[Entry]:
@@ -80,15 +82,17 @@ def _objective(entry: dict[str, Any], folder: Path) -> Iterator[Entry]:
     if "dim" in entry:
         if not (isinstance(bounds, list) and all(type(end) in (int, float) for end in bounds)):
             raise ValueError(f"with dim, bounds must be one pair [lo, hi], got {bounds!r}")
-        bounds = [bounds] * _dim(entry["dim"])
+        bounds = [bounds] * dimension(entry["dim"])
     elif isinstance(bounds, dict):
         bounds = _space(bounds, tuple)
     fun = imported(entry["objective"], folder)
     name = entry.get("name", entry["objective"])
     args = tuple(entry.get("args", ()))
-    yield Entry(
-        Problem(fun, bounds, name=name, args=args, **picked(entry, "version", "vectorized"))
-    )
+    given = picked(entry, "version", "vectorized", "optimum", "reference", "constraint_tolerance")
+    if "constraints" in entry:
+        limits = (imported(str(each), folder) for each in several(entry["constraints"]))
+        given["constraints"] = [NonlinearConstraint(each, -math.inf, 0) for each in limits]
+    yield Entry(Problem(fun, bounds, name=name, args=args, **given))
 
 
 def _search(entry: dict[str, Any], folder: Path) -> Iterator[Entry]:
@@ -101,7 +105,7 @@ def _search(entry: dict[str, Any], folder: Path) -> Iterator[Entry]:
     from ..search.copies import with_repeats_grouped
     from ..search.folds import make_folds
     from ..search.swarm_search import SwarmSearchCV
-    from ._searches import SearchProblem
+    from ..sweeps import SearchProblem
 
     steps = [_estimator(str(name), folder) for name in several(entry["model"])]
     model = make_pipeline(*steps) if len(steps) > 1 else steps[0]
@@ -135,7 +139,8 @@ def _estimator(name: str, folder: Path) -> Any:
 
 
 def _space(table: dict[str, Any], from_list: Callable) -> dict[str, Any]:
-    kinds = {"lo": NUMBER, "hi": NUMBER, "log": FLAG, "step": NUMBER, "choice": ("a list", (list,))}
+    kinds = {"lo": NUMBER, "hi": NUMBER, "log": FLAG, "step": NUMBER, "choice": _LIST}
+    kinds |= {"subset": NUMBER, "size": NUMBER}
     space = {}
     for name, given in table.items():
         with located(name):
@@ -143,38 +148,37 @@ def _space(table: dict[str, Any], from_list: Callable) -> dict[str, Any]:
                 space[name] = from_list(given)
             elif "choice" in (fields := checked(given, kinds)):
                 space[name] = Choice(checked(fields, picked(kinds, "choice"))["choice"])
+            elif "subset" in fields:
+                checked(fields, picked(kinds, "subset", "size"))
+                space[name] = Subset(fields["subset"], fields.get("size"))
             elif "step" in fields:
                 space[name] = Integer(
                     **checked(fields, picked(kinds, "lo", "hi", "step"), "lo", "hi")
                 )
             else:
-                space[name] = Real(**checked(fields, kinds, "lo", "hi"))
+                space[name] = Real(**checked(fields, picked(kinds, "lo", "hi", "log"), "lo", "hi"))
     return space
 
 
-def _sizes(entry: dict[str, Any]) -> tuple[list, list]:
-    return several(entry["dim"]), several(entry.get("instance", 1))
-
-
-def _dim(value: Any) -> int:
-    return _within("dim", value, 1, _LARGEST_DIM)
-
-
-def _within(name: str, value: Any, least: int, most: int) -> int:
-    if whole_number(name, value, least) > most:
-        raise ValueError(f"{name} must be at most {most:,}, got {value!r}")
-    return int(value)
-
-
+_LIST: Kind = "a list", (list,)
+_MEMBERS: Kind = '"all", a number or a list of numbers', (str, int, list)
 _SIZES = {"dim": NUMBERS, "instance": NUMBERS}
 _NAMING = {"name": TEXT, "version": VERSION}
 _KINDS: dict[str, tuple[Callable[[dict[str, Any], Path], Iterator[Entry]], dict[str, Kind]]] = {
     "function": (_test_functions, {"function": TEXTS, **_SIZES, "rotated": FLAG}),
-    "bbob": (_bbob, {"bbob": ('"all" or numbers from 1 to 24', (str, int, list)), **_SIZES}),
+    "design": (_design, {"design": TEXTS}),
+    "bbob": (_from_suite(bbob), {"bbob": _MEMBERS, **_SIZES}),
+    "cec2013": (_from_suite(cec2013), {"cec2013": _MEMBERS}),
+    "cec2022": (_from_suite(cec2022), {"cec2022": _MEMBERS, "dim": NUMBERS}),
+    "pygmo": (
+        _from_suite(from_pygmo),
+        {"pygmo": TEXT, "id": _MEMBERS, "dim": NUMBERS, "objectives": NUMBER, "reference": _LIST},
+    ),
     "objective": (
         _objective,
         {"objective": TEXT, "bounds": ("a list or a table", (list, dict)), "dim": NUMBERS}
-        | {"args": ("a list", (list,)), "vectorized": FLAG, **_NAMING},
+        | {"args": _LIST, "vectorized": FLAG, "optimum": NUMBER, "reference": _LIST, **_NAMING}
+        | {"constraints": TEXTS, "constraint_tolerance": NUMBER},
     ),
     "data": (
         _search,
@@ -186,6 +190,7 @@ _KINDS: dict[str, tuple[Callable[[dict[str, Any], Path], Iterator[Entry]], dict[
 _REQUIRED = {
     "function": ["dim"],
     "bbob": ["dim"],
+    "cec2022": ["dim"],
     "objective": ["bounds"],
     "data": ["model", "space"],
 }

@@ -8,6 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+OUTCOMES = ["better", "same", "worse"]
+# Up to here SciPy's Wilcoxon test is exact with ties too, but tries each choice of signs in turn.
+_MOST_COUNTED_RANKS = 13
+
 
 class Friedman(NamedTuple):
     statistic: float
@@ -62,6 +66,22 @@ def friedman(ranks: np.ndarray) -> Friedman:
     return Friedman((wins - losses) ** 2 / (wins + losses), float(exact))
 
 
+def critical_difference(methods: int, blocks: int, alpha: float) -> float:
+    if methods < 2 or not blocks:
+        return math.nan
+    q = stats.studentized_range.ppf(1 - alpha, methods, np.inf) / math.sqrt(2)
+    return float(q * math.sqrt(methods * (methods + 1) / (6 * blocks)))
+
+
+def rank_sum(values: np.ndarray, control: np.ndarray, alpha: float) -> tuple[float, str]:
+    """The p of Wilcoxon's two-sided rank-sum test, and the outcome for ``values``."""
+    if (values == control[0]).all() and (control == control[0]).all():
+        return 1.0, "same"
+    above, p = stats.mannwhitneyu(values, control)
+    ahead = 2 * above < len(values) * len(control)
+    return float(p), "same" if p >= alpha else "better" if ahead else "worse"
+
+
 def pairwise(blocks: pd.DataFrame, alpha: float) -> pd.DataFrame:
     """Wilcoxon's two-sided signed-rank test for each pair of columns, without the ties."""
     names = blocks.columns.to_numpy(object)
@@ -92,11 +112,24 @@ def _wilcoxon(signed_ranks: np.ndarray) -> np.ndarray:
     SciPy picks its method for a whole call, so only rows with the same ranks share one.
     """
     alike = defaultdict(list)
-    for index, row in enumerate(signed_ranks):
-        if np.count_nonzero(row) > 1:
-            alike[np.sort(abs(row)).tobytes()].append(index)
     p = np.ones(len(signed_ranks))
+    for index, row in enumerate(signed_ranks):
+        if np.count_nonzero(row) > _MOST_COUNTED_RANKS:
+            alike[np.sort(abs(row)).tobytes()].append(index)
+        else:
+            p[index] = _counted_p(row[row != 0])
     for indices in alike.values():
         rows = signed_ranks[indices]
         p[indices] = stats.wilcoxon(rows[rows != 0].reshape(len(rows), -1), axis=1).pvalue
     return p
+
+
+def _counted_p(signed_ranks: np.ndarray) -> float:
+    """The exact p, from how many choices of signs give each sum of the positive ranks."""
+    doubled = np.rint(2 * signed_ranks).astype(int)  # Tied ranks end in a half.
+    ways = np.zeros(abs(doubled).sum() + 1)
+    ways[0] = 1
+    for rank in abs(doubled):
+        ways[rank:] = ways[rank:] + ways[:-rank]
+    smaller_sum = min(doubled[doubled > 0].sum(), -doubled[doubled < 0].sum())
+    return min(1.0, 2 * ways[: smaller_sum + 1].sum() / ways.sum())

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import swarmfit as sf
-from swarmfit.sweeps.comparison_statistics import holm
+from swarmfit.comparison._statistics import holm
 
 
 def table(values, methods="abcd"):
@@ -34,6 +34,62 @@ def test_statistics_are_scipys_on_the_medians():
         assert pair.p == pytest.approx(stats.wilcoxon(first, second).pvalue)
         assert pair.wins == (first < second).sum()
         assert pair.better == (pair.method if pair.other == "c" else None)
+
+
+@settings(max_examples=25)
+@given(st.lists(st.integers(-3, 3).filter(bool), min_size=2, max_size=7))
+def test_the_signed_rank_test_with_ties_is_scipys(gains):
+    found = sf.compare(table([[np.zeros(len(gains)), gains]]))
+    assert found.pairs["p"][0] == pytest.approx(stats.wilcoxon(gains).pvalue)
+
+
+def test_few_tied_seeds_are_not_left_to_scipys_slow_permutations(monkeypatch):
+    monkeypatch.delattr(stats, "wilcoxon")
+    values = np.random.default_rng(0).integers(0, 4, (1, 10, 13))
+    assert len(sf.compare(table(values, "abcdefghij")).pairs) == 45
+
+
+def test_errors_below_the_tolerance_tie():
+    runs = table([[[2.8e-13] * 9, [1.5e-10] * 9]])
+    suite = runs.assign(fun=runs["fun"] + 79.48, optimum=79.48)
+    for found in sf.compare(suite, control="a"), sf.compare(runs, control="a", tolerance=1e-8):
+        assert found.mean_ranks.tolist() == [1.5, 1.5]
+        assert found.versus["outcome"].tolist() == ["same"]
+    assert sf.compare(runs).mean_ranks.tolist() == [1, 2]
+    assert sf.compare(suite, tolerance=0).mean_ranks.tolist() == [1, 2]
+
+
+def test_each_method_against_a_control():
+    values = np.random.default_rng(0).normal(size=(2, 3, 15))
+    values[0] += np.c_[[-3, 0, 3]]
+    values[1, 2] += 4
+    found = sf.compare(table(values), control="b")
+    assert found.versus["outcome"].tolist() == ["better", "worse", "same", "worse"]
+    expected = stats.mannwhitneyu(values[:, [0, 2]], values[:, [1]], axis=2).pvalue
+    np.testing.assert_allclose(found.versus["p"], expected.ravel())
+    assert found.to_csv("totals").splitlines()[1:] == ['"a",1,1,0', '"c",0,0,2']
+    assert len(found.to_csv("versus").splitlines()) == 7
+    mean, sd = f"{values[0, 0].mean():.2e}", f"{values[0, 0].std(ddof=1):.1e}"
+    assert f"{mean} ± {sd} + *" in str(found)
+    assert rf"\textbf{{{mean} $\pm$ {sd}}} $+$" in found.to_latex()
+    assert r"+/=/- & 1/1/0 &  & 0/0/2" in found.to_latex()
+    with pytest.raises(ValueError, match="no method 'e'"):
+        sf.compare(table(values), control="e")
+
+
+def test_an_infeasible_run_beats_no_feasible_one():
+    runs = table([[np.arange(9.0), np.arange(9.0) + 100]])
+    runs["maxcv"] = np.where(runs["method"] == "a", 1e-3, 1e-9)
+    found = sf.compare(runs, control="b")
+    assert found.mean_ranks.to_dict() == {"b": 1, "a": 2}
+    assert found.summary.loc[0, ["failed", "infeasible", "best"]].tolist() == [0, 9, np.inf]
+    assert "9 of 9 infeasible -" in str(found)
+    assert sf.compare(runs.assign(feasible=True)).mean_ranks.to_dict() == {"a": 1, "b": 2}
+
+
+def test_the_critical_difference_is_that_of_demsars_example():
+    # 4 classifiers on 14 data sets: 2.569 * sqrt(4 * 5 / (6 * 14)).
+    assert sf.compare(table(np.ones((14, 4, 1)))).critical_difference == pytest.approx(1.2536, 1e-3)
 
 
 def test_holm_by_hand():
@@ -78,6 +134,7 @@ def test_a_problem_that_a_method_lacks_is_not_ranked():
 def test_any_mix_of_ties_failures_and_gaps(shape, seed):
     values = np.random.default_rng(seed).choice([0, 1, 2, np.nan, -np.inf], shape)
     found = sf.compare(table(values).sample(frac=0.8, random_state=seed))
+    assert "nan" not in str(sf.compare(table(values), control="a"))
     if count := found.n_blocks and len(found.mean_ranks):
         assert found.mean_ranks.sum() == pytest.approx(count * (count + 1) / 2)
     assert found.pairs["p_holm"].between(found.pairs["p"], 1).all()

@@ -1,0 +1,9 @@
+from ._kinds import as_problem as as_problem
+from ._kinds import pygmo_problem as pygmo_problem
+from ._methods import Method as Method
+from ._methods import Solver as Solver
+from ._problems import BaseProblem as BaseProblem
+from ._problems import Problem as Problem
+from ._searches import SearchProblem as SearchProblem
+from ._store import read_sweep as read_sweep
+from ._sweep import sweep as sweep
