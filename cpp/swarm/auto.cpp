@@ -46,7 +46,7 @@ class Portfolio final : public Succession {
     const bool gained = outcome.key < outcome.rival - 1e-10 * std::abs(outcome.key);
     spent_[arm_] += outcome.evaluations;
     // A search near the best point may merely have found it again.
-    const bool set_out_alone = stage.kick >= 1 || arm_ == wide || arm_ == differential;
+    const bool set_out_alone = stage.kick >= 1 || arm_ == wide;
     if (gained || set_out_alone) records_[arm_] = std::min(records_[arm_], outcome.key);
     if (arm_ == wide && stage.kind == Stage::evolution) last_wide_ = outcome.evaluations;
 
@@ -111,8 +111,10 @@ class Portfolio final : public Succession {
   Stage first_evolution() {
     // Variables of few values may have no order, so mutation must get its turn.
     const Index most = left() * std::max(0.4, 1 - 3 * mean_cell(space_));
-    const Index allowance = std::min(most, std::max(85 * dim_ * dim_, left() * 3 / 10));
-    const double usual_cost = 85 * std::pow(dim_, 1.3);
+    // Learning a covariance takes some multiple of its size. It gets less if jSO can follow.
+    const Index size = dim_ * dim_, wanted = (left() > 130 * size ? 65 : 85) * size;
+    const Index allowance = std::min(most, std::max(wanted, left() * 27 / 100));
+    const double usual_cost = 80 * std::pow(dim_, 1.3);
     largest_ = usual_ * std::clamp(allowance / usual_cost, 1.0, 4.0);
     Stage stage = evolution(largest_, 0, 0.13);
     stage.allowance = allowance;
@@ -143,11 +145,11 @@ class Portfolio final : public Succession {
             .allowance = 100 * dim_};
   }
 
-  // It leaves some evaluations for a polish.
+  // The best point is one of its members. It leaves some evaluations for a polish.
   Stage differential_evolution() const {
     const Index first = std::max(1500 * dim_, left() / 5);
-    const Index allowance = std::min(left() * 9 / 10, std::max(first, 5 * spent_[differential]));
-    const Index population = std::min<Index>(0.5 * std::sqrt(allowance), most_offspring(dim_));
+    const Index allowance = std::min(left() * 24 / 25, std::max(first, 5 * spent_[differential]));
+    const Index population = std::min<Index>(0.55 * std::sqrt(allowance), most_offspring(dim_));
     return {.kind = Stage::differential,
             .population = std::max(usual_, population),
             .allowance = allowance};

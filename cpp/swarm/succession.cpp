@@ -42,6 +42,7 @@ std::unique_ptr<Optimizer> Succession::make_stage() const {
   Setup own = setup_;
   own.evaluations = stage_.allowance;
   own.population = stage_.population;
+  own.starts = {origin_.data(), 1, dim_};
   return make_optimizer("jso", own, {});
 }
 
