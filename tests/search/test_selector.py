@@ -16,7 +16,7 @@ from swarmfit._core.search import Trials
 from swarmfit.evaluation import evaluate
 from swarmfit.search._native import native_scorer
 from swarmfit.search._space import NoParameters
-from tests.simulated import spectra
+from tests.simulated import curves, spectra
 
 X, CLASSES = spectra(61, 40, contrast=0.3, noise=0.05)
 NUMBERS = X[:, 3] - X[:, 28] + np.random.default_rng(0).normal(0, 0.05, len(X))
@@ -93,6 +93,22 @@ def test_sensors_are_kept_whole_and_named(method):
     selector = sf.SwarmSelector(sf.PLSRegressor(2), intervals=sensors, method=method)
     selector.set_output(transform="pandas").fit(frame, frame["B peak"] + frame["D slope"])
     pd.testing.assert_frame_equal(selector.transform(frame), frame.filter(regex="B|D"))
+
+
+@pytest.mark.parametrize("ragged", [False, True])
+def test_it_chooses_the_sensors_of_recordings(ragged, tmp_path):
+    recordings, y = curves(40, 20, 4)
+    recordings[..., [0, 3]] = np.random.default_rng(0).normal(500, 50, (40, 20, 2))
+    if ragged:
+        recordings = [each[: 18 + i % 3] for i, each in enumerate(recordings)]
+    model = make_pipeline(sf.ResponseFeatures(), sf.Standardize(), sf.KELMClassifier())
+    whole = make_pipeline(sf.SwarmSelector(model, size=2), model).fit(recordings, y)
+    assert_array_equal(whole[0].transform(recordings)[7], recordings[7][:, 1:3])
+    sf.save(whole, tmp_path / "model.swarmfit", sf.Dataset(recordings))
+    loaded = sf.load(tmp_path / "model.swarmfit")
+    assert_array_equal(loaded.predict(recordings), whole.predict(recordings))
+    with pytest.raises(ValueError, match="3 features"):
+        whole.predict([each[:, :3] for each in recordings])
 
 
 @pytest.mark.parametrize("given", [False, True])

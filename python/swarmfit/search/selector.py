@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, MetaEstimatorMixin, clone, is_classifier
 from sklearn.feature_selection import SelectorMixin
+from sklearn.pipeline import Pipeline
 from sklearn.utils import Tags, assert_all_finite, check_consistent_length, get_tags
 from sklearn.utils.validation import check_is_fitted
 
@@ -14,6 +15,7 @@ from .._arguments import whole_number
 from .._blas import single_threaded_blas
 from .._core import search as core
 from .._input import check_features, plain_values
+from .._series import Recordings, as_recordings, is_series
 from .._threads import inherited_n_jobs
 from ..optimize import Subset
 from ..optimize._minimize import minimizer
@@ -35,7 +37,7 @@ class SwarmSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):
 
     It learns from ``y``, so it belongs inside a Pipeline, which is then scored on other rows.
     swarmfit's estimators, and Pipelines of them, are cross-validated in the core. Any other
-    estimator or scorer works too, through ``clone`` and ``fit``.
+    estimator or scorer works too, through ``clone`` and ``fit``. Of recordings, it keeps sensors.
 
     Parameters
     ----------
@@ -114,25 +116,27 @@ class SwarmSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None, groups: Any = None) -> Self:
         """Choose the columns. Rows with the same value of ``groups`` stay in one fold."""
-        vars(self).pop("support_", None)
+        self.__dict__.pop("support_", None)
         if not hasattr(self.estimator, "fit"):
             raise ValueError(f"estimator must have a fit method, got {self.estimator!r}")
-        table = check_features(self, X, reset=True)
+        samples = self._checked(X, reset=True)
         if y is None:
             raise ValueError("SwarmSelector requires y to be passed, but the target y is None")
         y = np.asarray(plain_values(y, "y"))
-        check_consistent_length(table, y, groups)
-        units = _unit_of_each_column(self.intervals, table.shape[1])
+        check_consistent_length(samples, y, groups)
+        units = _unit_of_each_column(self.intervals, self.n_features_in_)
         subset = _nonempty_subset(int(units.max()) + 1, self.size)
-        splits = self._splits(table, y, groups)
+        splits = self._splits(samples, y, groups)
 
         def candidates(masks: list[list[float]]) -> Any:
-            return ((clone(self.estimator), table[:, np.array(m, bool)[units]]) for m in masks)
+            return (
+                (clone(self.estimator), _taken(samples, np.array(m, bool)[units])) for m in masks
+            )
 
         native = native_scorer(NoParameters(self.estimator), y, splits, self.scoring, _LOSS_WEIGHT)
         self.native_ = native is not None
         scorer = (
-            native(table, units.tolist())
+            native(samples, units.tolist())
             if native
             else generic_scorer(
                 self.estimator, candidates, y, splits, self.scoring, {}, self.n_jobs, False
@@ -146,19 +150,26 @@ class SwarmSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):
         self.support_ = np.array(point, bool)[units]
         return self
 
-    def transform(self, X: ArrayLike) -> np.ndarray:
-        """Return the chosen columns of ``X``."""
+    def transform(self, X: ArrayLike) -> Recordings:
+        """Return the chosen columns of a table, or the chosen sensors of recordings."""
         support = self.get_support()
-        table = check_features(self, X, reset=False)
-        if not self.__sklearn_tags__().input_tags.allow_nan:
-            assert_all_finite(table, input_name="X")
-        return table[:, support]
+        samples = self._checked(X, reset=False)
+        if not (is_series(samples) or get_tags(self).input_tags.allow_nan):
+            assert_all_finite(samples, input_name="X")
+        return _taken(samples, support)
 
-    def _splits(self, table: np.ndarray, y: np.ndarray, groups: Any) -> list[Split]:
+    def _checked(self, X: Any, *, reset: bool) -> Recordings:
+        if not is_series(X):
+            return check_features(self, X, reset=reset)
+        recordings = as_recordings(X)
+        check_features(self, recordings[0], reset=reset)
+        return recordings
+
+    def _splits(self, samples: Recordings, y: np.ndarray, groups: Any) -> list[Split]:
         classifies = is_classifier(self.estimator)
         if not (self.cv is None or isinstance(self.cv, int | np.integer)):
-            return splits_of(self.cv, table, y, groups, classifies)
-        groups = with_repeats_grouped(table, y, classifies, groups)[0]
+            return splits_of(self.cv, samples, y, groups, classifies)
+        groups = with_repeats_grouped(samples, y, classifies, groups)[0]
         return make_folds(y, classifies, groups, 5 if self.cv is None else int(self.cv), 0)
 
     def _search(self, trials: core.Trials, subset: Subset) -> None:
@@ -185,8 +196,19 @@ class SwarmSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.target_tags.required = True
-        tags.input_tags.allow_nan = get_tags(self.estimator).input_tags.allow_nan
+        first = self.estimator
+        while isinstance(first, Pipeline):
+            first = first[0]
+        if hasattr(first, "__sklearn_tags__"):
+            for name in ("two_d_array", "three_d_array", "allow_nan"):
+                setattr(tags.input_tags, name, getattr(get_tags(first).input_tags, name))
         return tags
+
+
+def _taken(samples: Recordings, mask: np.ndarray) -> Recordings:
+    if isinstance(samples, list):
+        return [recording[:, mask] for recording in samples]
+    return samples[..., mask]
 
 
 def _unit_of_each_column(intervals: Any, columns: int) -> np.ndarray:
