@@ -14,7 +14,7 @@ from .harness import Quality
 DESIGN_SEEDS, DESIGN_BUDGET, CLOSE = range(25), 20_000, 1e-6
 MEDIAN_EVALUATIONS = dict.fromkeys(["WeldedBeam", "PressureVessel", "Spring", "SpeedReducer"], 700)
 # The contest's rules: an equality may be missed by 1e-4, and so may the best known value.
-CEC_SEEDS, CEC_BUDGET, CEC_CLOSE = range(3), 50_000, 1e-4
+CEC_SEEDS, CEC_BUDGET, CEC_CLOSE = range(10), 50_000, 1e-4
 
 
 class Finished(BaseException):
@@ -74,12 +74,11 @@ class Referee:
         return self.count if self.solved else math.inf
 
 
-def ours(run, budget, seed, method="auto"):
+def ours(run, budget, seed):
     constraints = run.constraints()
     sf.minimize(
         run.objective,
         run.bounds,
-        method=method,
         constraints=constraints,
         max_evals=budget,
         rng=seed,
@@ -149,15 +148,17 @@ def cec_evaluations(number, solve, seed):
     return run.evaluations(solve, seed)
 
 
-def cec_solved(solve):
-    counts = [[cec_evaluations(n, solve, seed) for seed in CEC_SEEDS] for n in range(1, 25)]
+def cec_solved(solve, seeds=CEC_SEEDS):
+    counts = [[cec_evaluations(n, solve, seed) for seed in seeds] for n in range(1, 25)]
     return np.isfinite(counts).mean(axis=1).sum()
 
 
 def cec():
     own = cec_solved(ours)
-    peers = {"SciPy SLSQP, restarted": restarted_slsqp, "SciPy DE": scipy_de}
-    solved = {name: cec_solved(solve) for name, solve in peers.items()}
+    solved = {
+        "SciPy SLSQP, restarted": cec_solved(restarted_slsqp),
+        "SciPy DE, 3 seeds": cec_solved(scipy_de, CEC_SEEDS[:3]),  # It takes a minute a seed.
+    }
     return [
         Quality(own, at_least=round(count + 0.01, 2), peer=name, peer_value=count)
         for name, count in solved.items()

@@ -76,10 +76,11 @@ class Portfolio final : public Succession {
   Arm next_arm() const {
     // Only descents see the constraints one by one, so they get a few more tries first.
     if (last_wide_ == 0 && constrained() && spent_[hop] < left() / 8) return hop;
-    if (last_wide_ == 0) return wide;
-    // jSO is worth only long runs.
+    // jSO is worth only long runs. It follows CMA-ES, except that it does better with constraints.
     const bool has_room = left() > 60 * dim_ * dim_;
-    if (has_room && spent_[differential] == 0) return differential;
+    const bool is_due = spent_[differential] == 0 && (last_wide_ > 0 || constrained());
+    if (has_room && is_due) return differential;
+    if (last_wide_ == 0) return wide;
     const auto load = [&](Arm arm) {
       const auto leads = [&](double other) {
         return other < records_[arm] - 1e-8 * std::abs(other);
