@@ -81,7 +81,8 @@ def test_every_subset_of_a_wide_table_scores_as_a_plain_fit(noise, outlier):
     scorer = native_scorer(NoParameters(model), y, list(FOLDS.split(table)), MSE)
     trials = Trials(scorer(table, range(150)), [])
     trials.evaluate(masks, 1)
-    plain = [cross_val_score(model, table[:, m > 0], y, cv=FOLDS, scoring=MSE) for m in masks]
+    theirs = PLSRegression(8, scale=False)
+    plain = [cross_val_score(theirs, table[:, m > 0], y, cv=FOLDS, scoring=MSE) for m in masks]
     assert_allclose(trials.scores, plain, rtol=1e-5)
 
 
