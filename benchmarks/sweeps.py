@@ -1,7 +1,6 @@
 """Whole sweeps: against pygmo in a process pool, one thread, the bare runs, and on Dask."""
 
 import itertools
-import math
 import multiprocessing
 import subprocess
 import sys
@@ -72,11 +71,13 @@ def many_stored():
 
 def many_bare():
     """The core's batch alone: no row reaches Python."""
-    batch = Batch(2)
+    batch = Batch()
     for problem, method in itertools.product(problems(), MANY_METHODS):
         table, seeds = Space(problem.bounds).table, range(MANY_SEEDS)
-        batch.add(problem._native, 0, table, method, {}, None, MANY_EVALUATIONS, None, seeds)
-    batch.work(2, math.inf)
+        batch.add(
+            problem._native, 0, table, method, {}, None, MANY_EVALUATIONS, None, None, 2, seeds
+        )
+    batch.work(2)
 
 
 def peak_megabytes():

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import swarmfit as sf
+from swarmfit.comparison import dims_of
 
 MINE = """
 import numpy as np
@@ -67,6 +68,7 @@ def test_default_study_exposes_the_pull_to_the_origin(report, tmp_path):
     runs = pd.read_csv(tmp_path / "runs.csv")
     again = sf.compare(runs[~runs["problem"].str.contains("instance=0")])
     assert again.mean_ranks.to_dict() == shifted
+    assert set(dims_of(runs).values()) == {30}
     assert (tmp_path / "comparison.tex").read_text() == again.to_latex()
     assert pd.read_csv(tmp_path / "unshifted-pairs.csv").shape[0] == 15
 

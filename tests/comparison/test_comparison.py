@@ -87,6 +87,14 @@ def test_an_infeasible_run_beats_no_feasible_one():
     assert sf.compare(runs.assign(feasible=True)).mean_ranks.to_dict() == {"a": 1, "b": 2}
 
 
+def test_using_the_constraints_tolerance_wins_nothing():
+    runs = table([[[5 - 1e-6] * 3, [5] * 3]]).assign(optimum=5)
+    found = sf.compare(runs.assign(maxcv=np.repeat([1e-9, 0], 3)), control="b")
+    assert found.mean_ranks.tolist() == [1.5, 1.5]
+    assert "too few for the rank-sum test" in found.notes[-1]
+    assert sf.compare(runs.assign(maxcv=0)).mean_ranks.tolist() == [1, 2]
+
+
 def test_the_critical_difference_is_that_of_demsars_example():
     # 4 classifiers on 14 data sets: 2.569 * sqrt(4 * 5 / (6 * 14)).
     assert sf.compare(table(np.ones((14, 4, 1)))).critical_difference == pytest.approx(1.2536, 1e-3)

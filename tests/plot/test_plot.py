@@ -119,6 +119,13 @@ def test_the_ecdf_on_cocos_targets_draws_rows_without_curves_at_their_end(ax):
         plot.sweep_ecdf(bare, targets="coco", ax=ax)
 
 
+def test_pictures_of_one_problem_show_the_error(ax):
+    problem = sf.Problem(lambda x: x @ x + 300, [(-1, 1)] * 2, optimum=300)
+    runs = sf.sweep(problem, "pso", 1, max_evals=99)
+    line = plot.sweep_convergence(runs, ax=ax).lines[0]
+    assert line.get_ydata()[-1] == runs["fun"][0] - 300
+
+
 def test_the_critical_difference_diagram_joins_close_ranks(ax):
     runs = sf.sweep(sf.functions.Sphere(2), ["pso", "abc", "gwo", "ngo"], 14, max_evals=5)
     found = sf.compare(runs.assign(fun=np.repeat([1, 2, 3, 4], 14)))

@@ -37,6 +37,16 @@ def test_constraints_are_in_the_key_and_decide_what_is_feasible(tmp_path):
     assert list(sf.compare(runs).summary["infeasible"]) == [0, 1, 0]
 
 
+def test_constraints_in_code_are_stored_by_name(tmp_path):
+    def stored(fun, name):
+        limit = NonlinearConstraint(fun, 4, np.inf)
+        problem = sf.Problem(sf.functions.Sphere(2), BOX, constraints=limit, name=name, version=1)
+        return sf.sweep(problem, "auto", 1, max_evals=200, store=tmp_path / "runs.db")["x"][0]
+
+    assert stored(lambda x: x[0], "right")[0] > 3.9
+    assert stored(lambda x: -x[0], "left")[0] < -3.9
+
+
 @pytest.mark.parametrize("method", ["auto", "scipy.SLSQP"])
 def test_vectorized_constraints(method):
     limit = NonlinearConstraint(lambda X: X.prod(axis=1), 1, np.inf)

@@ -59,7 +59,7 @@ def compare(
     if not 0 < real_number("alpha", alpha) < 1:
         raise ValueError(f"alpha must lie between 0 and 1, got {alpha!r}")
     runs = checked_runs(results)
-    _tie_solved_runs(runs.values, numbers_in(results, "optimum"), tolerance)
+    _tie_solved_runs(runs.values, results, tolerance)
     cells, pairs_seen = pd.factorize(
         runs.codes["problem"] * len(runs.names["method"]) + runs.codes["method"]
     )
@@ -93,6 +93,9 @@ def compare(
     # Winning every one of n blocks has the two-sided p-value 2 / 2**n.
     if len(pairs) and len(blocks) < (needed := math.floor(math.log2(2 * len(pairs) / alpha)) + 1):
         notes.append(f"No pair can differ significantly with fewer than {needed} {block}s.")
+    most = int(columns["runs"].max())
+    if control is not None and most < 100 and 2 / math.comb(2 * most, most) >= alpha:
+        notes.append(f"{most} run(s) of each method are too few for the rank-sum test.")
     overall = friedman(ranks.to_numpy())
     findings = summary, medians, mean_ranks, overall, pairs, block, len(blocks), alpha, tuple(notes)
     if control is None:
@@ -102,12 +105,15 @@ def compare(
     return Comparison(*findings, names[position], _versus(runs, position, alpha))
 
 
-def _tie_solved_runs(values: np.ndarray, optima: np.ndarray, tolerance: float | None) -> None:
+def _tie_solved_runs(values: np.ndarray, results: pd.DataFrame, tolerance: float | None) -> None:
+    optima = numbers_in(results, "optimum")
+    # What a run gains by using up the constraints' tolerance is no merit.
+    undercuts = (values < optima) & (numbers_in(results, "maxcv") > 0)
     if tolerance is None:
         tolerance = _SUITE_TOLERANCE
     else:
         tolerance, optima = real_number("tolerance", tolerance, least=0), np.nan_to_num(optima)
-    solved = abs(values - optima) < tolerance
+    solved = undercuts | (abs(values - optima) < tolerance)
     values[solved] = optima[solved]
 
 

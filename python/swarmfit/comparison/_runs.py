@@ -1,5 +1,6 @@
 """Reading a table with a row a run."""
 
+import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -116,6 +117,8 @@ def dims_of(results: pd.DataFrame) -> dict[str, int]:
         raise ValueError("results lacks the column 'x', which gives the number of variables")
     dims = dict.fromkeys(results["problem"].unique(), 1)
     for problem, x in zip(results["problem"], results["x"], strict=True):
+        if isinstance(x, str):  # As in the file runs.csv.
+            x = ast.literal_eval(x)
         if isinstance(x, dict) and x.keys() == {"x", "fun"} and isinstance(x["x"], list):
             x = next(iter(x["x"]), None)  # A point of a front.
         if isinstance(x, np.ndarray | list | dict):

@@ -24,6 +24,11 @@ def _finished_runs(results: Any, problem: str | None) -> tuple[str, dict[str, An
     return problem, {name: runs[runs["method"] == name] for name in results["method"].unique()}
 
 
+def _optima(results: Any) -> Any:
+    """By problem; NaN where it is not known."""
+    return results.reindex(columns=["problem", "optimum"]).groupby("problem")["optimum"].first()
+
+
 def _best_at(evaluations: np.ndarray, runs: Any) -> np.ndarray:
     """Each run's best value after each count of evaluations; infinity before it has one."""
     return np.array(
@@ -44,7 +49,9 @@ def _ends(runs: Any) -> np.ndarray:
 def sweep_convergence(results: Any, problem: str | None = None, *, ax: Axes | None = None) -> Axes:
     """Draw each method's median best value on one problem, in the band between its quartiles."""
     problem, methods = _finished_runs(results, problem)
-    ax = axes(ax, xlabel="evaluations", ylabel="best value", title=problem)
+    optimum = _optima(results).fillna(0)[problem]
+    ylabel = "best value less the optimum" if optimum else "best value"
+    ax = axes(ax, xlabel="evaluations", ylabel=ylabel, title=problem)
     colors, drawn = palette(len(methods)), [np.empty(0)]
     for runs, color in zip(methods.values(), colors, strict=True):
         if len(runs):
@@ -52,7 +59,7 @@ def sweep_convergence(results: Any, problem: str | None = None, *, ax: Axes | No
             evaluations = np.linspace(first, last, 200)
             with np.errstate(invalid="ignore"):
                 low, middle, high = np.quantile(
-                    _best_at(evaluations, runs), [0.25, 0.5, 0.75], axis=0
+                    _best_at(evaluations, runs) - optimum, [0.25, 0.5, 0.75], axis=0
                 )
             ax.fill_between(evaluations, low, high, color=color, alpha=0.2, linewidth=0)
             ax.plot(evaluations, middle, color=color)
@@ -65,8 +72,11 @@ def sweep_convergence(results: Any, problem: str | None = None, *, ax: Axes | No
 def sweep_boxes(results: Any, problem: str | None = None, *, ax: Axes | None = None) -> Axes:
     """Draw a box plot of each method's final values on one problem."""
     problem, methods = _finished_runs(results, problem)
-    ax = axes(ax, ylabel="final value", title=problem)
-    values = [runs["fun"].to_numpy() for runs in methods.values()]
+    optimum = _optima(results).fillna(0)[problem]
+    ax = axes(
+        ax, ylabel="final value less the optimum" if optimum else "final value", title=problem
+    )
+    values = [runs["fun"].to_numpy() - optimum for runs in methods.values()]
     parts = ax.boxplot(values, patch_artist=True, medianprops={"color": "black"})
     for box, color in zip(parts["boxes"], palette(len(methods)), strict=True):
         box.set_facecolor(color)
@@ -116,7 +126,7 @@ def _quantile_levels(finished: Any, targets: Any) -> dict[str, np.ndarray]:
 
 
 def _coco_levels(results: Any) -> dict[str, np.ndarray]:
-    optima = results.reindex(columns=["problem", "optimum"]).groupby("problem")["optimum"].first()
+    optima = _optima(results)
     if optima.isna().any():
         raise ValueError(
             f"COCO's targets need the optimum of {optima.isna().idxmax()!r}: "

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import NonlinearConstraint, OptimizeResult
 
+from .._blas import single_threaded_blas
 from .._core import swarm
 from ..optimize import Space, Subset
 from ..optimize._values import point_values
@@ -70,7 +71,9 @@ class Meter:
         if self._constraints:
             options["constraints"] = self._metered_constraints()
         try:
-            variant.method(self, self._box.copy(), self._budget.max_evals, seed, **options)
+            # On the small matrices of a solver, BLAS's threads cost far more than they gain.
+            with single_threaded_blas:
+                variant.method(self, self._box.copy(), self._budget.max_evals, seed, **options)
         except (Spent, Exception):
             # A compiled solver may pass `Spent` on as an error of its own.
             if not self._was_ended:

@@ -170,7 +170,7 @@ class Problem(BaseProblem):
         volume = optimize.hypervolume(front.fun, self.reference) if front.success else 0.0
         return OptimizeResult(
             x={"x": front.x, "fun": front.fun},
-            fun=-volume,
+            fun=0.0 - volume,  # Not -0.0, which tables would print.
             maxcv=front.maxcv,
             nfev=front.nfev,
             history=np.array([-volume if front.success else math.inf]),
@@ -197,7 +197,8 @@ class Problem(BaseProblem):
 
     def _identity(self) -> dict[str, Any]:
         owner = f"sf.Problem for {self.name!r}"
-        if _is_ours(self.fun):
+        has_own_code = self._has_own_constraints and any(each.fun for each in self.constraints)
+        if _is_ours(self.fun) and not has_own_code:
             function: Any = repr(self.fun)
         else:
             require_version(self.version, owner, self.name)

@@ -16,7 +16,6 @@ from ._problems import BaseProblem, Problem, checked_reference
 
 # The rules of CEC 2006 count an equality as met within this.
 _CEC2006_EQUALITY = 1e-4
-_REMEMBERED_POINTS = 4096
 
 
 class PygmoProblem(BaseProblem):
@@ -48,7 +47,7 @@ class PygmoProblem(BaseProblem):
         count, equalities = problem.get_nobj(), problem.get_nec()
 
         # The objective and the constraints come from one call of pygmo's.
-        @lru_cache(_REMEMBERED_POINTS if problem.get_nc() else 0)
+        @lru_cache(1)
         def remembered(x: bytes) -> np.ndarray:
             return problem.fitness(np.frombuffer(x))
 
