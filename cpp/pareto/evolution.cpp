@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "pareto/front.hpp"
+#include "swarm/distinct.hpp"
 
 namespace swarmfit {
 namespace {
@@ -23,9 +24,11 @@ Evolution::Evolution(const Setup& setup, Index capacity)
   spare_points_ = Matrix(rows, points_.cols);
   objectives_ = Matrix(rows, outputs_.objectives);
   violations_.resize(rows);
+  if (outputs_.equalities > 0 && !is_countable(setup.space)) repair_.emplace(setup.space, outputs_);
 }
 
 Rows Evolution::ask(Index most, double progress) {
+  if (repairs()) return repair_->wanted().first(std::min(most, std::ssize(repair_->wanted())));
   progress_ = progress;
   const Index to_draw =
       drawn_ == 0 && starts_.rows > 0 ? 1 : std::max(size(), starts_.rows) - drawn_;
@@ -47,12 +50,22 @@ Rows Evolution::ask(Index most, double progress) {
 }
 
 bool Evolution::tell(const Scores& scores) {
-  for (Index i = 0; i < scores.size(); ++i) {
-    std::copy_n(scores.values[i], objectives_.cols, objectives_[members_ + i]);
-    violations_[members_ + i] = violation_of(outputs_, scores.values[i]);
+  ConstView values = scores.values;
+  if (repair_ && members_ > 0) {
+    if (repairs()) {
+      repair_->tell(values);
+    } else {
+      repair_->begin(points_.row_range(members_, values.rows), values);
+    }
+    if (repairs()) return false;
+    values = repair_->values();
   }
-  if (breeds_) review(scores.size());
-  survive(members_ + scores.size());
+  for (Index i = 0; i < values.rows; ++i) {
+    std::copy_n(values[i], objectives_.cols, objectives_[members_ + i]);
+    violations_[members_ + i] = violation_of(outputs_, values[i]);
+  }
+  if (breeds_) review(values.rows);
+  survive(members_ + values.rows);
   return true;
 }
 

@@ -3,8 +3,8 @@
 
 #include "base/matrix.hpp"
 #include "pareto/dominance.hpp"
+#include "pareto/repair.hpp"
 #include "pareto/variation.hpp"
-#include "swarm/optimizer.hpp"
 
 namespace swarmfit {
 
@@ -44,12 +44,14 @@ class Evolution : public Optimizer {
   std::vector<double> violations_;
 
  private:
+  bool repairs() const { return repair_ && !repair_->wanted().empty(); }
   void survive(Index candidates);
 
   Matrix objectives_, spare_points_;
   std::vector<double> standings_;
   const Matrix starts_;
   Index drawn_ = 0;  // Points so far that were not bred.
+  std::optional<Repair> repair_;
   bool breeds_ = false;
   std::vector<const double*> rows_;
 };

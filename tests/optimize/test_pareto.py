@@ -160,6 +160,31 @@ def test_constraints_cut_the_front(method):
 
 
 @both_methods
+@pytest.mark.parametrize(
+    ("equality", "volume"),
+    [
+        (LinearConstraint(np.ones(6), 1, 1), 1 / 2),
+        (NonlinearConstraint(lambda x: x @ x, 1, 1), np.pi / 4),
+    ],
+)
+def test_equalities_are_met_along_the_whole_front(method, equality, volume):
+    result = sf.pareto(
+        lambda x: -x[:2], BOX, method=method, constraints=equality, max_evals=20_000, rng=0
+    )
+    assert result.success
+    assert result.maxcv <= 1e-8
+    assert 0.97 * volume < hypervolume(result.fun, [0, 0]) < volume
+
+
+@pytest.mark.parametrize("value", [lambda x: 1.0, lambda x: np.nan, lambda x: x[0] + 1])
+def test_an_equality_that_cannot_be_met(value):
+    result = sf.pareto(
+        zdt1, BOX, constraints=NonlinearConstraint(value, 0, 0), max_evals=999, rng=0
+    )
+    assert (result.success, result.nfev) == (False, 999)
+
+
+@both_methods
 def test_with_no_feasible_point_the_nearest_miss_is_no_success(method):
     beyond = LinearConstraint(np.eye(6)[:1], lb=3)
     result = sf.pareto(zdt1, BOX, method=method, constraints=beyond, max_evals=2000, rng=0)

@@ -148,3 +148,18 @@ def test_sweep_pictures(ax):
     assert (pso[-1], blind[-1]) == pytest.approx((0.75, 0.25), abs=0.05)
     with pytest.raises(ValueError, match=r"problem must be one of \['a', 'b'\]"):
         plot.sweep_boxes(results, ax=ax)
+
+
+def test_a_front_of_two_objectives(ax):
+    result = sf.pareto(lambda x: (x[0], 1 - x[0]), [(0, 1)], max_evals=30, rng=0)
+    assert plot.pareto_front(result, ["$ a kg", "error"], ax=ax) is ax
+    assert_array_equal(ax.collections[0].get_offsets(), result.fun)
+    assert (ax.get_xlabel(), ax.get_legend()) == (r"\$ a kg", None)
+
+
+def test_fronts_of_more_objectives_share_their_axes(ax):
+    plot.pareto_front({"a": [[0, 10, 7], [1, 30, 7], [np.nan, 0, 0]], "b": [[2, 20, 7]]}, ax=ax)
+    assert drawn(ax) == [[0, 0, 0], [0.5, 1, 0]]
+    assert [label.get_text() for label in ax.get_legend().get_texts()] == ["a", "b"]
+    with pytest.raises(ValueError, match="same two or more objectives"):
+        plot.pareto_front({"a": [[1, 2]], "b": [[1, 2, 3]]}, ax=ax)
