@@ -17,12 +17,13 @@ constexpr int kMoves = 4;
 // Jumps seldom succeed, but they alone leave a local front or regain a lost part of the true one.
 constexpr std::array<double, kMoves> kLeastShares = {0.1, 0.3, 0.1, 0.1};
 constexpr double kChildrenRemembered = 300;
+constexpr double kRepairShare = 0.3;
 constexpr Index kLeastBrood = 8;
 
 class AdaptiveEvolution final : public Evolution {
  public:
   AdaptiveEvolution(const Setup& setup, Index first_size, Index last_size, Index batch)
-      : Evolution(setup, round_up(last_size, batch)),
+      : Evolution(setup, round_up(last_size, batch), kRepairShare),
         first_size_(first_size),
         last_size_(last_size),
         batch_(batch) {}

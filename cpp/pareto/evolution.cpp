@@ -11,11 +11,12 @@ constexpr Index kFewestMembers = 4;
 
 }  // namespace
 
-Evolution::Evolution(const Setup& setup, Index capacity)
+Evolution::Evolution(const Setup& setup, Index capacity, double repair_share)
     : outputs_(setup.outputs),
       random_(setup.seed, setup.stream + 1),  // The first stream may have drawn a starting point.
       variation_(setup.space, random_),
-      starts_(Matrix::copy_of(setup.starts)) {
+      starts_(Matrix::copy_of(setup.starts)),
+      repair_share_(outputs_.equalities > 0 ? 1 : repair_share) {
   require(setup.population.value_or(kFewestMembers) >= kFewestMembers,
           "population must be at least ", kFewestMembers, ", got ", setup.population.value_or(0));
   // Children come in pairs, so there may be one to spare.
@@ -24,7 +25,8 @@ Evolution::Evolution(const Setup& setup, Index capacity)
   spare_points_ = Matrix(rows, points_.cols);
   objectives_ = Matrix(rows, outputs_.objectives);
   violations_.resize(rows);
-  if (outputs_.equalities > 0 && !is_countable(setup.space)) repair_.emplace(setup.space, outputs_);
+  if (outputs_.constraints() > 0 && !is_countable(setup.space))
+    repair_.emplace(setup.space, outputs_);
 }
 
 Rows Evolution::ask(Index most, double progress) {
@@ -51,15 +53,15 @@ Rows Evolution::ask(Index most, double progress) {
 
 bool Evolution::tell(const Scores& scores) {
   ConstView values = scores.values;
-  if (repair_ && members_ > 0) {
-    if (repairs()) {
-      repair_->tell(values);
-    } else {
-      repair_->begin(points_.row_range(members_, values.rows), values);
-    }
-    if (repairs()) return false;
+  evaluations_ += values.rows;
+  if (repairs()) {
+    spent_on_repair_ += values.rows;
+    repair_->tell(values);
     values = repair_->values();
+  } else if (repair_ && members_ > 0 && spent_on_repair_ < repair_share_ * evaluations_) {
+    repair_->begin(points_.row_range(members_, values.rows), values);
   }
+  if (repairs()) return false;
   for (Index i = 0; i < values.rows; ++i) {
     std::copy_n(values[i], objectives_.cols, objectives_[members_ + i]);
     violations_[members_ + i] = violation_of(outputs_, values[i]);

@@ -17,8 +17,9 @@ class Evolution : public Optimizer {
   bool takes_starts() const final { return true; }
 
  protected:
-  // `capacity` bounds both the population and a brood.
-  Evolution(const Setup& setup, Index capacity);
+  // `capacity` bounds both the population and a brood. Infeasible children are repaired while that
+  // has taken less than `repair_share` of the evaluations, and always if there is an equality.
+  Evolution(const Setup& setup, Index capacity, double repair_share);
 
   // How many members there should be now.
   virtual Index size() const = 0;
@@ -52,6 +53,8 @@ class Evolution : public Optimizer {
   const Matrix starts_;
   Index drawn_ = 0;  // Points so far that were not bred.
   std::optional<Repair> repair_;
+  const double repair_share_;
+  Index evaluations_ = 0, spent_on_repair_ = 0;
   bool breeds_ = false;
   std::vector<const double*> rows_;
 };

@@ -31,7 +31,7 @@ std::vector<double> crowding_distances(ConstView values, const RowNumbers& front
 
 class Nsga2 final : public Evolution {
  public:
-  Nsga2(const Setup& setup, Index size) : Evolution(setup, size), size_(size) {}
+  Nsga2(const Setup& setup, Index size) : Evolution(setup, size, 0), size_(size) {}
 
  private:
   Index size() const override { return size_; }

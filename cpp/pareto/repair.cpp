@@ -9,7 +9,7 @@
 namespace swarmfit {
 namespace {
 
-constexpr int kMostSteps = 20, kMostMeasurements = 2;
+constexpr int kMostSteps = 20, kMostMeasurements = 2, kMostPoorSteps = 4;
 constexpr double kProbeShare = 1e-7;
 
 }  // namespace
@@ -30,7 +30,7 @@ void Repair::begin(MatrixView points, ConstView values) {
   for (Index i = 0; i < values.rows; ++i) {
     const double violation = outputs_.violation(values[i]);
     if (violation == 0 || violation == INFINITY) continue;
-    jobs_.push_back({i, Matrix::copy_of(last_slopes_), kMostSteps, kMostMeasurements, false});
+    jobs_.push_back({i, Matrix::copy_of(last_slopes_), kMostSteps, kMostMeasurements});
   }
   plan();
 }
@@ -81,7 +81,8 @@ bool Repair::step(const Job& job, double* trial) const {
     for (const double sign : {1, -1}) {
       if (sign < 0 && c < outputs_.inequalities) continue;
       for (Index k = 0; k < reals; ++k) normals[std::ssize(limits)][k] = sign * slopes[k] / length;
-      limits.push_back((outputs_.tolerance / 4 - sign * excess[c]) / length);
+      const double slack = c < outputs_.inequalities ? 0 : outputs_.tolerance / 4;
+      limits.push_back((slack - sign * excess[c]) / length);
     }
   }
   for (Index k = 0; k < reals; ++k) {
@@ -126,6 +127,7 @@ void Repair::measure(Job& job, ConstView values) const {
     }
   }
   job.measures = false;
+  job.poor_steps = 0;
 }
 
 bool Repair::learn(Job& job, const double* trial, const double* values) {
@@ -147,7 +149,8 @@ bool Repair::learn(Job& job, const double* trial, const double* values) {
     std::copy_n(values, values_.cols, known);
   }
   if (after == 0) copy(job.slopes, last_slopes_);
-  job.measures = after > before / 2;
+  job.poor_steps += after > before / 2;
+  job.measures = job.poor_steps == kMostPoorSteps;
   return after > 0 && --job.steps_left > 0;
 }
 

@@ -5,9 +5,10 @@
 
 namespace swarmfit {
 
-// Breeding almost never meets an equality, so each infeasible child is moved to the nearest point
-// that meets the linearised constraints, until it is feasible or stops improving. Slopes are handed
-// on from the last success and kept up by Broyden's update, and measured only where that fails.
+// Breeding almost never lands on an equality or on the edge of an inequality. So an infeasible
+// child is moved to the nearest point that meets the linearised constraints, until it is feasible
+// or stops improving. Slopes are handed on from the last success and kept up by Broyden's update,
+// and measured only where that fails.
 class Repair {
  public:
   Repair(const Space& space, const Outputs& outputs);
@@ -25,7 +26,8 @@ class Repair {
     Index row;
     Matrix slopes;  // Of each constraint, by each real variable's share of its range.
     int steps_left, measurements_left;
-    bool measures;
+    int poor_steps = 0;  // Since the slopes were measured.
+    bool measures = false;
   };
 
   void plan();

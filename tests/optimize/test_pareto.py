@@ -154,7 +154,8 @@ def test_constraints_cut_the_front(method):
     assert result.success
     assert result.maxcv <= 1e-8
     assert radii.min() >= 1 - 1e-8
-    assert np.median(radii) < 1.01
+    assert radii.max() < 1.05
+    assert np.median(radii) < 1 + (1e-4 if method == "auto" else 0.01)
     assert 0.2 - 1e-8 <= result.x[0, 0] < 0.22
     assert result.x[-1, 1] < 0.02
 
