@@ -1,6 +1,6 @@
 """Several objectives: NSGA-II's speed, and the default's hypervolume beside two other NSGA-IIs.
 
-The problems are pymoo's. Every solver returns at most 100 points, so our archive gives no advantage.
+The problems are pymoo's. Every solver returns at most 100 points, to keep sizes equal.
 Objectives are scaled so that the true front spans [0, 1], and the reference point is 1.1 in each.
 Where no front is known, that of all the runs together stands in for it.
 """

@@ -76,7 +76,7 @@ def pareto(
     Examples
     --------
     >>> import swarmfit as sf
-    >>> result = sf.pareto(lambda x: (x[0] ** 2, (x[0] - 2) ** 2), [sf.Integer(-9, 9)], max_evals=50)
+    >>> result = sf.pareto(lambda x: (x - [0, 2]) ** 2, [sf.Integer(-9, 9)], max_evals=50)
     >>> result.x.ravel(), result.fun.tolist()
     (array([0, 1, 2]), [[0.0, 4.0], [1.0, 1.0], [4.0, 0.0]])
     """

@@ -35,7 +35,7 @@ def pareto_front(
     if count == 2:
         ax = axes(ax, xlabel=names[0], ylabel=names[1])
         for front, color in zip(fronts, colors, strict=True):
-            ax.scatter(*front.T, s=14, color=color, linewidths=0)
+            ax.scatter(front[:, 0], front[:, 1], s=14, color=color, linewidths=0)
     else:
         ax = _parallel_axes(axes(ax), fronts, names, colors)
     if labelled:
