@@ -18,10 +18,7 @@ double violation_of(const Outputs& outputs, const double* row) {
 }
 
 Front::Front(Index dim, const Outputs& outputs, Index capacity)
-    : outputs_(outputs),
-      width_(outputs.size() + dim),
-      capacity_(capacity),
-      sift_at_(kFewestToSift) {
+    : outputs_(outputs), width_(outputs.size() + dim), capacity_(capacity) {
   require(capacity > 0, "max_points must be positive, got ", capacity);
 }
 
@@ -29,15 +26,26 @@ void Front::add(ConstView points, ConstView values) {
   for (Index i = 0; i < points.rows; ++i) {
     const double violation = violation_of(outputs_, values[i]);
     if (violation > 0 && violation >= least_violation_) continue;
-    if (violation < least_violation_) rows_.clear();
+    if (violation < least_violation_) rows_.clear(), sifted_ = 0;
+    if (is_known_dominated(values[i])) continue;
     least_violation_ = violation;
     rows_.insert(rows_.end(), values[i], values[i] + values.cols);
     rows_.insert(rows_.end(), points[i], points[i] + points.cols);
   }
-  if (held().rows < sift_at_) return;
+  if (held().rows < 2 * sifted_ + kFewestToSift) return;
   const Matrix best = take_rows(held(), best_rows());
   rows_.assign(best.data, best[best.rows]);
-  sift_at_ = 2 * best.rows + kFewestToSift;
+  sifted_ = best.rows;
+}
+
+// With two objectives, only the last sifted row that is no worse in the first need be looked at.
+bool Front::is_known_dominated(const double* values) const {
+  if (outputs_.objectives != 2 || sifted_ == 0) return false;
+  const double* row = rows_.data();
+  for (Index left = sifted_; left > 1; left -= left / 2) {
+    row += (row[left / 2 * width_] <= values[0]) * (left / 2 * width_);
+  }
+  return row[0] <= values[0] && row[1] <= values[1];
 }
 
 RowNumbers Front::best_rows() const {

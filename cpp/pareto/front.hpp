@@ -28,13 +28,14 @@ class Front {
 
  private:
   ConstView held() const { return {rows_.data(), std::ssize(rows_) / width_, width_}; }
+  bool is_known_dominated(const double* values) const;
   RowNumbers best_rows() const;
 
   const Outputs outputs_;
   const Index width_, capacity_;
   // A point's values, then the point. Sifting many at once costs less than one at a time.
   std::vector<double> rows_;
-  Index sift_at_;
+  Index sifted_ = 0;  // These come first, in order.
   double least_violation_ = INFINITY;
 };
 
