@@ -1,6 +1,8 @@
 import multiprocessing
 import os
 import signal
+import subprocess
+import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
@@ -92,13 +94,18 @@ def test_a_worker_with_another_library_is_refused(processes, monkeypatch, tmp_pa
     assert sf.read_sweep(tmp_path / "db").empty
 
 
-def test_a_lost_scheduler_says_how_to_resume():
-    with local_cluster(n_workers=0) as cluster, Client(cluster, timeout=2) as client:
-        stop = threading.Timer(0.5, cluster.sync, [cluster.scheduler.close])
-        stop.start()
-        with pytest.raises(ConnectionError, match="repeat the sweep with the same store"):
-            sf.sweep(sf.functions.Sphere(2), "pso", 4, max_evals=5, executor=client)
-        stop.join()
+def test_a_lost_scheduler_says_how_to_resume(tmp_path):
+    file = str(tmp_path / "scheduler.json")
+    command = [sys.executable, "-m", "distributed.cli.dask_scheduler", "--scheduler-file", file]
+    command += ["--host=127.0.0.1", "--port=0", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as scheduler:
+        try:
+            with Client(scheduler_file=file, timeout=5, set_as_default=False) as client:
+                threading.Timer(0.5, scheduler.kill).start()
+                with pytest.raises(ConnectionError, match="repeat the sweep with the same store"):
+                    sf.sweep(sf.functions.Sphere(2), "pso", 4, max_evals=5, executor=client)
+        finally:
+            scheduler.kill()
 
 
 def test_dask_is_sent_large_data_once(client, monkeypatch):

@@ -23,7 +23,7 @@ from ._running import Group, Work, run_here
 # Enough for the workers to finish together, and few enough to hide the cost of a task.
 _CHUNKS_PER_WORKER = 16
 # Rows reach the store when their chunk ends, so a chunk is at most this many evaluations.
-_CHUNK_EVALUATIONS = 5_000_000
+_CHUNK_EVALUATIONS = 25_000_000
 
 
 class _Chunk(NamedTuple):
