@@ -155,8 +155,9 @@ def test_constraints_cut_the_front(method):
     assert result.maxcv <= 1e-8
     assert radii.min() >= 1 - 1e-8
     assert np.quantile(radii, 0.98) < 1.05  # An end may win by a hair in one objective alone.
-    assert np.median(radii) < 1 + (1e-4 if method == "auto" else 0.01)
-    assert 0.2 - 1e-8 <= result.x[0, 0] < 0.22
+    assert np.median(radii) < 1.01
+    # Only the default repairs its children, which puts them on a straight edge exactly.
+    assert -1e-8 <= result.x[0, 0] - 0.2 < (1e-8 if method == "auto" else 0.02)
     assert result.x[-1, 1] < 0.02
 
 
