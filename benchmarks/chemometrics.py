@@ -12,7 +12,7 @@ from sklearn.model_selection import StratifiedShuffleSplit
 from sklearn.svm import SVC, _libsvm
 
 import swarmfit as sf
-from swarmfit.recipes.pls_olda_svm import pls_olda_svm
+from swarmfit.recipes._pls_olda_svm import pls_olda_svm
 from tests.reference.spectra import dealt_folds
 from tests.simulated import blobs, spectra
 

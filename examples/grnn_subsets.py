@@ -3,7 +3,7 @@
 from sklearn.datasets import load_iris
 
 import swarmfit as sf
-from swarmfit.search.attributes import attribute_study
+from swarmfit import attribute_study
 
 X, y = load_iris(return_X_y=True, as_frame=True)
 X.columns = X.columns.str.removesuffix(" (cm)")

@@ -8,7 +8,7 @@ from sklearn.base import clone
 
 import swarmfit as sf
 from swarmfit.evaluation import hold_out
-from swarmfit.search.folds import make_folds
+from swarmfit.validation import make_folds
 
 data, options = read_arguments(
     __doc__, "strawberry", max_evals=40 * 200, max_window=25, max_components=20, splits=20

@@ -10,43 +10,45 @@ import swarmfit
 
 PACKAGE = Path(swarmfit.__file__).parent
 # Each may import those after it. Private helpers and the core come last of all.
-LAYERS = [
-    *(
-        "cli",
-        "plot",
-        "capture",
-        "deploy",
-        "_novelty",
-        "saving",
-        "studies",
-        "comparison",
-        "sweeps",
-        "evaluation",
-        "recipes",
-        "drift",
-        "io",
-    ),
-    *("search", "enose", "models", "spectra", "designs", "optimize", "functions"),
-]
+LAYERS = """
+    cli plot capture deploy _novelty saving studies comparison sweeps evaluation recipes drift io
+    search validation enose models spectra designs optimize functions
+""".split()  # noqa: SIM905
 
 
-def imported_layers(file):
-    package = ".".join(file.relative_to(PACKAGE.parent).parts[:-1])
-    for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-        if isinstance(node, ast.ImportFrom) and node.level:
-            parts = resolve_name("." * node.level + (node.module or ""), package).split(".")
-            yield from parts[1:2] or [alias.name for alias in node.names]
+def imports():
+    """The file, its layer, and the parts of a name that it imports from another layer."""
+    for file in PACKAGE.rglob("*.py"):
+        place = file.relative_to(PACKAGE)
+        own = place.parts[0].removesuffix(".py")
+        package = ".".join(("swarmfit", *place.parts[:-1]))
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.level and own != "__main__":
+                module = resolve_name("." * node.level + (node.module or ""), package)
+                names = ([*module.split(".")[1:], alias.name] for alias in node.names)
+                yield from ((place, own, parts) for parts in names if parts[0] != own)
+
+
+def test_every_package_has_a_layer():
+    assert {file.parent.name for file in PACKAGE.glob("*/__init__.py")} <= set(LAYERS)
 
 
 def test_imports_point_one_way():
     upward = [
-        f"{file.relative_to(PACKAGE)} imports {other}"
-        for file in PACKAGE.rglob("*.py")
-        if (own := file.relative_to(PACKAGE).parts[0].removesuffix(".py")) != "__main__"
-        for other in imported_layers(file)
-        if other in (LAYERS[: LAYERS.index(own)] if own in LAYERS else LAYERS)
+        f"{file} imports {parts[0]}"
+        for file, own, parts in imports()
+        if parts[0] in (LAYERS[: LAYERS.index(own)] if own in LAYERS else LAYERS)
     ]
     assert upward == []
+
+
+def test_a_package_is_used_only_through_its_init():
+    inside = [
+        f"{file} imports {'.'.join(parts)}"
+        for file, _, parts in imports()
+        if parts[0] in LAYERS and any(part.startswith("_") for part in parts[1:])
+    ]
+    assert inside == []
 
 
 def test_predict_loads_only_what_the_model_and_the_file_need(tmp_path):

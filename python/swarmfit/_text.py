@@ -1,4 +1,4 @@
-"""Users' text in terminals, spreadsheets and LaTeX, where it must stay text."""
+"""Users' text in terminals, spreadsheets, pictures and LaTeX, where it must stay text."""
 
 import csv
 import io
@@ -27,6 +27,11 @@ def printable(label: object) -> str:
 
 def latex_text(label: object) -> str:
     return printable(label).translate(_LATEX)
+
+
+def plot_text(label: object) -> str:
+    """matplotlib must not read a label as mathematics."""
+    return str(label).replace("$", r"\$")
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> str:

@@ -13,8 +13,7 @@ from . import _novelty
 from ._core import steps as core
 from ._input import as_table
 from ._series import as_recordings, is_series
-from .io import Dataset
-from .io._align import aligned, is_labelled
+from .io import Dataset, aligned, is_labelled
 from .saving import read_model_file, write_model_file
 
 # A board's clock, and a capture's first and last rows, vary a little.

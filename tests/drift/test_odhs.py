@@ -10,7 +10,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import swarmfit as sf
 from swarmfit._core import drift
-from swarmfit.drift.odhs import STRATEGIES
+from swarmfit.drift._odhs import STRATEGIES
 from tests.reference.odhs import WEIGHTS, best_rows
 from tests.simulated import blobs, curves, drifting
 

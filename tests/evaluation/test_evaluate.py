@@ -9,7 +9,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 import swarmfit as sf
 from swarmfit.evaluation import evaluate
-from swarmfit.search.folds import make_folds
+from swarmfit.validation import make_folds
 from tests.simulated import blobs, spectra
 
 X, y = blobs(60, 4)

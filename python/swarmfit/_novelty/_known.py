@@ -8,8 +8,8 @@ import numpy as np
 from .._distances import distances_between
 from .._input import holds_classes
 from .._series import as_series, is_series
-from ..search.replicates import replicate_groups
-from ..spectra._detect import looks_like_spectra
+from ..spectra import looks_like_spectra
+from ..validation import replicate_groups
 from ._neighbours import common_radii, local_radii, neighbour_distances, whitening
 from ._views import VIEWS
 

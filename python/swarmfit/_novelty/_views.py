@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .._series import as_series, resampled
-from ..spectra.scatter import SNV
+from ..spectra import SNV
 
 _CURVE_STEPS = 8
 

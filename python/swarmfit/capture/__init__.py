@@ -6,7 +6,7 @@ from ._port import BoardError, list_ports
 from ._quality import Quality
 from ._record import record
 from ._simulated import SimulatedBoard
-from ._writer import Recording
+from ._writer import Recording, check_label, folder_of
 
 __all__ = [
     "Board",
@@ -16,6 +16,8 @@ __all__ = [
     "Quality",
     "Recording",
     "SimulatedBoard",
+    "check_label",
+    "folder_of",
     "list_ports",
     "record",
 ]

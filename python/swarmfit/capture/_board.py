@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
-from ..io._names import folded
+from .._names import folded
 from ._columns import Columns, by_name, find_columns, rows_needed
 from ._lines import Reading, Row, parse_heading, parse_reading
 from ._port import BoardError, Port

@@ -7,10 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..io._columns import heading_words, reason_in_heading
-from ..io._names import find_name, folded, listing
-from ..io._recording_format import TIME_HEADING
-from ..io._sensors import DOUBTFUL_HEADING, is_clock_heading
+from .._names import find_name, folded, listing
+from ..io import DOUBTFUL_HEADING, TIME_HEADING, heading_words, is_clock_heading, reason_in_heading
 from ._lines import Reading
 
 _UNITS = (1.0, 1e-3, 1e-6)

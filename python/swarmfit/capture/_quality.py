@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..io._recording_format import RATE_TOLERANCE
+from ..io import RATE_TOLERANCE
 
 # How late a reading can seem without being so, in seconds.
 _BOARD_JITTER = 0.0011

@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from ..io._names import listing
-from ..io._recording_format import RATE_TOLERANCE
+from .._names import listing
+from ..io import RATE_TOLERANCE
 from ._board import Board
 from ._cycle import Cycle, Level, Phase, Watcher, settle
 from ._port import BoardError

@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from ..io import Dataset, read_recordings
-from ..io._recording_format import (
+from ..io import (
     TIME_HEADING,
     UNFINISHED_SUFFIX,
     VERSION,
     VERSION_KEY,
+    Dataset,
     escaped,
     note_lines,
+    read_recordings,
 )
 from ._lines import Row
 from ._quality import Quality

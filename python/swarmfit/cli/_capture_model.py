@@ -8,11 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ..capture import Board, Cycle, Recording
-from ..capture._writer import check_label
+from .._names import folded
+from ..capture import Board, Cycle, Recording, check_label
 from ..deploy import Identification, load_deployed
 from ..io import Dataset
-from ..io._names import folded
 
 
 class Identifier:

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..capture import Board, Cycle, Recording, SimulatedBoard, list_ports, record
-from ..capture._writer import folder_of
+from ..capture import Board, Cycle, Recording, SimulatedBoard, folder_of, list_ports, record
 from ._capture_view import View
 
 if TYPE_CHECKING:

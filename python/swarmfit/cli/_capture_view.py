@@ -9,9 +9,9 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
+from .._names import listing
 from .._progress import on_terminal
 from ..capture import Board, Progress
-from ..io._names import listing
 
 _BARS = "▁▂▃▄▅▆▇█"
 _TRACE_LENGTH = 40

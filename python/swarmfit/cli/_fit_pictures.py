@@ -10,14 +10,12 @@ from sklearn.pipeline import Pipeline, make_pipeline
 
 from .. import plot
 from .._step import ColumnKeepingTransformer
-from ..enose.tables import Flatten
+from .._text import plot_text
+from ..enose import Flatten
 from ..evaluation import Evaluation
 from ..io import Dataset
-from ..models.rnn import RNNClassifier
-from ..plot._style import text
-from ..spectra._detect import looks_like_spectra
-from ..spectra.cars import CARS
-from ..spectra.scaling import Standardize
+from ..models import RNNClassifier
+from ..spectra import CARS, Standardize, looks_like_spectra
 from ._report_folder import Picture, on_one_axes
 
 _MOST_PANELS = 12
@@ -103,4 +101,4 @@ def _lift_legend(ax: Any, keep: bool) -> None:
 def _draw_target(true: np.ndarray, predicted: np.ndarray, name: str, figure: Figure) -> None:
     figure.set_size_inches(5.4, 5.2)
     ax = plot.predicted_vs_measured(true, predicted, ax=figure.subplots())
-    ax.set_xlabel(f"measured {text(name)}")
+    ax.set_xlabel(f"measured {plot_text(name)}")

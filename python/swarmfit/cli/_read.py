@@ -8,15 +8,21 @@ from typing import Any
 
 from sklearn.utils import get_tags
 
+from .._names import listing
 from ..deploy import Deployed
-from ..io import Dataset, read_recordings, read_spectra, read_stream, read_table
-from ..io._folders import contents
-from ..io._instrument import is_instrument_file
-from ..io._labels import with_labels
-from ..io._names import listing
-from ..io._recordings import is_log
-from ..io._stream import is_batch_file
-from ..io._text import TextFormat
+from ..io import (
+    Dataset,
+    TextFormat,
+    contents,
+    is_batch_file,
+    is_instrument_file,
+    is_log,
+    read_recordings,
+    read_spectra,
+    read_stream,
+    read_table,
+    with_labels,
+)
 
 # A command's arguments, of which those in `_read_options` count here.
 Options = Mapping[str, Any]

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from .._names import listing
 from .._text import aligned, printable
-from ..io._names import listing
 
 Report = dict[str, Any]
 

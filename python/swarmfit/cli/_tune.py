@@ -11,11 +11,10 @@ from sklearn.base import clone
 
 from ..deploy import save
 from ..evaluation import Evaluation, evaluate
-from ..evaluation._splits import target_values
 from ..io import Dataset
-from ..recipes import RECIPES, recipe
-from ..recipes._base import Recipe
+from ..recipes import RECIPES, Recipe, recipe
 from ..saving import is_model_file
+from ..validation import target_values
 
 
 def configured(name: str, seed: int, **options: Any) -> Any:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .._arguments import real_number
-from ..io._names import find_name, listing
+from .._names import find_name, listing
 from ._comparison import Comparison
 from ._runs import Runs, checked_runs, numbers_in
 from ._statistics import friedman, pairwise, rank_sum, summarise

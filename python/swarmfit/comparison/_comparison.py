@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..io._names import listing
+from .._names import listing
 from ._findings import Findings
 from ._tables import as_csv, as_latex, as_text
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..io._names import listing
+from .._names import listing
 
 _RUN = ["problem", "method", "seed"]
 # For a table that has violations, but does not say which of them count.

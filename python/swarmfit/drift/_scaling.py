@@ -3,7 +3,7 @@
 import numpy as np
 
 from .._series import Series, resampled
-from ..spectra.scaling import Standardize
+from ..spectra import Standardize
 
 _KINDS = ("standard", "log", "pattern", "none")
 _CURVE_POINTS = 9

@@ -1,5 +1,6 @@
 """Judging a model on rows that it has not seen."""
 
+from ..validation import hold_out
 from ._evaluate import Evaluation, evaluate
 from ._scores import (
     ClassificationScores,
@@ -7,7 +8,6 @@ from ._scores import (
     classification_scores,
     regression_scores,
 )
-from ._splits import hold_out
 
 __all__ = [
     "ClassificationScores",

@@ -18,14 +18,20 @@ from sklearn.utils.validation import has_fit_parameter
 from .._arguments import whole_number
 from .._input import holds_classes
 from .._series import as_recordings, is_series
-from ..search.copies import copied_rows, with_repeats_grouped
+from ..validation import (
+    as_text,
+    copied_rows,
+    hold_out,
+    outer_splits,
+    target_values,
+    with_repeats_grouped,
+)
 from ._scores import (
     ClassificationScores,
     RegressionScores,
     classification_scores,
     regression_scores,
 )
-from ._splits import as_text, hold_out, outer_splits, target_values
 
 Scores = ClassificationScores | RegressionScores
 

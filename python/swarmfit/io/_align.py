@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from .._names import folded
 from ._dataset import Dataset
-from ._names import folded
 
 # Of the closest spacing: covers rounding in a heading, never a neighbouring wavelength.
 _AXIS_TOLERANCE = 0.02

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from .._names import find_name, require_one_spelling
 from ._dataset import Dataset, join_targets
-from ._names import find_name, require_one_spelling
 
 
 def load_npz(path: Path, variable: str | None) -> dict[str, np.ndarray]:

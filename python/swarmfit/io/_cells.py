@@ -8,7 +8,7 @@ import unicodedata
 import numpy as np
 import pandas as pd
 
-from ._names import require_one_spelling
+from .._names import require_one_spelling
 
 _SWAPPED_MARKS = str.maketrans(",.", ".,")
 

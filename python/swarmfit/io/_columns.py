@@ -6,9 +6,9 @@ from itertools import takewhile
 
 import numpy as np
 
+from .._names import folded
 from ._cells import filled
 from ._layout import number
-from ._names import folded
 from ._rows import Table
 
 _AXIS_HEADING = re.compile(r"(?:x|nm|wl|wn)?[ _]?(\d[\d.,e+]*) ?(?:nm|cm-1|1/cm)?", re.IGNORECASE)

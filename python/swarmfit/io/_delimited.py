@@ -5,11 +5,11 @@ from itertools import chain
 
 import numpy as np
 
+from .._names import find_name, folded
 from ._cells import is_unique
 from ._columns import GARBLED, IDENTIFIER, axis_value, non_features
 from ._dataset import Dataset, join_targets
 from ._layout import Layout, find_layout
-from ._names import find_name, folded
 from ._rows import Table, parse_rows, samples_of
 from ._text import Text
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ._names import listing
+from .._names import listing
 
 IsWanted = Callable[[Path], bool]
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ._names import find_name, listing
+from .._names import find_name, listing
 
 # OPUS numbers the repeats of a measurement in the extension.
 _SUFFIX = re.compile(r"\.(\d+|spc|jdx|dx|jcm|jcamp)", re.IGNORECASE)

@@ -6,10 +6,10 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
+from .._names import find_name, folded, listing
 from ._dataset import Dataset, join_targets
 from ._folders import blaming
 from ._layout import Layout, decimal_mark, sampled_rows
-from ._names import find_name, folded, listing
 from ._rows import Table, parse_rows, samples_of
 from ._text import Text, TextFormat
 from ._workbook import WORKBOOK_SUFFIXES, sheet_text

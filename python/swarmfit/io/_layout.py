@@ -10,7 +10,7 @@ from itertools import islice, takewhile
 
 import numpy as np
 
-from ._names import folded
+from .._names import folded
 from ._text import NUMBER, SEPARATORS, separator_of
 
 # Some loggers write it after every row and before the heading.

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from .._names import find_name, folded
 from ._layout import number
-from ._names import find_name, folded
 
 _AXIS_NAME = re.compile(r"(x_?)?axis.*|wave.*|wl|wn|lambda|nm|var_?labels.*", re.IGNORECASE)
 

@@ -10,12 +10,12 @@ from urllib.parse import unquote
 
 import numpy as np
 
+from .._names import as_list, find_name, folded, listing
 from ._cells import to_numbers
 from ._columns import CLOCK
 from ._dataset import Dataset
 from ._folders import blaming, contents, find_files, require_one_name_a_class
 from ._log import Log, read_logs
-from ._names import as_list, find_name, folded, listing
 from ._recording_format import RATE_TOLERANCE, TIME_HEADING, UNFINISHED_SUFFIX
 from ._sensors import why_no_sensor
 from ._text import TextFormat

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .._names import listing
 from ._cells import BadCell, Labels, are_whole, to_numbers
 from ._layout import ROW_END, Layout
-from ._names import listing
 from ._text import Text, decoding
 
 _SUMMARY = re.compile(

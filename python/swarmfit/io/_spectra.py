@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
+from .._names import as_list
 from ._align import aligned, order_by_axis
 from ._dataset import Dataset
 from ._folders import blaming, find_files, require_one_name_a_class
 from ._instrument import Spectrum, is_instrument_file, read_instrument_file
 from ._labels import with_labels
-from ._names import as_list
 from ._text import TextFormat
 
 _Path = str | os.PathLike[str]

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from .._names import as_list
 from ._align import aligned
 from ._arrays import from_arrays, load_npz
 from ._bosch import BOSCH_SUFFIX, bosch_text
@@ -12,7 +13,6 @@ from ._delimited import Roles, layout_of, read_delimited
 from ._folders import blaming
 from ._instrument import is_instrument_file
 from ._matlab import load_mat
-from ._names import as_list
 from ._text import Text, TextFormat
 from ._transposed import axis_column, read_transposed
 from ._workbook import WORKBOOK_SUFFIXES, sheet_text

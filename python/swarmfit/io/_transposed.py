@@ -5,12 +5,12 @@ from io import StringIO
 
 import numpy as np
 
+from .._names import folded
 from ._cells import BadCell
 from ._columns import rises_evenly
 from ._dataset import Dataset
 from ._delimited import Roles, read_delimited
 from ._layout import Layout, heads_an_axis, number, split_rows
-from ._names import folded
 from ._text import Text
 
 _SHORTEST_BARE_AXIS = 20

@@ -7,7 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from ._style import axes, legend, palette, text
+from .._text import plot_text
+from ._style import axes, legend, palette
 
 
 def pareto_front(
@@ -55,6 +56,6 @@ def _parallel_axes(ax: Axes, fronts: list[np.ndarray], names: Sequence[str], col
     for place, least, most in zip(places.tolist(), low, high, strict=True):
         ax.text(place, -0.02, f"{least:.3g}", ha="center", va="top", size="small")
         ax.text(place, 1.02, f"{most:.3g}", ha="center", va="bottom", size="small")
-    ax.set_xticks(places, [text(name) for name in names])
+    ax.set_xticks(places, [plot_text(name) for name in names])
     ax.set(xlim=(-0.3, len(names) - 0.7), ylim=(-0.08, 1.08), yticks=[], frame_on=False)
     return ax

@@ -5,14 +5,15 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from .._text import plot_text
 from ..evaluation import classification_scores, regression_scores
-from ._style import axes, legend, palette, text
+from ._style import axes, legend, palette
 
 
 def confusion_matrix(y_true: Any, y_predicted: Any, *, ax: Axes | None = None) -> Axes:
     """Draw the count of each true class (down) by predicted class (across), shaded by its share."""
     scores = classification_scores(y_true, y_predicted)
-    counts, names = np.array(scores.confusion_matrix), [text(name) for name in scores.classes]
+    counts, names = np.array(scores.confusion_matrix), [plot_text(name) for name in scores.classes]
     shares = counts / np.maximum(1, counts.sum(axis=1, keepdims=True))
     ax = axes(ax, xlabel="predicted", ylabel="true", title=f"accuracy {scores.accuracy:.3f}")
     ax.imshow(shares, cmap="Blues", vmin=0, vmax=1)
@@ -46,7 +47,7 @@ def drift_accuracy(result: Any, *, ax: Axes | None = None) -> Axes:
     for scores, color in zip(result.accuracy.values(), colors, strict=True):
         ax.plot(scores, "o-", color=color, markersize=4)
     every = -(-len(result.batches) // 15)
-    names = [text(name) for name in result.batches[::every]]
+    names = [plot_text(name) for name in result.batches[::every]]
     ax.set_xticks(
         range(0, len(result.batches), every), names, rotation=45 * (max(map(len, names)) > 4)
     )

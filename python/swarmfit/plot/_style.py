@@ -11,6 +11,7 @@ from matplotlib.colors import Normalize
 from matplotlib.lines import Line2D
 
 from .._input import holds_classes
+from .._text import plot_text
 
 _MOST_IN_LEGEND = 20
 
@@ -20,13 +21,8 @@ def axes(ax: Axes | None, **labels: Any) -> Axes:
         from matplotlib import pyplot
 
         ax = pyplot.subplots(layout="constrained")[1]
-    ax.set(**{key: text(label) for key, label in labels.items()})
+    ax.set(**{key: plot_text(label) for key, label in labels.items()})
     return ax
-
-
-def text(label: Any) -> str:
-    """A user's label, which matplotlib must not read as mathematics."""
-    return str(label).replace("$", r"\$")
 
 
 def palette(count: int) -> np.ndarray:
@@ -37,7 +33,7 @@ def palette(count: int) -> np.ndarray:
 
 def legend(ax: Axes, names: Iterable[Any], colors: Any, marker: str | None = None) -> None:
     """Beside the axes, where it hides nothing. Too many names to tell apart get none."""
-    labels = [text(name) for name in names]
+    labels = [plot_text(name) for name in names]
     if len(labels) <= _MOST_IN_LEGEND:
         style: Any = "" if marker else "-"
         handles = [Line2D([], [], color=c, marker=marker, linestyle=style) for c in colors]

@@ -9,8 +9,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from .._arguments import whole_number
+from .._text import plot_text
 from ..comparison import Comparison, counted_values, curves_of, dims_of
-from ._style import axes, legend, log_if_wide, palette, text
+from ._style import axes, legend, log_if_wide, palette
 
 _COCO_TARGETS = np.logspace(-8, 2, 51)
 
@@ -80,7 +81,7 @@ def sweep_boxes(results: Any, problem: str | None = None, *, ax: Axes | None = N
     parts = ax.boxplot(values, patch_artist=True, medianprops={"color": "black"})
     for box, color in zip(parts["boxes"], palette(len(methods)), strict=True):
         box.set_facecolor(color)
-    names = [text(name) for name in methods]
+    names = [plot_text(name) for name in methods]
     ax.set_xticks(range(1, len(names) + 1), names, rotation=30, ha="right", rotation_mode="anchor")
     log_if_wide(ax, np.concatenate(values))
     return ax
@@ -158,7 +159,11 @@ def critical_difference(comparison: Comparison, *, ax: Axes | None = None) -> Ax
         end = 0.9 if on_left else count + 0.1
         ax.plot([rank, rank, end], [0, row, row], color="gray", linewidth=1)
         ax.text(
-            end, row, f" {text(name)} ({rank:.2f}) ", ha="right" if on_left else "left", va="center"
+            end,
+            row,
+            f" {plot_text(name)} ({rank:.2f}) ",
+            ha="right" if on_left else "left",
+            va="center",
         )
     bottom = top + (count + 1) // 2
     ax.errorbar(1 + distance / 2, bottom, xerr=distance / 2, color="black", capsize=3)

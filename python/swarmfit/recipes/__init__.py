@@ -6,11 +6,14 @@ from functools import partial
 from typing import Any
 
 from ..drift import ODHSClassifier
-from .auto import Auto
-from .grnn import TunedGRNN
-from .kelm import TunedKELM
-from .pls_olda_svm import TunedPLSOLDASVM
-from .rnn import TunedRNN
+from ._auto import Auto
+from ._base import Recipe
+from ._grnn import TunedGRNN
+from ._kelm import TunedKELM
+from ._pls_olda_svm import TunedPLSOLDASVM
+from ._rnn import TunedRNN
+
+__all__ = ["RECIPES", "Recipe", "recipe"]
 
 RECIPES: dict[str, Callable[..., Any]] = {
     "auto": Auto,

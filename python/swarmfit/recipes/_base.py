@@ -10,9 +10,8 @@ from sklearn.utils import ClassifierTags, RegressorTags, Tags
 from .._progress import progress_bar
 from .._series import is_series
 from .._threads import inherited_n_jobs
-from ..models.kelm import KELMClassifier, KELMRegressor
-from ..search._delegate import Delegator
-from ..search.swarm_search import SwarmSearchCV
+from ..models import KELMClassifier, KELMRegressor
+from ..search import Delegator, SwarmSearchCV
 from ._problem import TuningProblem
 
 

@@ -9,13 +9,9 @@ from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
 from .._arguments import seed_from
-from ..models.svm import SVMClassifier
+from ..models import SVMClassifier
 from ..optimize import Integer, Real
-from ..spectra.filters import SavitzkyGolay
-from ..spectra.olda import LDA
-from ..spectra.pls import PLS, PLSRegressor
-from ..spectra.scaling import Standardize
-from ..spectra.scatter import SNV
+from ..spectra import LDA, PLS, SNV, PLSRegressor, SavitzkyGolay, Standardize
 from ._parts import KELM_SPACE, Steps, kelm, target_kind
 from ._problem import TuningProblem
 from ._series_candidates import rnn_pipelines, table_fronts

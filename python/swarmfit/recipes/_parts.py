@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from ..models.kelm import KELMClassifier, KELMRegressor
+from ..models import KELMClassifier, KELMRegressor
 from ..optimize import Real
-from ..spectra.filters import SavitzkyGolay
-from ..spectra.scaling import Normalize, Standardize
-from ..spectra.scatter import MSC, SNV
+from ..spectra import MSC, SNV, Normalize, SavitzkyGolay, Standardize
 from ._problem import TuningProblem
 
 Steps = list[tuple[str, Any]]

@@ -10,9 +10,8 @@ from sklearn.utils import _safe_indexing, assert_all_finite, check_consistent_le
 from .._core import steps
 from .._input import as_table, class_targets, holds_classes, numeric_targets
 from .._series import as_recordings, is_series
-from ..models.blend import member_outputs
-from ..search.copies import with_repeats_grouped
-from ..search.folds import Split, make_folds
+from ..models import member_outputs
+from ..validation import Split, make_folds, with_repeats_grouped
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,8 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 
 from .._arguments import whole_number
-from ..enose.curves import BlockAverage, RemoveBaseline
-from ..enose.scaling import ScaleSensors
-from ..enose.tables import Flatten, ResponseFeatures
-from ..models.rnn import RNNClassifier
+from ..enose import BlockAverage, Flatten, RemoveBaseline, ResponseFeatures, ScaleSensors
+from ..models import RNNClassifier
 from ._parts import Steps
 from ._problem import TuningProblem
 

@@ -17,11 +17,10 @@ from .._core import steps
 from .._core.search import Trials
 from .._input import as_table, holds_classes
 from .._threads import thread_count
-from ..models.grnn import GRNNClassifier, GRNNRegressor
+from ..models import GRNNClassifier, GRNNRegressor
+from ..validation import Split, as_rows, make_folds, with_repeats_grouped
 from ._native import native_scorer
 from ._space import NoParameters
-from .copies import with_repeats_grouped
-from .folds import Split, as_rows, make_folds
 
 _MOST_SUBSETS = 10_000
 

@@ -10,7 +10,7 @@ from typing import Any
 import cloudpickle
 
 from .._arguments import whole_number
-from ..io._names import find_name
+from .._names import find_name
 
 # What a key may hold: a description for the user, and the types.
 Kind = tuple[str, tuple[type, ...]]

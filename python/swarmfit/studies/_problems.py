@@ -11,7 +11,7 @@ from scipy.optimize import NonlinearConstraint
 
 from .. import designs, functions
 from .._arguments import whole_number
-from ..io._names import find_name, folded, listing
+from .._names import find_name, folded, listing
 from ..optimize import Choice, Integer, Real, Subset
 from ..sweeps import BaseProblem, Problem
 from ._entries import (
@@ -101,11 +101,9 @@ def _search(entry: dict[str, Any], folder: Path) -> Iterator[Entry]:
     from sklearn.pipeline import make_pipeline
 
     from ..io import read_table
-    from ..search._space import ParameterSpace
-    from ..search.copies import with_repeats_grouped
-    from ..search.folds import make_folds
-    from ..search.swarm_search import SwarmSearchCV
+    from ..search import ParameterSpace, SwarmSearchCV
     from ..sweeps import SearchProblem
+    from ..validation import make_folds, with_repeats_grouped
 
     steps = [_estimator(str(name), folder) for name in several(entry["model"])]
     model = make_pipeline(*steps) if len(steps) > 1 else steps[0]

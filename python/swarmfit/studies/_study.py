@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from .._arguments import real_number
+from .._names import find_name
 from ..comparison import Comparison, compare
-from ..io._names import find_name
 from ..sweeps import BaseProblem, Method, Solver, sweep
 from ._entries import (
     FLAG,

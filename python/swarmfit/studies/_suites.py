@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
-from ..io._names import find_name, listing
+from .._names import find_name, listing
 from ..sweeps import BaseProblem, as_problem, pygmo_problem
 from ._entries import dimension, several, sizes, within
 

@@ -8,8 +8,7 @@ import ioh
 import numpy as np
 from scipy.optimize import OptimizeResult
 
-from ..optimize import Integer, Space
-from ..optimize._minimize import minimizer
+from ..optimize import Integer, Space, minimizer
 from ._budget import Budget
 from ._meter import Meter
 from ._methods import Variant

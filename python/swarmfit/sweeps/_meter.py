@@ -12,8 +12,7 @@ from scipy.optimize import NonlinearConstraint, OptimizeResult
 
 from .._blas import single_threaded_blas
 from .._core import swarm
-from ..optimize import Space, Subset
-from ..optimize._values import point_values
+from ..optimize import Space, Subset, point_values
 from ._budget import Budget
 from ._methods import Variant
 

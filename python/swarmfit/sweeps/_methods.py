@@ -8,9 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._arguments import whole_number
-from ..optimize import Integer, Space
-from ..optimize._ask_tell import name_or_class
-from ..optimize._run import Settings, start_run
+from ..optimize import Integer, Settings, Space, name_or_class, start_run
 from ._identity import describe, require_version
 from ._rivals import Rival, rival_named
 

@@ -14,9 +14,7 @@ from .. import optimize
 from .._arguments import real_number
 from .._core import swarm
 from ..functions import TestFunction
-from ..optimize import Space
-from ..optimize._constraints import TOLERANCE, Constraint, check_constraints
-from ..optimize._objectives import may_write, open_objective
+from ..optimize import TOLERANCE, Constraint, Space, check_constraints, may_write, open_objective
 from ._budget import Budget
 from ._identity import describe, held_arrays, require_version
 from ._meter import Meter

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import optimize
 
-from ..io._names import find_name
+from .._names import find_name
 
 _LOCAL = ["Nelder-Mead", "Powell", "L-BFGS-B", "TNC", "COBYLA", "COBYQA", "SLSQP", "trust-constr"]
 _SCIPY = ["differential_evolution", "dual_annealing", "direct", *_LOCAL]

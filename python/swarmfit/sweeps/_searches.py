@@ -7,8 +7,7 @@ from scipy.optimize import OptimizeResult
 from sklearn.base import clone
 from sklearn.utils import indexable
 
-from ..search._space import ParameterSpace
-from ..search.swarm_search import SwarmSearchCV
+from ..search import ParameterSpace, SwarmSearchCV
 from ._budget import Budget
 from ._identity import describe
 from ._methods import Variant

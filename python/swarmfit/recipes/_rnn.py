@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 
 from .._arguments import seed_from, whole_number
-from ..models.blend import BlendClassifier
+from ..models import BlendClassifier
 from ._base import Recipe, shown
 from ._problem import TuningProblem
 from ._series_candidates import BASELINES, RNN_STEPS, rnn_pipeline

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_iris
 
-from swarmfit.search.copies import with_copies_grouped
+from swarmfit.validation._copies import with_copies_grouped
 from tests.simulated import curves
 
 rng = np.random.default_rng(0)

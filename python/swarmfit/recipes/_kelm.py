@@ -5,9 +5,8 @@ from typing import Any
 from sklearn.pipeline import Pipeline
 
 from .._arguments import seed_from
-from ..search.swarm_search import SwarmSearchCV
-from ..spectra._detect import looks_like_spectra
-from ..spectra.cars import CARS
+from ..search import SwarmSearchCV
+from ..spectra import CARS, looks_like_spectra
 from ._base import SingleSearch
 from ._parts import KELM_SPACE, kelm, preprocessing, suitable, target_kind
 from ._problem import TuningProblem

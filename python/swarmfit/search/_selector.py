@@ -17,15 +17,12 @@ from .._core import search as core
 from .._input import check_features, plain_values
 from .._series import Recordings, as_recordings, is_series
 from .._threads import inherited_n_jobs
-from ..optimize import Subset
-from ..optimize._minimize import minimizer
-from ..optimize._objectives import USUAL_BATCH
+from ..optimize import USUAL_BATCH, Subset, minimizer
+from ..validation import Split, make_folds, splits_of, with_repeats_grouped
 from ._generic import generic_scorer
 from ._native import native_scorer
 from ._results import report_failures
 from ._space import NoParameters
-from .copies import with_repeats_grouped
-from .folds import Split, make_folds, splits_of
 
 # Many subsets tie on accuracy. A smooth held-out loss tells them apart, and does no more.
 _LOSS_WEIGHT = 1e-6

@@ -8,7 +8,7 @@ import pandas as pd
 
 from .._input import plain_values
 from .._series import is_series
-from .replicates import joined, replicate_groups
+from ._replicates import joined, replicate_groups
 
 
 def with_repeats_grouped(X: Any, y: Any, classes: bool, groups: Any) -> tuple[Any, int, int]:

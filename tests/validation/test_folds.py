@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from swarmfit._input import holds_classes
-from swarmfit.search.folds import make_folds
+from swarmfit.validation import make_folds
 
 labels = st.lists(st.integers(0, 4), min_size=6, max_size=60).map(
     lambda y: np.unique(y, return_inverse=True)[1]

@@ -15,7 +15,7 @@ from scipy.special import bdtrc
 
 from .._distances import distances_between
 from .._series import is_series
-from ..spectra._detect import looks_like_spectra
+from ..spectra import looks_like_spectra
 
 _MOST_SCANS = 20
 # With fewer, a set is more likely a class, a place or a level than a sample.

@@ -9,10 +9,10 @@ from sklearn.pipeline import Pipeline
 
 from .._arguments import seed_from, whole_number
 from .._core import steps
-from ..models.blend import BlendClassifier, BlendRegressor
+from ..models import BlendClassifier, BlendRegressor
 from ..optimize import Integer
-from ..search.folds import Split
-from ..spectra._detect import looks_like_spectra
+from ..spectra import looks_like_spectra
+from ..validation import Split
 from ._base import Recipe, shown
 from ._candidates import Candidate, candidates
 from ._problem import TuningProblem

@@ -15,14 +15,13 @@ from .._blas import single_threaded_blas
 from .._core import search as core
 from .._input import plain_values
 from .._threads import inherited_n_jobs
-from ..optimize._minimize import minimizer
-from ..optimize._objectives import USUAL_BATCH
+from ..optimize import USUAL_BATCH, minimizer
+from ..validation import make_folds, splits_of
 from ._delegate import Delegator
 from ._generic import generic_scorer
 from ._native import native_scorer
 from ._results import cv_results, report_failures
 from ._space import ParameterSpace, configured
-from .folds import make_folds, splits_of
 
 _DEFAULT_EVALUATIONS = 300
 # Threads share a batch of candidates. Its size ignores n_jobs, which must not change the result.

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from ..models.grnn import GRNNClassifier, GRNNRegressor
+from ..models import GRNNClassifier, GRNNRegressor
 from ..optimize import Real
-from ..search.swarm_search import SwarmSearchCV
+from ..search import SwarmSearchCV
 from ._base import SingleSearch
 from ._parts import preprocessing
 from ._problem import TuningProblem

@@ -6,13 +6,10 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 
 from .._arguments import seed_from, whole_number
-from ..models.svm import SVMClassifier
+from ..models import SVMClassifier
 from ..optimize import Integer
-from ..search.swarm_search import SwarmSearchCV
-from ..spectra.filters import Derivative, MovingAverage
-from ..spectra.olda import OLDA
-from ..spectra.pls import PLS
-from ..spectra.scaling import Normalize, Standardize
+from ..search import SwarmSearchCV
+from ..spectra import OLDA, PLS, Derivative, MovingAverage, Normalize, Standardize
 from ._base import SingleSearch
 from ._problem import TuningProblem
 

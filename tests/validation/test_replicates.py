@@ -4,8 +4,8 @@ import pytest
 from sklearn import datasets
 
 import swarmfit as sf
-from swarmfit.search.copies import with_repeats_grouped
-from swarmfit.search.replicates import replicate_groups
+from swarmfit.validation._copies import with_repeats_grouped
+from swarmfit.validation._replicates import replicate_groups
 from tests.simulated import blobs, spectra
 
 rng = np.random.default_rng(0)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._input import holds_classes
-from ..search.folds import Split, make_folds
+from ._folds import Split, make_folds
 
 
 def hold_out(

@@ -14,12 +14,10 @@ from ..._input import class_targets
 from ..._progress import progress_bar
 from ..._series import Series, as_curves, as_float32, as_series, on_host
 from ..._threads import thread_count
-from ...optimize._restarts import best_of_restarts
-from ...optimize._run import check_settings
-from ...optimize._space import Space
-from ...spectra.scaling import Standardize
+from ...optimize import Space, best_of_restarts, check_settings
+from ...spectra import Standardize
 from ._layout import Layout
-from .loss import RNNLoss
+from ._loss import RNNLoss
 
 _NO_LABELS = np.empty(0, np.intp)
 _TRAINER_SETTINGS = (

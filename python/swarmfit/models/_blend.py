@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._core import steps
 from .._input import class_targets, numeric_targets
-from .kelm import KELMClassifier
+from ._kelm import KELMClassifier
 
 
 def member_outputs(model: Any, X: Any, classes: np.ndarray | None) -> np.ndarray:

@@ -1,0 +1,11 @@
+from ._blend import BlendClassifier as BlendClassifier
+from ._blend import BlendRegressor as BlendRegressor
+from ._blend import member_outputs as member_outputs
+from ._grnn import GRNNClassifier as GRNNClassifier
+from ._grnn import GRNNRegressor as GRNNRegressor
+from ._kelm import KELMClassifier as KELMClassifier
+from ._kelm import KELMRegressor as KELMRegressor
+from ._svm import SVMClassifier as SVMClassifier
+from .rnn import RNNClassifier as RNNClassifier
+from .rnn import RNNLoss as RNNLoss
+from .rnn import rnn_loss as rnn_loss

@@ -1,0 +1,5 @@
+"""Which rows belong together, and splits that keep them so."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
