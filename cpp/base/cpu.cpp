@@ -2,11 +2,12 @@
 
 #include <sched.h>
 
+#include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <thread>
 
-#include <algorithm>
-
+#include "base/cgroup.hpp"
 #include "base/error.hpp"
 
 namespace swarmfit {
@@ -48,10 +49,13 @@ void choose_simd_level(const std::string& name) {
 }
 
 int usable_cpus() {
+  static const double quota = std::ceil(cgroup_cpus());
 #ifdef __linux__
-  if (cpu_set_t cpus; sched_getaffinity(0, sizeof cpus, &cpus) == 0) return CPU_COUNT(&cpus);
+  if (cpu_set_t cpus; sched_getaffinity(0, sizeof cpus, &cpus) == 0) {
+    return std::min<double>(CPU_COUNT(&cpus), quota);
+  }
 #endif
-  return std::max(1u, std::thread::hardware_concurrency());
+  return std::clamp<double>(std::thread::hardware_concurrency(), 1, quota);
 }
 
 int default_threads() {

@@ -9,9 +9,9 @@
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
-#include <fstream>
 #include <limits>
 
+#include "base/cgroup.hpp"
 #include "base/error.hpp"
 
 namespace swarmfit {
@@ -21,15 +21,6 @@ namespace {
 constexpr double kCheckedBytes = 64 << 20;
 constexpr std::size_t kHugePageBytes = 4 << 20;
 constexpr double kUnlimited = std::numeric_limits<double>::infinity();
-
-// The number that follows `key` in a file, or its first number when there is no key.
-double read_number(const char* path, const std::string& key, double missing) {
-  std::ifstream file(path);
-  for (std::string word; !key.empty() && file >> word && word != key;) {
-  }
-  double value = 0;
-  return file >> value ? value : missing;
-}
 
 // A search makes and drops the same small matrices again and again, in sizes for which malloc has
 // no fast path. Each thread keeps a few blocks of each size.
@@ -81,12 +72,9 @@ double available_memory() {
   const double page = sysconf(_SC_PAGESIZE);
   rlimit address_space{};
   getrlimit(RLIMIT_AS, &address_space);
-  const double cgroup =
-      std::min(read_number("/sys/fs/cgroup/memory.max", "", kUnlimited),
-               read_number("/sys/fs/cgroup/memory/memory.limit_in_bytes", "", kUnlimited));
   return std::min({page * sysconf(_SC_PHYS_PAGES),
                    1024 * read_number("/proc/meminfo", "MemAvailable:", kUnlimited),
-                   cgroup - 1024 * read_number("/proc/self/status", "RssAnon:", 0),
+                   cgroup_memory(),
                    address_space.rlim_cur - 1024 * read_number("/proc/self/status", "VmSize:", 0)});
 }
 

@@ -4,9 +4,16 @@ import os
 import threading
 
 from scipy.linalg import cython_blas, cython_lapack
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import LibController, OpenBLASController, ThreadpoolController
 
 from . import _core
+
+
+def _set_threads(library: LibController, threads: int) -> None:
+    # threadpoolctl obeys only the first thread that asks, but a fit may begin or end in any.
+    OpenBLASController.clear_controlling_thread(force=True)
+    library.set_num_threads(threads)
+    OpenBLASController.clear_controlling_thread()
 
 
 class _SingleThreaded:
@@ -17,7 +24,11 @@ class _SingleThreaded:
         self._lock = threading.Lock()
         self._users = 0
         self._to_restore: list = []
-        os.register_at_fork(after_in_child=self._forget_other_threads)
+        os.register_at_fork(
+            before=self._lock.acquire,
+            after_in_parent=self._lock.release,
+            after_in_child=self._forget_other_threads,
+        )
 
     def __enter__(self) -> None:
         with self._lock:
@@ -25,7 +36,7 @@ class _SingleThreaded:
                 for library in self._libraries:
                     if (threads := library.get_num_threads()) != 1:
                         self._to_restore.append((library, threads))
-                        library.set_num_threads(1)
+                        _set_threads(library, 1)
             self._users += 1
 
     def __exit__(self, *exception: object) -> None:
@@ -36,13 +47,12 @@ class _SingleThreaded:
 
     def _restore(self) -> None:
         while self._to_restore:
-            library, threads = self._to_restore.pop()
-            library.set_num_threads(threads)
+            _set_threads(*self._to_restore.pop())
 
     def _forget_other_threads(self) -> None:
-        self._lock = threading.Lock()
         self._users = 0
         self._restore()
+        self._lock.release()
 
 
 # A capsule's name is the function's C signature.
