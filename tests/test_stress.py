@@ -88,7 +88,7 @@ def test_a_step_s_bindings_with_odd_arrays_and_damaged_state(step, data):
     parameters, state = fitted._fitted()
     native = _core.steps.Step(step._step, parameters)
     with refusal_or_result():
-        native.fit(data.draw(odd_arrays), (data.draw(odd_arrays), data.draw(odd_arrays)), 2)
+        native.fit(data.draw(odd_arrays), [data.draw(odd_arrays) for _ in range(4)], 2)
     with refusal_or_result():
         native.fit(X, Targets(labels=data.draw(odd_arrays)).arrays, 2)
     for name, array in state.items():
@@ -117,7 +117,7 @@ def valid_calls():
     def cross_validate(X, labels, train, test, points):
         slots = [_core.search.Slot([template, template], 0)]
         folds = _core.search.CrossValidation(
-            X, (labels, np.empty((0, 0))), [(train, test)], slots, "accuracy", 1
+            X, Targets(labels).arrays, [(train, test)], slots, "accuracy", 1, []
         )
         return _core.search.Trials(folds, []).evaluate(points, 2)
 
@@ -148,7 +148,7 @@ def valid_calls():
         "borrow": (lambda *parts: [_core.enose.borrow(x) for x in (*parts, [*parts])], series, X),
         "fit_temperature": (_core.steps.fit_temperature, X, y),
         "leave_one_out": (
-            lambda X, y, s: _core.grnn.leave_one_out(X, (y, np.empty((0, 0))), True, s, 2),
+            lambda X, y, s: _core.grnn.leave_one_out(X, Targets(y).arrays, True, s, 2),
             X,
             y,
             np.ones((4, 1)),

@@ -98,8 +98,11 @@ Setting to_setting(const std::string& name, py::handle value) {
   if (value.is_none()) return {};
   if (py::isinstance<py::str>(value)) return value.cast<std::string>();
   try {
-    if (py::isinstance<py::sequence>(value)) return value.cast<std::vector<double>>();
-    return value.cast<double>();
+    if (!py::isinstance<py::sequence>(value)) return value.cast<double>();
+    if (const auto array = Input<>::ensure(value); array && array.ndim() == 2) {
+      return std::make_shared<const Matrix>(Matrix::copy_of(view_of(array, name.c_str())));
+    }
+    return value.cast<std::vector<double>>();
   } catch (const py::cast_error&) {
     throw std::invalid_argument(join(name, " cannot be ", py::repr(value).cast<std::string>()));
   }
@@ -115,14 +118,17 @@ Settings to_settings(const py::dict& values) {
 }
 
 Targets to_targets(const TargetArrays& arrays, Index rows) {
-  const auto labels = span_of(arrays.first, "y");
-  const ConstView numbers = view_of(arrays.second, "y");
+  const auto labels = span_of(std::get<0>(arrays), "y");
+  const ConstView numbers = view_of(std::get<1>(arrays), "y");
   for (const Index count : {std::ssize(labels), numbers.rows}) {
     require(count == 0 || count == rows, "X and y have inconsistent numbers of samples: ", rows,
             " and ", count);
   }
   require_finite(numbers, "y");
-  return {labels, numbers};
+  Targets targets(labels, numbers);
+  targets.weights = per_row(std::get<2>(arrays), rows, "sample_weight");
+  targets.groups = per_row(std::get<3>(arrays), rows, "groups");
+  return targets;
 }
 
 void register_steps(py::module_ module) {

@@ -33,8 +33,17 @@ py::dict to_dict(State state);
 Setting to_setting(const std::string& name, py::handle value);
 Settings to_settings(const py::dict& values);
 
-// Class numbers and numeric targets; either may be empty.
-using TargetArrays = std::pair<Input<Index>, Input<>>;
+// Class numbers, numeric targets, weights and group numbers; any may be empty.
+using TargetArrays = std::tuple<Input<Index>, Input<>, Input<>, Input<Index>>;
+// Refuses an array that is neither empty nor of one value a row.
+template <class T>
+std::vector<T> per_row(const Input<T>& array, Index rows, const char* name) {
+  const auto values = span_of(array, name);
+  require(values.empty() || std::ssize(values) == rows, name, " has ", values.size(),
+          " values, but X has ", rows, " rows");
+  return {values.begin(), values.end()};
+}
+
 Targets to_targets(const TargetArrays& arrays, Index rows);
 
 }  // namespace swarmfit::bindings

@@ -8,9 +8,16 @@
 namespace swarmfit {
 namespace {
 
+using SharedMatrix = std::shared_ptr<const Matrix>;
+
+bool is_finite(double value) { return std::isfinite(value); }
+
+std::span<const double> entries(const Matrix& matrix) { return {matrix.data, matrix[matrix.rows]}; }
+
 std::string describe(const Setting& value) {
   if (const auto* number = std::get_if<double>(&value)) return join(*number);
   if (const auto* text = std::get_if<std::string>(&value)) return join("'", *text, "'");
+  if (std::holds_alternative<SharedMatrix>(value)) return "a matrix";
   return std::holds_alternative<std::monostate>(value) ? "None" : "a sequence";
 }
 
@@ -60,10 +67,18 @@ bool Settings::flag(std::string_view name) const {
 
 const std::vector<double>& Settings::numbers(std::string_view name) const {
   const auto* values = std::get_if<std::vector<double>>(&get(name));
-  if (!values || !std::ranges::all_of(*values, [](double x) { return std::isfinite(x); })) {
+  if (!values || !std::ranges::all_of(*values, is_finite)) {
     refuse(name, "a sequence of finite numbers");
   }
   return *values;
+}
+
+SharedMatrix Settings::matrix(std::string_view name) const {
+  const auto* held = std::get_if<SharedMatrix>(&get(name));
+  if (!held || !std::ranges::all_of(entries(**held), is_finite)) {
+    refuse(name, "a matrix of finite numbers");
+  }
+  return *held;
 }
 
 int Settings::option(std::string_view name, const std::vector<std::string>& options,
@@ -92,6 +107,10 @@ std::string Settings::key() const {
     if (const auto* text = std::get_if<std::string>(&value)) append(text->data(), text->size());
     if (const auto* list = std::get_if<std::vector<double>>(&value)) {
       append(list->data(), list->size() * sizeof(double));
+    }
+    if (const auto* matrix = std::get_if<SharedMatrix>(&value)) {
+      append(&(*matrix)->cols, sizeof(Index));
+      append((*matrix)->data, entries(**matrix).size_bytes());
     }
   }
   return key;

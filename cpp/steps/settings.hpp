@@ -1,16 +1,19 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
-#include "base/view.hpp"
+#include "base/matrix.hpp"
 
 namespace swarmfit {
 
-using Setting = std::variant<std::monostate, double, std::string, std::vector<double>>;
+// A matrix is shared, because a search copies the settings for each candidate.
+using Setting = std::variant<std::monostate, double, std::string, std::vector<double>,
+                             std::shared_ptr<const Matrix>>;
 
 // A Step's parameters by name. Each getter refuses a bad value with its name and what it takes.
 class Settings {
@@ -28,6 +31,7 @@ class Settings {
   Index largest_searched(std::string_view name) const;
   bool flag(std::string_view name) const;
   const std::vector<double>& numbers(std::string_view name) const;
+  std::shared_ptr<const Matrix> matrix(std::string_view name) const;
   // The position of the value in `options`. `otherwise` describes what else the caller accepts.
   int option(std::string_view name, const std::vector<std::string>& options,
              std::string_view otherwise = {}) const;

@@ -40,7 +40,10 @@ Targets Targets::take(std::span<const Index> rows) const {
   if (!labels.empty()) {
     for (const Index row : rows) class_numbers.push_back(classes[labels[row]]);
   }
-  return {class_numbers, numbers.rows ? take_rows(numbers, rows) : Matrix()};
+  Targets taken(class_numbers, numbers.rows ? take_rows(numbers, rows) : Matrix());
+  taken.weights = take_values(weights, rows);
+  taken.groups = take_values(groups, rows);
+  return taken;
 }
 
 std::vector<Index> Targets::class_sizes() const {

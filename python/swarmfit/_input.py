@@ -130,10 +130,12 @@ class Targets(NamedTuple):
     classes: np.ndarray = np.empty(0)
     # Whether y's type says measurements, not labels.
     floats: bool = False
+    weights: np.ndarray = np.empty(0)
+    groups: np.ndarray = np.empty(0, np.intp)
 
     @property
-    def arrays(self) -> tuple[np.ndarray, np.ndarray]:
-        return self.labels, self.numbers
+    def arrays(self) -> tuple[np.ndarray, ...]:
+        return self.labels, self.numbers, self.weights, self.groups
 
 
 def _require_y(y: ArrayLike | None) -> None:
