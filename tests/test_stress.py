@@ -107,7 +107,7 @@ def valid_calls():
     recordings = series.reshape(-1, 3), np.full(4, 3), labels
     trainer = sf.RNNClassifier(epochs=2, learning_rate=0.1)._trainer(None)
     odhs = sf.ODHSClassifier().fit(X, y)
-    members, held = _core.drift.MemberModel(odhs._member_settings), odhs.state_
+    members, held = _core.drift.MemberModel(odhs._fitted_settings), odhs.state_
     first = odhs._members[0]
     template = _core.search.StepTemplate(
         "kelm_classifier", sf.KELMClassifier()._settings(Targets()), []

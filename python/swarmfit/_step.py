@@ -8,26 +8,25 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import (
-    BaseEstimator,
     ClassifierMixin,
     MultiOutputMixin,
     OneToOneFeatureMixin,
     RegressorMixin,
     TransformerMixin,
 )
-from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
 from . import _core
 from ._arguments import seed_from
 from ._blas import single_threaded_blas
 from ._input import Targets, both_targets, check_features, class_targets, numeric_targets
+from ._learner import Learner
 from ._threads import thread_count
 
 _NO_TARGETS = Targets()
 
 
-class NativeStep(BaseEstimator):
+class NativeStep(Learner):
     """An estimator whose parameters are the settings of the Step named ``_step``.
 
     What it learns is ``state_``, a dict of 2-D arrays.
@@ -58,12 +57,12 @@ class NativeStep(BaseEstimator):
         self._remember(y, targets)
         return rows
 
-    def __sklearn_is_fitted__(self) -> bool:
-        return "state_" in vars(self)
-
-    def _forget(self) -> None:
-        """A fit that fails must not leave the old model answering for the new columns."""
-        self.__dict__.pop("state_", None)
+    def _loaded(self) -> None:
+        """A setting that is newer than the file follows its parameter."""
+        if "state_" in vars(self):
+            settings = vars(self).setdefault("_fitted_settings", {})
+            for name in self._setting_names() - settings.keys():
+                settings[name] = self._setting(name, getattr(self, name), _NO_TARGETS)
 
     def _targets(self, y: Any) -> Targets:
         return _NO_TARGETS
@@ -97,8 +96,7 @@ class NativeStep(BaseEstimator):
         return value
 
     def _fitted(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        if not self.__sklearn_is_fitted__():
-            raise NotFittedError(f"this {type(self).__name__} is not fitted yet: call fit first")
+        self._require_fitted()
         return self._fitted_settings, self.state_
 
     def _apply(self, X: ArrayLike, *, probabilities: bool = False) -> np.ndarray:
@@ -202,6 +200,8 @@ class NativeClassifier(ClassifierMixin, NativeStep):
 
 
 class NativeRegressor(MultiOutputMixin, RegressorMixin, NativeStep):
+    _stores: ClassVar = {"flat_target": "_flat_target"}
+
     def predict(self, X: ArrayLike) -> np.ndarray:
         """Return the prediction for each row of ``X``, shaped like the ``y`` given to `fit`."""
         predictions = self._apply(X)

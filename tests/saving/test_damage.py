@@ -20,7 +20,7 @@ def path(tmp_path):
 
 
 def rewrite(path, edit):
-    """Apply ``edit`` to the model's name, parameters and state, by the documented layout."""
+    """Apply ``edit`` to the model's object, by the documented layout."""
     raw = path.read_bytes()
     version, length, array_bytes = struct.unpack_from("<IQQ", raw, 12)
     document = json.loads(raw[32 : 32 + length])
@@ -42,24 +42,28 @@ def test_any_changed_byte_or_lost_end_is_noticed(path):
 
 def test_a_newer_format_asks_for_an_upgrade(path):
     raw = path.read_bytes()
-    path.write_bytes(raw[:12] + b"\2" + raw[13:])
-    with pytest.raises(ValueError, match=r"has format 2.*upgrade"):
+    path.write_bytes(raw[:12] + b"\3" + raw[13:])
+    with pytest.raises(ValueError, match=r"has format 3.*upgrade"):
         sf.load(path)
 
 
 @pytest.mark.parametrize(
     ("part", "value", "message"),
     [
-        (0, "fractions.Fraction", "class 'fractions.Fraction'.*does not know"),
-        (0, "minimize", "class 'minimize'"),
-        (1, {"colour": 1}, "parameter 'colour' of KELMClassifier.*upgrade"),
-        (2, {"predict": 1}, "cannot have the attribute 'predict'"),
-        (2, {"a": {"array": ["<f8", [2**40], "C", 0]}}, "outside its place"),
-        (2, {"a": {"array": ["|O", [1], "C", 0]}}, "impossible type"),
-        (2, {"a": {"array": ["<f8", [-1], "C", 0]}}, "impossible type or shape"),
-        (2, {name: {"array": ["<f8", [9], "C", 0]} for name in "ab"}, "outside its place"),
-        (2, {"a": {"objects": [[2**40], []]}}, "damaged"),
-        (2, {"a": {"pickle": ""}}, "malformed"),
+        ("kind", "fractions.Fraction", "class 'fractions.Fraction'.*does not know"),
+        ("kind", "minimize", "class 'minimize'"),
+        ("parameters", {"colour": 1}, "parameter 'colour' of KELMClassifier.*upgrade"),
+        ("extra", {"predict": 1}, "cannot have the attribute 'predict'"),
+        ("extra", {"a": {"array": ["<f8", [2**40], "C", 0]}}, "outside its place"),
+        ("extra", {"a": {"array": ["|O", [1], "C", 0]}}, "impossible type"),
+        ("extra", {"a": {"array": ["<f8", [-1], "C", 0]}}, "impossible type or shape"),
+        ("version", 2, "version 2 of KELMClassifier.*upgrade"),
+        ("learned", {"colour": 1}, "value 'colour' of KELMClassifier.*upgrade"),
+        ("extra", {"_step": "snv"}, "cannot have the attribute '_step'"),
+        ("extra", {"a": {"array": ["<f8", [1], "C", -8]}}, "outside its place"),
+        ("extra", {"a": [{"array": ["<f8", [300], "C", 0]}] * 30_000}, "32 times their stored"),
+        ("extra", {"a": {"objects": [[2**40], []]}}, "damaged"),
+        ("extra", {"a": {"pickle": ""}}, "malformed"),
     ],
 )
 def test_a_file_with_a_good_checksum_is_still_checked(path, part, value, message):
@@ -70,15 +74,15 @@ def test_a_file_with_a_good_checksum_is_still_checked(path, part, value, message
 
 def test_a_mask_of_another_size_is_damage(path):
     masked = {"masked": [{"objects": [[3], [1, 2, 3]]}, {"array": ["|b1", [2], "C", 0]}]}
-    rewrite(path, lambda model: model.__setitem__(2, {"a": masked}))
+    rewrite(path, lambda model: model.__setitem__("extra", {"a": masked}))
     with pytest.raises(ValueError, match="damaged: MaskError"):
         sf.load(path)
 
 
 def test_a_parameter_added_later_takes_its_default(path):
     def forget(model):
-        del model[1]["kernel"]
-        settings = model[2]["_fitted_settings"]
+        del model["parameters"]["kernel"]
+        settings = model["learned"]["settings"]
         settings["dict"] = [pair for pair in settings["dict"] if pair[0] != "kernel"]
 
     rewrite(path, forget)

@@ -3,8 +3,7 @@
 import numpy as np
 
 from .._core import drift
-
-State = dict[str, np.ndarray]
+from .._learner import State
 
 
 def empty_set(width: int) -> State:

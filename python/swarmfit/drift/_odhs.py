@@ -1,20 +1,20 @@
 """`ODHSClassifier`."""
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy.special import entr
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.exceptions import NotFittedError
+from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import unique_labels
 
 from .._arguments import real_number, seed_from, whole_number
 from .._blas import single_threaded_blas
 from .._core import drift, steps
 from .._input import check_features, class_targets
+from .._learner import Learner, State
 from .._series import as_series, is_series
 from .._threads import thread_count
-from ._labelled import State, add_rows, empty_set, interleaved
+from ._labelled import add_rows, empty_set, interleaved
 from ._scaling import curve_table, learn_scaling, scaled
 
 STRATEGIES = ("odhs", "uncertainty", "committee", "eqbc", "random")
@@ -30,7 +30,7 @@ _QUERY_SETTINGS = [
 ]
 
 
-class ODHSClassifier(ClassifierMixin, BaseEstimator):
+class ODHSClassifier(ClassifierMixin, Learner):
     """Online drift compensation: an ensemble that asks for the labels it can learn most from.
 
     Three members learn from all, the older half and the newer half of the labelled rows. Predict
@@ -92,6 +92,10 @@ class ODHSClassifier(ClassifierMixin, BaseEstimator):
     ['air', 'gas', 'smoke']
     """
 
+    _stores: ClassVar = {
+        name: f"_{name}" for name in ("members", "takes_series", "first_count", "seed", "updates")
+    }
+
     def __init__(
         self,
         members: str = "svm",
@@ -137,29 +141,29 @@ class ODHSClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Start from labelled rows, taken as oldest first within each class."""
-        self.__dict__.pop("state_", None)
+        self._forget()
         self._takes_series = is_series(X)
         table, targets = self._table(X, reset=True), class_targets(y)
         _require_one_each(table, targets.labels)
         if len(targets.classes) < 2:
             raise ValueError("y has only one class; at least 2 are needed")
         self._query_rule(), self._weights()
-        self._scaling = self.scaling, learn_scaling(self.scaling, table)
+        scaling = learn_scaling(self.scaling, table)
         order = interleaved(targets.labels)
-        rows = scaled(self.scaling, table[order], self._scaling[1])
+        rows = scaled(self.scaling, table[order], scaling)
         settings = {"kernel": "rbf", "degree": 1, "coef0": 0, "tol": 1e-3}
         settings |= {
-            name: getattr(self, name) for name in ("members", "C", "gamma", "gamma_factor")
+            name: getattr(self, name)
+            for name in ("members", "scaling", "C", "gamma", "gamma_factor")
         }
         if not isinstance(self.gamma, str):
             settings["gamma_factor"] = 1
         with single_threaded_blas:
             gamma = drift.MemberModel(settings).gamma(rows)
-        self._member_settings = settings | {"gamma": gamma, "gamma_factor": 1}
+        self._fitted_settings = settings | {"gamma": gamma, "gamma_factor": 1}
         self._first_count, self._seed, self._updates = len(rows), seed_from(self.random_state), 0
-        self._learn(
-            empty_set(rows.shape[1]), [{}, {}, {}], rows, targets.labels[order], targets.classes
-        )
+        state = scaling | empty_set(rows.shape[1])
+        self._learn(state, [{}, {}, {}], rows, targets.labels[order], targets.classes)
         return self
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
@@ -249,14 +253,14 @@ class ODHSClassifier(ClassifierMixin, BaseEstimator):
         )
 
     def _train(self, state: State, slots: np.ndarray, before: State, fresh: np.ndarray) -> State:
-        model, threads = drift.MemberModel(self._member_settings), thread_count(self.n_jobs)
+        model, threads = drift.MemberModel(self._fitted_settings), thread_count(self.n_jobs)
         return model.train(state["distances"], state["labels"], slots, before, fresh, threads)
 
     def _consult(self, rows: np.ndarray, members: list[State], cosines: int = 0) -> tuple:
         """The members' probabilities, one block of rows under another, and the similarities."""
         labelled = self.state_["rows"][: len(self.state_["labels"])]
         with single_threaded_blas:
-            return drift.MemberModel(self._member_settings).consult(
+            return drift.MemberModel(self._fitted_settings).consult(
                 members,
                 labelled,
                 self.state_["order"],
@@ -298,13 +302,8 @@ class ODHSClassifier(ClassifierMixin, BaseEstimator):
         return curve_table(series)
 
     def _rows(self, X: Any) -> np.ndarray:
-        if not self.__sklearn_is_fitted__():
-            raise NotFittedError("this ODHSClassifier is not fitted yet: call fit first")
-        kind, state = self._scaling
-        return scaled(kind, self._table(X, reset=False), state)
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return "state_" in vars(self)
+        self._require_fitted()
+        return scaled(self._fitted_settings["scaling"], self._table(X, reset=False), self.state_)
 
 
 def _require_one_each(rows: np.ndarray, labels: np.ndarray) -> None:

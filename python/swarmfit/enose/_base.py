@@ -2,16 +2,17 @@
 
 from typing import Any, ClassVar, Self
 
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from .._core.enose import Curves
+from .._learner import Storable
 from .._series import Recordings, as_curves
 from .._threads import thread_count
 
 
-class SeriesTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+class SeriesTransformer(TransformerMixin, Storable, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Takes a (recordings, time, sensors) array, or a list of (time, sensors) arrays."""
 
     # The fitted attribute without which `transform` cannot work, if there is one.

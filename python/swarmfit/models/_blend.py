@@ -1,15 +1,15 @@
 """Weighted means of several models."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, MultiOutputMixin, RegressorMixin, clone
+from sklearn.base import ClassifierMixin, MultiOutputMixin, RegressorMixin, clone
 from sklearn.pipeline import Pipeline
-from sklearn.utils.validation import check_is_fitted
 
 from .._core import steps
 from .._input import class_targets, numeric_targets
+from .._learner import Learner, learned_array
 from ._kelm import KELMClassifier
 
 
@@ -29,25 +29,28 @@ def member_outputs(model: Any, X: Any, classes: np.ndarray | None) -> np.ndarray
     return outputs
 
 
-class _Blend(BaseEstimator):
+class _Blend(Learner):
+    _stores: ClassVar = {"members": "members_", "flat_target": "_flat_target"}
+    weights_ = learned_array("weights")
     members: Sequence[tuple[str, Any]]
     weights: Any
 
     def _fit_members(self, X: Any, ys: Sequence, given: Any) -> None:
+        self._forget()
         weights = np.ones(len(self.members)) if given is None else np.array(given)
         if not (len(weights) == len(self.members) > 0 and (weights.sum(axis=0) > 0).all()):
             raise ValueError(
                 f"weights must have a positive sum and an entry for each of the "
                 f"{len(self.members)} members, got {self.weights!r}"
             )
-        self.weights_ = weights / weights.sum(axis=0)
         self.members_ = [
             (name, clone(model).fit(X, y))
             for (name, model), y in zip(self.members, ys, strict=True)
         ]
+        self.state_ = {"weights": weights / weights.sum(axis=0)}
 
     def _mean(self, X: Any) -> np.ndarray:
-        check_is_fitted(self, "members_")
+        self._require_fitted()
         classes = getattr(self, "classes_", None)
         outputs = (member_outputs(model, X, classes) for _, model in self.members_)
         return np.sum(

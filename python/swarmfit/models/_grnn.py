@@ -1,6 +1,6 @@
 """General regression neural networks."""
 
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -154,6 +154,7 @@ class GRNNRegressor(_GRNN, NativeRegressor):
     """
 
     _step = "grnn_regressor"
+    _stores: ClassVar = {"single_output": "_single_output"}
 
     def _remember(self, y: Any, targets: Targets) -> None:
         super()._remember(y, targets)

@@ -1,7 +1,7 @@
 """Tune many pipelines, and blend the best."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.base import BaseEstimator, clone
@@ -54,6 +54,7 @@ class Auto(Recipe):
     rmsecv_ : ndarray of shape (n_targets,)
     """
 
+    _stores: ClassVar = {"leaderboard": "leaderboard_"}
     _takes = ("table", "series")
     best_params_: dict[str, dict]
     leaderboard_: dict[str, float]

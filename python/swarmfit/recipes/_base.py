@@ -40,6 +40,7 @@ class Recipe(Delegator):
         For numbers only, and optimistic too.
     """
 
+    _stores: ClassVar = {"rmsecv": "rmsecv_"}
     _takes: ClassVar[tuple[str, ...]] = ("table",)
     method: str
     population: int | None
@@ -112,6 +113,7 @@ class Recipe(Delegator):
 class SingleSearch(Recipe):
     """A recipe that is one search, which it keeps as ``search_``."""
 
+    _stores: ClassVar = {"search": "search_"}
     progress: bool
 
     def _plan(self, problem: TuningProblem) -> SwarmSearchCV:

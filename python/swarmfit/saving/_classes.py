@@ -10,8 +10,9 @@ from sklearn.base import BaseEstimator
 
 import swarmfit
 
-from .._input import Targets
-from .._step import NativeStep
+from .._learner import Storable
+
+Fields = dict[str, Any]
 
 _PIPELINE = "sklearn:Pipeline"
 _DIMENSIONS = ("Real", "Integer", "Choice")
@@ -24,7 +25,7 @@ SPLITTERS = (
 
 
 class UnknownName(Exception):
-    """A class or parameter that this version lacks."""
+    """A class, version, parameter or stored value that this version lacks."""
 
 
 @cache
@@ -66,37 +67,45 @@ def _parameter_names(name: str) -> list[str]:
     return ["steps"] if name == _PIPELINE else list(inspect.signature(class_named(name)).parameters)
 
 
-def _has_state(name: str) -> bool:
-    return issubclass(class_named(name), BaseEstimator) and name != _PIPELINE
+@cache
+def _stores(cls: type) -> dict[str, str]:
+    stated = (vars(base).get("_stores", {}) for base in reversed(cls.__mro__))
+    return {name: attribute for own in stated for name, attribute in own.items()}
 
 
-def take_apart(name: str, item: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The arguments of the constructor, and what has been learned since."""
+def version_of(name: str) -> int:
+    return getattr(class_named(name), "_version", 1)
+
+
+def take_apart(name: str, item: Any) -> dict[str, Fields]:
+    """The constructor's arguments, what the kind stores, and attributes that a user has added."""
     # Repeated splitters keep n_splits in cvargs.
     held = vars(item) | getattr(item, "cvargs", {})
     parameters = {key: held.pop(key) for key in _parameter_names(name)}
-    if name == "SwarmSearchCV":
-        held.pop("scorer_", None)
-    return parameters, held if _has_state(name) else {}
+    if not isinstance(item, Storable):
+        return {"parameters": parameters, "learned": {}, "extra": {}}
+    learned = {key: held.pop(own) for key, own in _stores(type(item)).items() if own in held}
+    extra = {key: value for key, value in held.items() if key not in item._derived}
+    return {"parameters": parameters, "learned": learned, "extra": extra}
 
 
-def rebuild(name: str, parameters: dict[str, Any], state: dict[str, Any]) -> Any:
+def rebuild(name: str, version: int, parameters: Fields, learned: Fields, extra: Fields) -> Any:
     cls = class_named(name)
+    stores = _stores(cls)
+    if version != version_of(name):
+        raise UnknownName(f"version {version} of {name}")
     if unknown := parameters.keys() - _parameter_names(name):
         raise UnknownName(f"the parameter {min(unknown)!r} of {name}")
+    if unknown := learned.keys() - stores:
+        raise UnknownName(f"the value {min(unknown)!r} of {name}")
     if name == "Choice" and not isinstance(parameters["items"], tuple):
         raise ValueError("the items of a Choice are not a tuple")
     item = cls(**parameters)
-    for attribute, value in state.items():
-        member = inspect.getattr_static(cls, attribute, None)
-        if not _has_state(name) or attribute.startswith("__") or hasattr(member, "__get__"):
+    for attribute in extra:
+        # A constant of the class is as much its code as a method is.
+        if not isinstance(item, Storable) or attribute.startswith("__") or hasattr(cls, attribute):
             raise ValueError(f"{name} cannot have the attribute {attribute!r}")
-        vars(item)[attribute] = value
-    if name == "SwarmSearchCV" and "n_splits_" in state:
-        from sklearn.metrics import check_scoring
-
-        item.scorer_ = check_scoring(item.estimator, item.scoring)
-    if isinstance(item, NativeStep) and "_fitted_settings" in state:
-        for added in set(item._setting_names()) - parameters.keys():
-            item._fitted_settings[added] = item._setting(added, getattr(item, added), Targets())
+    if isinstance(item, Storable):
+        vars(item).update(extra | {stores[key]: value for key, value in learned.items()})
+        item._loaded()
     return item

@@ -9,9 +9,10 @@ from typing import Any
 from .. import __version__
 from .._files import replacing
 from ._classes import UnknownName
+from ._format_1 import converted
 from ._values import Decoder, Encoder
 
-FORMAT = 1
+FORMAT = 2
 # The line ends show a transfer that took the file for text.
 _MAGIC = b"SWARMFIT\r\n\x1a\n"
 # The format, and the bytes of the document and of the arrays.
@@ -25,6 +26,7 @@ _MOST_DOCUMENT_BYTES = 64 << 20
 def write_model_file(path: str | os.PathLike[str], **sections: Any) -> None:
     encoder = Encoder()
     tree = {name: encoder.encode(value, name) for name, value in sections.items()}
+    encoder.pad()
     document = json.dumps(
         {"swarmfit": __version__, "sections": tree}, allow_nan=False, separators=(",", ":")
     ).encode()
@@ -44,10 +46,11 @@ def write_model_file(path: str | os.PathLike[str], **sections: Any) -> None:
 
 
 def read_model_file(path: str | os.PathLike[str]) -> dict[str, Any]:
-    document, arrays = _verified_parts(path)
+    version, document, arrays = _verified_parts(path)
     decoder = Decoder(arrays)
     try:
         tree = json.loads(document)["sections"]
+        tree = converted(tree) if version == 1 else tree
         sections = {name: decoder.decode(value) for name, value in tree.items()}
         if not hasattr(sections["model"], "get_params"):
             raise ValueError("it holds no estimator")
@@ -68,7 +71,7 @@ def is_model_file(path: str | os.PathLike[str]) -> bool:
         return file.read(len(_MAGIC)) == _MAGIC
 
 
-def _verified_parts(path: str | os.PathLike[str]) -> tuple[bytes, bytes]:
+def _verified_parts(path: str | os.PathLike[str]) -> tuple[int, bytes, bytes]:
     with open(path, "rb") as file:
         preamble = file.read(_PREAMBLE_BYTES)
         if not preamble.startswith(_MAGIC[:8]):
@@ -91,4 +94,4 @@ def _verified_parts(path: str | os.PathLike[str]) -> tuple[bytes, bytes]:
         checksum.update(arrays)
         if checksum.digest() != file.read():
             raise ValueError(f"{path} is damaged: its checksum does not match")
-    return document, arrays
+    return version, document, arrays

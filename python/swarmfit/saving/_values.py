@@ -1,5 +1,6 @@
 """Python values as JSON, with the numbers of arrays kept beside it."""
 
+import hashlib
 import math
 import re
 import sys
@@ -7,12 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from ._classes import name_of, rebuild, take_apart
+from ._classes import name_of, rebuild, take_apart, version_of
 
 _DTYPE = re.compile(r"\|[biu]1|<[iuf][248]|(<U|\|S)[1-9]\d{0,8}")
 _BIT_GENERATORS = {
     name: getattr(np.random, name) for name in ("PCG64", "PCG64DXSM", "MT19937", "SFC64")
 }
+# Stored bytes may serve many arrays, so what they grow to needs a limit.
+_FREE_BYTES, _MOST_GROWTH = 64 << 20, 32
 
 
 class Encoder:
@@ -21,6 +24,14 @@ class Encoder:
     def __init__(self) -> None:
         self.buffers: list[memoryview] = []
         self.size = 0
+        self._offsets: dict[bytes, int] = {}
+        self._loaded_size = 0
+
+    def pad(self) -> None:
+        """Add zeros if the arrays repeat more than a reader allows."""
+        least = -((_FREE_BYTES - self._loaded_size) // _MOST_GROWTH)
+        self.buffers.append(memoryview(bytes(max(0, least - self.size))))
+        self.size = max(self.size, least)
 
     def encode(self, value: Any, place: str) -> Any:
         match value:
@@ -50,11 +61,12 @@ class Encoder:
                 return {"generator": self.encode(value.bit_generator.state, place)}
         if (name := name_of(type(value))) is None:
             raise _refusal(value, place)
-        parameters, state = (
-            {key: self.encode(item, f"{place}.{key}") for key, item in part.items()}
-            for part in take_apart(name, value)
-        )
-        return {"object": [name, parameters, state]}
+        parts = {
+            title: {key: self.encode(item, f"{place}.{key}") for key, item in part.items()}
+            for title, part in take_apart(name, value).items()
+            if part
+        }
+        return {"object": {"kind": name, "version": version_of(name), **parts}}
 
     def _each(self, values: Any, place: str) -> list:
         return [self.encode(value, place) for value in values]
@@ -65,10 +77,13 @@ class Encoder:
             raise ValueError(f"cannot save {place}: a model file holds no arrays of {array.dtype}")
         # The order is kept, because it decides the rounding of a product.
         order: Any = "F" if np.isfortran(array) else "C"
-        flat = array.astype(dtype, copy=False).ravel(order)
-        self.buffers.append(flat.view(np.uint8).data)
-        self.size += flat.nbytes
-        return [dtype.str, array.shape, order, self.size - flat.nbytes]
+        content = array.astype(dtype, copy=False).ravel(order).view(np.uint8).data
+        if (digest := hashlib.sha256(content).digest()) not in self._offsets:
+            self._offsets[digest] = self.size
+            self.buffers.append(content)
+            self.size += len(content)
+        self._loaded_size += len(content)
+        return [dtype.str, array.shape, order, self._offsets[digest]]
 
 
 def _refusal(value: Any, place: str) -> ValueError:
@@ -87,7 +102,7 @@ def _refusal(value: Any, place: str) -> ValueError:
 class Decoder:
     def __init__(self, arrays: bytes) -> None:
         self._arrays = arrays
-        self._used = 0
+        self._allowance = _FREE_BYTES + _MOST_GROWTH * len(arrays)
 
     def decode(self, node: Any) -> Any:
         if isinstance(node, list):
@@ -119,9 +134,15 @@ class Decoder:
                 bits = _BIT_GENERATORS[stream["bit_generator"]]()
                 bits.state = stream
                 return np.random.Generator(bits)
-            case "object", [str(name), dict(parameters), dict(state)]:
-                return rebuild(name, self._fields(parameters), self._fields(state))
+            case "object", {"kind": str(name), "version": int(version)}:
+                parts = (content.get(title, {}) for title in ("parameters", "learned", "extra"))
+                return rebuild(name, version, *map(self._fields, parts))
         raise ValueError(f"malformed value of the kind {kind!r}")
+
+    def _spend(self, size: int) -> None:
+        self._allowance -= size
+        if self._allowance < 0:
+            raise ValueError(f"its arrays would take over {_MOST_GROWTH} times their stored size")
 
     def _fields(self, nodes: dict[str, Any]) -> dict[str, Any]:
         return {name: self.decode(node) for name, node in nodes.items()}
@@ -131,11 +152,10 @@ class Decoder:
         if not (_DTYPE.fullmatch(dtype) and sizes_fit):
             raise ValueError("an array has an impossible type or shape")
         count = math.prod(shape)
-        end = self._used + count * np.dtype(dtype).itemsize
-        # No byte serves twice, so the arrays cannot outgrow the file.
-        if offset != self._used or end > len(self._arrays):
+        size = count * np.dtype(dtype).itemsize
+        if not 0 <= offset <= len(self._arrays) - size:
             raise ValueError("an array lies outside its place")
-        self._used = end
+        self._spend(size)
         flat = np.frombuffer(self._arrays, dtype, count, offset)
         if flat.dtype.kind == "U" and flat.view("<u4").max(initial=0) > sys.maxunicode:
             raise ValueError("an array holds impossible characters")

@@ -1,13 +1,14 @@
 """The face of an estimator that picks another and then answers through it."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
+from .._learner import Storable
 from .._threads import inherited_n_jobs
 
 
@@ -15,7 +16,10 @@ def _chosen_has(method: str) -> Callable[["Delegator"], bool]:
     return lambda self: hasattr(self._methods_from(), method)
 
 
-class Delegator(BaseEstimator):
+class Delegator(Storable):
+    _stores: ClassVar = {
+        name: f"{name}_" for name in ("best_estimator", "best_params", "best_score")
+    }
     n_jobs: int | None
     best_estimator_: BaseEstimator
 

@@ -1,7 +1,7 @@
 """`SwarmSelector`."""
 
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,12 +9,12 @@ from sklearn.base import BaseEstimator, MetaEstimatorMixin, clone, is_classifier
 from sklearn.feature_selection import SelectorMixin
 from sklearn.pipeline import Pipeline
 from sklearn.utils import Tags, assert_all_finite, check_consistent_length, get_tags
-from sklearn.utils.validation import check_is_fitted
 
 from .._arguments import whole_number
 from .._blas import single_threaded_blas
 from .._core import search as core
 from .._input import check_features, plain_values
+from .._learner import Learner, learned_array
 from .._series import Recordings, as_recordings, is_series
 from .._threads import inherited_n_jobs
 from ..optimize import USUAL_BATCH, Subset, minimizer
@@ -29,7 +29,7 @@ _LOSS_WEIGHT = 1e-6
 _minimize = minimizer(USUAL_BATCH)
 
 
-class SwarmSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):
+class SwarmSelector(SelectorMixin, MetaEstimatorMixin, Learner):
     """Keep the columns, or the intervals or sensors, on which an estimator cross-validates best.
 
     It learns from ``y``, so it belongs inside a Pipeline, which is then scored on other rows.
@@ -84,6 +84,9 @@ class SwarmSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):
     [7, 20]
     """
 
+    _stores: ClassVar = {name: f"{name}_" for name in ("criterion", "n_evals", "native")}
+    support_ = learned_array("support")
+
     def __init__(
         self,
         estimator: BaseEstimator,
@@ -113,7 +116,7 @@ class SwarmSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None, groups: Any = None) -> Self:
         """Choose the columns. Rows with the same value of ``groups`` stay in one fold."""
-        self.__dict__.pop("support_", None)
+        self._forget()
         if not hasattr(self.estimator, "fit"):
             raise ValueError(f"estimator must have a fit method, got {self.estimator!r}")
         samples = self._checked(X, reset=True)
@@ -144,7 +147,7 @@ class SwarmSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):
         report_failures(trials, raises=False)
         point, scores = trials.trial(int(np.nanargmin(trials.values)))
         self.criterion_ = float(np.mean(scores))
-        self.support_ = np.array(point, bool)[units]
+        self.state_ = {"support": np.array(point, bool)[units]}
         return self
 
     def transform(self, X: ArrayLike) -> Recordings:
@@ -187,7 +190,6 @@ class SwarmSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):
             ).nfev
 
     def _get_support_mask(self) -> np.ndarray:
-        check_is_fitted(self, "support_")
         return self.support_
 
     def __sklearn_tags__(self) -> Tags:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from copy import deepcopy
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, MetaEstimatorMixin, is_classifier
@@ -97,6 +97,15 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
     True
     """
 
+    _stores: ClassVar = {
+        name: f"{name}_"
+        for name in (
+            *("n_splits", "native", "history", "history_n_evals", "n_evals"),
+            *("cv_results", "best_index", "refit_time"),
+        )
+    }
+    _derived = ("scorer_",)
+
     def __init__(
         self,
         estimator: BaseEstimator,
@@ -181,6 +190,10 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         chosen = self._chosen()
         with inherited_n_jobs(self.n_jobs):
             return self.scorer_(chosen, X, y)
+
+    def _loaded(self) -> None:
+        if "n_splits_" in vars(self):
+            self.scorer_ = check_scoring(self.estimator, self.scoring)
 
     def _check_parameters(self) -> None:
         if not hasattr(self.estimator, "fit"):

@@ -1,6 +1,6 @@
 """Partial least squares."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -98,6 +98,7 @@ class PLS(ClassNamePrefixFeaturesOutMixin, SupervisedTransformer, _PLS):
     """
 
     _step = "pls"
+    _stores: ClassVar = {"target_classes": "_classes", "flat_target": "_flat_target"}
 
     def __init__(
         self, n_components: int = 2, *, targets: str = "auto", n_jobs: int | None = None

@@ -1,16 +1,17 @@
 """`RNNClassifier`."""
 
 import warnings
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.exceptions import ConvergenceWarning, NotFittedError
+from sklearn.base import ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags, check_consistent_length
 
 from ..._arguments import real_number, seed_from, whole_number
 from ..._core import rnn, steps, swarm
 from ..._input import class_targets
+from ..._learner import Learner, State, learned_array
 from ..._progress import progress_bar
 from ..._series import Series, as_curves, as_float32, as_series, on_host
 from ..._threads import thread_count
@@ -26,7 +27,7 @@ _TRAINER_SETTINGS = (
 )
 
 
-class RNNClassifier(ClassifierMixin, BaseEstimator):
+class RNNClassifier(ClassifierMixin, Learner):
     """A recurrent network whose starting weights a swarm finds, and which BPTT then trains.
 
     ``X`` is an array or tensor of shape (recordings, time, sensors), or a list of (time, sensors)
@@ -88,6 +89,14 @@ class RNNClassifier(ClassifierMixin, BaseEstimator):
     True
     """
 
+    _stores: ClassVar = {"swarm_evals": "swarm_evals_"}
+    weights_ = learned_array("weights")
+    mean_ = learned_array("mean")
+    scale_ = learned_array("scale")
+    loss_curve_ = learned_array("loss_curve")
+    validation_loss_curve_ = learned_array("validation_loss_curve")
+    swarm_history_ = learned_array("swarm_history")
+
     def __init__(
         self,
         hidden_size: int = 20,
@@ -139,7 +148,7 @@ class RNNClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Search for a start, train from it, and return the estimator."""
-        self.__dict__.pop("weights_", None)
+        self._forget()
         series, targets = as_series(X), class_targets(on_host(y))
         check_consistent_length(series.lengths, targets.labels)
         if len(targets.classes) < 2:
@@ -151,10 +160,10 @@ class RNNClassifier(ClassifierMixin, BaseEstimator):
 
         series, labels, count = self._validation_last(series, targets.labels, rng)
         training_rows = series.lengths[:count].sum()
-        self._learn_scaling(series.values[:training_rows])
-        values = self._scaled(series).values
+        mean, scale = self._scaling(series.values[:training_rows])
+        values = as_float32(series, (mean, scale), self.n_jobs).values
         training = Series(values[:training_rows], series.lengths[:count])
-        start = self._start(layout, training, labels[:count], rng)
+        start, history, self.swarm_evals_ = self._start(layout, training, labels[:count], rng)
 
         with progress_bar("Training", self.progress) as update:
 
@@ -171,11 +180,10 @@ class RNNClassifier(ClassifierMixin, BaseEstimator):
                 report if update else None,
                 thread_count(self.n_jobs),
             )
-        self._adopt(layout, weights[0], targets.classes)
-        self.loss_curve_, self.validation_loss_curve_ = (
-            np.array(losses),
-            np.array(validation_losses),
-        )
+        state = {"weights": weights[0], "mean": mean, "scale": scale, "swarm_history": history}
+        state["loss_curve"] = np.array(losses)
+        state["validation_loss_curve"] = np.array(validation_losses)
+        self._adopt(layout, state, targets.classes)
         if recoveries:
             message = f"training diverged, and went on at 1/{4**recoveries} of the learning rate"
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
@@ -216,27 +224,25 @@ class RNNClassifier(ClassifierMixin, BaseEstimator):
             From `to_torch`, or any with one ``nn.RNN`` or ``nn.LSTM`` and one ``nn.Linear`` that
             reads its last state. Its own ``forward`` is not looked at.
         classes : array-like, optional
-            The label of each output; by default its number.
+            The label of each output; by default its number. A single logit stands for two
+            classes, and a positive one for the second.
         """
         from ._torch import read_module
 
-        layout, weights, mean, scale = read_module(module)
+        layout, state = read_module(module)
         labels = np.arange(layout.classes) if classes is None else np.asarray(classes)
         if labels.shape != (layout.classes,):
             raise ValueError(f"classes must name the {layout.classes} outputs, got {classes!r}")
-        model = cls(layout.hidden, layout.cell)
-        model.mean_, model.scale_ = mean, scale
-        model._adopt(layout, weights, labels)
-        return model
+        return cls(layout.hidden, layout.cell)._adopt(layout, state, labels)
 
-    def _adopt(self, layout: Layout, weights: np.ndarray, classes: np.ndarray) -> None:
-        self.classes_, self.n_features_in_, self.weights_ = classes, layout.sensors, weights
-        self._architecture = layout.hidden, layout.cell
+    def _adopt(self, layout: Layout, state: State, classes: np.ndarray) -> Self:
+        self._fitted_settings = {"hidden_size": layout.hidden, "cell": layout.cell}
+        self.classes_, self.n_features_in_, self.state_ = classes, layout.sensors, state
+        return self
 
     def _layout(self) -> Layout:
-        if not self.__sklearn_is_fitted__():
-            raise NotFittedError("this RNNClassifier is not fitted yet: call fit first")
-        hidden, cell = self._architecture
+        self._require_fitted()
+        hidden, cell = self._fitted_settings["hidden_size"], self._fitted_settings["cell"]
         return Layout(self.n_features_in_, hidden, len(self.classes_), cell)
 
     def _trainer(self, series: Series) -> rnn.Trainer:
@@ -267,27 +273,24 @@ class RNNClassifier(ClassifierMixin, BaseEstimator):
         order, parts = np.argsort(held, kind="stable"), series.split()
         return as_series([parts[i] for i in order]), labels[order], int((~held).sum())
 
-    def _learn_scaling(self, values: np.ndarray) -> None:
-        self.mean_, self.scale_ = np.zeros(values.shape[1]), np.ones(values.shape[1])
-        if self.scale:
-            scaler = Standardize(n_jobs=self.n_jobs).fit(values)
-            self.mean_, self.scale_ = scaler.mean_, scaler.scale_
-
-    def _scaled(self, X: Any) -> Series:
-        return as_float32(X, (self.mean_, self.scale_), self.n_jobs)
+    def _scaling(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        if not self.scale:
+            return np.zeros(values.shape[1]), np.ones(values.shape[1])
+        scaler = Standardize(n_jobs=self.n_jobs).fit(values)
+        return scaler.mean_, scaler.scale_
 
     def _start(
         self, layout: Layout, series: Series, labels: np.ndarray, rng: np.random.Generator
-    ) -> np.ndarray:
-        self.swarm_history_, self.swarm_evals_ = np.empty(0), 0
+    ) -> tuple[np.ndarray, np.ndarray, int]:
+        """The weights to train from, and the history and evaluations of the search for them."""
         if not (self.init is None or isinstance(self.init, str)):
             start = np.asarray(on_host(self.init), dtype=float)
             if start.shape != (layout.size,) or not np.isfinite(start).all():
                 raise ValueError(f"init must be {layout.size} finite weights, got {start.shape}")
-            return start
+            return start, np.empty(0), 0
         box = layout.box(float(np.median(series.lengths)))
         if self.init is None:
-            return rng.uniform(*box.T)
+            return rng.uniform(*box.T), np.empty(0), 0
         if self.init not in (methods := [m for m in swarm.method_names() if m != "grid"]):
             raise ValueError(f"init must be one of {methods}, None or weights, got {self.init!r}")
 
@@ -310,10 +313,9 @@ class RNNClassifier(ClassifierMixin, BaseEstimator):
             series, labels, hidden_size=layout.hidden, cell=layout.cell, n_jobs=self.n_jobs
         )
         restarts = whole_number("restarts", self.restarts, least=1)
-        start, self.swarm_history_, self.swarm_evals_ = best_of_restarts(
+        return best_of_restarts(
             loss, space, self.init, settings, restarts, thread_count(self.n_jobs), self.progress
         )
-        return start
 
     def _logits(self, X: Any) -> np.ndarray:
         layout, curves = self._layout(), as_curves(X)
@@ -322,7 +324,7 @@ class RNNClassifier(ClassifierMixin, BaseEstimator):
                 f"X has {curves.sensors} sensors, but this RNNClassifier was fitted on "
                 f"{layout.sensors}"
             )
-        series = self._scaled(curves)
+        series = as_float32(curves, (self.mean_, self.scale_), self.n_jobs)
         recordings = series.values, series.lengths, _NO_LABELS
         logits = rnn.logits(layout.native, self.weights_, recordings, thread_count(self.n_jobs))
         if not np.isfinite(logits).all():
@@ -331,9 +333,6 @@ class RNNClassifier(ClassifierMixin, BaseEstimator):
                 "which is far longer or larger than those it learned from"
             )
         return logits
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return "weights_" in vars(self)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

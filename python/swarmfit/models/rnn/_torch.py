@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from ..._learner import State
 from ._layout import Layout, Weights
 
 
@@ -47,7 +48,7 @@ class RecurrentNet(nn.Module):
         return self.output(last)
 
 
-def read_module(module: Any) -> tuple[Layout, np.ndarray, np.ndarray, np.ndarray]:
+def read_module(module: Any) -> tuple[Layout, State]:
     """The layout, flat weights, mean and scale of a module like `RecurrentNet`."""
     module = nn.ModuleList(module) if isinstance(module, tuple | list) else module
     if not isinstance(module, nn.Module):
@@ -71,14 +72,17 @@ def read_module(module: Any) -> tuple[Layout, np.ndarray, np.ndarray, np.ndarray
         return tensor.detach().cpu().double().numpy().copy()
 
     cell = "lstm" if isinstance(rnn, nn.LSTM) else rnn.nonlinearity
-    layout = Layout(rnn.input_size, rnn.hidden_size, output.out_features, cell)
+    outputs = output.out_features
+    layout = Layout(rnn.input_size, rnn.hidden_size, max(2, outputs), cell)
     flat = np.zeros(layout.size)
     U, W, V, b_h, b_y = layout.split(flat)
+    # A single logit is the second class's against a 0 for the first: its sigmoid is that softmax.
+    V, b_y = V[:, -outputs:], b_y[-outputs:]
     U[:], W[:], V[:] = (array(w).T for w in (rnn.weight_ih_l0, rnn.weight_hh_l0, output.weight))
     b_h[:] = array(rnn.bias_ih_l0) + array(rnn.bias_hh_l0) if rnn.bias else 0
     b_y[:] = 0 if output.bias is None else array(output.bias)
     if not np.isfinite(flat).all():
         raise ValueError("the module's weights are not finite")
-    if ours:
-        return layout, flat, array(module.mean), array(module.scale)
-    return layout, flat, np.zeros(layout.sensors), np.ones(layout.sensors)
+    mean = array(module.mean) if ours else np.zeros(layout.sensors)
+    scale = array(module.scale) if ours else np.ones(layout.sensors)
+    return layout, {"weights": flat, "mean": mean, "scale": scale}

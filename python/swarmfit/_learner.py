@@ -1,0 +1,63 @@
+"""What every estimator is: a kind, its settings and named arrays."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import NotFittedError
+
+State = dict[str, np.ndarray]
+
+
+class Storable(BaseEstimator):
+    """An estimator that states what a model file keeps of it, beside its parameters."""
+
+    # Raised when what is stored changes its meaning; saving/ must then convert the older files.
+    _version: ClassVar[int] = 1
+    # Each name in the file and its attribute, which is free to change. A subclass adds its own.
+    _stores: ClassVar[dict[str, str]] = {
+        "width": "n_features_in_",
+        "column_names": "feature_names_in_",
+        "column_numbers": "_column_numbers",
+        "classes": "classes_",
+        "output": "_sklearn_output_config",
+    }
+    # The attributes that are left out, because `_loaded` makes them again.
+    _derived: ClassVar[tuple[str, ...]] = ()
+
+    def _loaded(self) -> None:
+        """Finish an estimator that was read from a file."""
+
+
+class Learner(Storable):
+    """What it learns is ``state_``, which it uses with the settings that it was fitted with."""
+
+    _stores: ClassVar = {"settings": "_fitted_settings", "arrays": "state_"}
+    _fitted_settings: dict[str, Any]
+    state_: State
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "state_" in vars(self)
+
+    def _forget(self) -> None:
+        """A fit that fails must not leave the old model answering for the new columns."""
+        self.__dict__.pop("state_", None)
+
+    def _require_fitted(self) -> None:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(f"this {type(self).__name__} is not fitted yet: call fit first")
+
+
+def learned_array(name: str) -> Any:
+    """An attribute that is the array ``name`` of ``state_``."""
+
+    def read(self: Learner) -> np.ndarray:
+        self._require_fitted()
+        if name not in self.state_:
+            raise AttributeError(f"this {type(self).__name__} has no {name}_")
+        return self.state_[name]
+
+    def write(self: Learner, array: np.ndarray) -> None:
+        self.state_ = self.state_ | {name: array}
+
+    return property(read, write)
