@@ -55,10 +55,11 @@ std::vector<RowNumbers> fronts_in_plane(ConstView values, const RowNumbers& orde
   RowNumbers ranks(order.size()), sizes(order.size() + 1);
   for (Index i = 0; i < std::ssize(order); ++i) {
     const double second = values[order[i]][1];
-    Index rank = 0;
-    for (Index left = std::ssize(lasts); left > 1; left -= left / 2) {
-      rank += (lasts[rank + left / 2 - 1] <= second) * (left / 2);
-    }
+    Index rank = 0, left = std::ssize(lasts);
+    for (; left > 8; left -= left / 2) rank += (lasts[rank + left / 2 - 1] <= second) * (left / 2);
+    // The last few comparisons need not wait for each other.
+    const double* few = &lasts[rank];
+    for (Index k = 0; k + 1 < left; ++k) rank += few[k] <= second;
     lasts[rank] = second;
     if (rank + 1 == std::ssize(lasts) && rank < most) lasts.push_back(INFINITY);
     ++sizes[ranks[i] = rank];

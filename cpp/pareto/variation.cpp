@@ -1,6 +1,7 @@
 #include "pareto/variation.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -14,8 +15,19 @@ constexpr float kExponent = 1.0f / (20 + 1);
 constexpr double kShortestJump = 1e-3;
 constexpr double kAnotherDiscreteStep = 0.4;
 
-// u^(1 / 21) for a uniform u in (0, 1]. A random step needs no more than single precision.
-double near_one(std::uint64_t bits) { return std::pow(((bits >> 40) + 1) * 0x1p-24f, kExponent); }
+// u^(1 / 21) for a uniform u in (0, 1], from the top 24 bits. Away from 0 the curve is so gentle
+// that straight lines through a table do, at a third of the cost.
+double near_one(std::uint64_t bits) {
+  constexpr int kCells = 256, kSteepCells = 4;
+  static const auto table = [] {
+    std::array<float, kCells + 1> values;
+    for (int i = 0; i <= kCells; ++i) values[i] = std::pow(float(i) / kCells, kExponent);
+    return values;
+  }();
+  const int cell = bits >> 56;
+  if (cell < kSteepCells) return std::pow(((bits >> 40) + 1) * 0x1p-24f, kExponent);
+  return table[cell] + (table[cell + 1] - table[cell]) * int(bits >> 40 & 0xFFFF) * 0x1p-16f;
+}
 
 }  // namespace
 
@@ -23,14 +35,17 @@ Variation::Variation(const Space& space, Random& random)
     : space_(space), random_(random), has_subset_(has_subset(space)) {
   for (Index j = 0; j < std::ssize(space); ++j) {
     if (!space[j].is_fixed()) free_.push_back(j);
+    lo_.push_back(space[j].search_lo());
+    hi_.push_back(space[j].search_hi());
   }
   if (free_.empty()) free_.push_back(0);
+  per_gap_ = 1 / std::log1p(-std::min(0.5, 1.0 / free_.size()));
 }
 
 inline double Variation::settled(Index j, double coordinate) const {
   const Dimension& dimension = space_[j];
-  const double inside =
-      std::min(std::max(coordinate, dimension.search_lo()), dimension.search_hi());
+  const double lo = lo_[j], hi = hi_[j], raised = coordinate > lo ? coordinate : lo;
+  const double inside = raised < hi ? raised : hi;
   if (dimension.kind != Dimension::discrete) return inside;
   if (dimension.is_bit()) return is_set(inside) ? 1 : -1;
   return (2 * dimension.position(inside) + 1) / dimension.count() - 1;
@@ -86,11 +101,10 @@ void Variation::cross(double* first, double* second) {
 
 void Variation::mutate(double* point) {
   // The gaps between mutated variables are geometric, which saves a draw for each of the others.
-  const double count = std::ssize(free_), per_gap = 1 / std::log1p(-std::min(0.5, 1 / count));
-  const auto gap = [&] { return std::floor(std::log(1 - random_.uniform()) * per_gap); };
-  for (double i = gap(); i < count; i += 1 + gap()) {
+  const auto gap = [&] { return Index(std::log(float(1 - random_.uniform())) * per_gap_); };
+  for (Index i = gap(); i < std::ssize(free_); i += 1 + gap()) {
     const std::uint64_t bits = random_.bits();
-    shift(point, free_[Index(i)], (1 - near_one(bits)) * (bits & 1 ? 1 : -1));
+    shift(point, free_[i], (1 - near_one(bits)) * (bits & 1 ? 1 : -1));
   }
 }
 

@@ -36,6 +36,8 @@ class Variation {
   Random& random_;
   const bool has_subset_;
   std::vector<Index> free_;
+  std::vector<double> lo_, hi_;
+  double per_gap_;
 };
 
 }  // namespace swarmfit

@@ -10,7 +10,7 @@ from scipy.optimize import LinearConstraint, NonlinearConstraint
 
 from .._arguments import real_number
 from .._core import swarm
-from ._objectives import open_objective, output_count
+from ._objectives import objective_threads, open_objective, output_count
 from ._space import Space
 
 TOLERANCE = 1e-8
@@ -25,6 +25,17 @@ class Constraint(NamedTuple):
     fun: Callable | None = None
     args: tuple = ()
     matrix: np.ndarray | None = None
+    columns: int = 0  # Until it is counted.
+
+    def counted(self, space: Space, vectorized: bool) -> "Constraint":
+        """With its number of values, which may take a call to learn."""
+        if self.matrix is not None:
+            return self._replace(columns=len(self.matrix))
+        if len(self.lower) > 1 or self.columns:
+            return self._replace(columns=self.columns or len(self.lower))
+        return self._replace(
+            columns=output_count(self.fun, space, self.args, vectorized, self.name)
+        )
 
 
 def check_constraints(constraints: Any, space: Space) -> list[Constraint]:
@@ -33,6 +44,13 @@ def check_constraints(constraints: Any, space: Space) -> list[Constraint]:
     if not isinstance(constraints, list | tuple):
         return [_check("constraints", constraints, space)]
     return [_check(f"constraints[{i}]", each, space) for i, each in enumerate(constraints)]
+
+
+def problem_threads(
+    fun: Any, args: tuple, constraints: list[Constraint], n_jobs: int | None
+) -> int:
+    calls = [(fun, args), *((each.fun, each.args) for each in constraints)]
+    return min(objective_threads(*call, n_jobs) for call in calls)
 
 
 def _check(name: str, given: Any, space: Space) -> Constraint:
@@ -108,13 +126,11 @@ def open_problem(
 def _open_part(
     constraint: Constraint, space: Space, vectorized: bool, stack: ExitStack
 ) -> tuple[swarm.Objective, list[float], list[float]]:
-    name, lower, upper, fun, args, matrix = constraint
+    name, lower, upper, fun, args, matrix, count = constraint.counted(space, vectorized)
     function: swarm.Objective
     if matrix is not None:
-        count, function = len(matrix), swarm.LinearObjective(matrix)
+        function = swarm.LinearObjective(matrix)
     else:
-        count = len(lower) if len(lower) > 1 else output_count(fun, space, args, vectorized, name)
-        function = stack.enter_context(
-            open_objective(fun, space, args, vectorized, None, count, name)
-        )
+        opened = open_objective(fun, space, args, vectorized, None, count, name)
+        function = stack.enter_context(opened)
     return function, np.resize(lower, count).tolist(), np.resize(upper, count).tolist()

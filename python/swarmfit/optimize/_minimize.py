@@ -10,8 +10,8 @@ from scipy.optimize import OptimizeResult
 from .._core import swarm
 from .._progress import INTERVAL, progress_bar
 from ._ask_tell import name_or_class
-from ._constraints import TOLERANCE, check_constraints, open_problem
-from ._objectives import objective_batch, objective_threads
+from ._constraints import TOLERANCE, check_constraints, open_problem, problem_threads
+from ._objectives import objective_batch
 from ._own_method import start_own_run
 from ._run import check_settings, result_of, start_run
 from ._space import Space
@@ -157,9 +157,7 @@ def _define(
         space = bounds if isinstance(bounds, Space) else Space(bounds)
         args = args if isinstance(args, tuple) else (args,)
         constraints = check_constraints(constraints, space)
-        threads = objective_threads(fun, args, n_jobs)
-        for constraint in constraints:
-            threads = min(threads, objective_threads(constraint.fun, constraint.args, n_jobs))
+        threads = problem_threads(fun, args, constraints, n_jobs)
         settings = check_settings(
             space,
             options=options,

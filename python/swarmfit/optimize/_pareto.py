@@ -8,8 +8,8 @@ from scipy.optimize import OptimizeResult
 
 from .. import _core
 from .._arguments import whole_number
-from ._constraints import TOLERANCE, open_problem
-from ._objectives import objective_batch, objective_threads
+from ._constraints import TOLERANCE, check_constraints, open_problem, problem_threads
+from ._objectives import objective_batch
 from ._run import Settings, check_settings, message_of, start_run
 from ._space import Space
 from ._values import value_count
@@ -86,7 +86,8 @@ def pareto(
         raise ValueError(f"method must be one of {METHODS}, got {method!r}")
     space = bounds if isinstance(bounds, Space) else Space(bounds)
     args = args if isinstance(args, tuple) else (args,)
-    threads = objective_threads(fun, args, n_jobs)
+    constraints = check_constraints(constraints, space)
+    threads = problem_threads(fun, args, constraints, n_jobs)
     max_points = whole_number("max_points", max_points, least=1)
     settings = check_settings(
         space,
@@ -103,7 +104,8 @@ def pareto(
     )
     start = settings.start or _random_point(space, settings)
     first, count = _first_values(fun, space, args, vectorized, start)
-    limits = constraints, constraint_tolerance, count
+    counted = [each.counted(space, vectorized) for each in constraints]
+    limits = counted, constraint_tolerance, count
     with open_problem(fun, space, args, vectorized, workers, *limits) as (objective, outputs):
         run = _core.pareto.Run(
             space.table,

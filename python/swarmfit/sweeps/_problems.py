@@ -227,7 +227,7 @@ class Problem(BaseProblem):
 
 
 def _constraint_identity(constraint: Constraint) -> list:
-    _, lower, upper, fun, args, matrix = constraint
+    _, lower, upper, fun, args, matrix, _ = constraint
     code = fun if isinstance(fun, partial) or hasattr(fun, "__name__") else type(fun)
     return [lower, upper, matrix] if fun is None else [lower, upper, code, held_arrays(fun), args]
 
