@@ -10,23 +10,9 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import swarmfit as sf
 from tests.simulated import spectra
+from tests.steps import native_steps
 
-STEPS = [
-    sf.CARS(5, random_state=0),
-    sf.LDA(),
-    sf.OLDA(),
-    sf.PLS(),
-    sf.PLSClassifier(),
-    sf.PLSRegressor(),
-    sf.SVMClassifier(),
-    sf.SVMClassifier(probability=True),
-    sf.KELMClassifier(),
-    sf.KELMRegressor(),
-    sf.SNV(),
-    sf.Standardize(),
-]
-STEPS += [sf.GRNNClassifier(), sf.GRNNRegressor(), sf.MSC(), sf.Normalize(), sf.WavelengthRange()]
-STEPS += [sf.SavitzkyGolay(), sf.MovingAverage(), sf.Derivative(), sf.Absorbance(floor=1e-6)]
+STEPS = [*native_steps(recordings=False), sf.SVMClassifier(probability=True)]
 SEARCHES = [
     sf.SwarmSelector(sf.KELMClassifier(), cv=2, max_evals=10),
     sf.SwarmSelector(sf.PLSRegressor(), max_evals=10),

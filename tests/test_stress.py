@@ -19,6 +19,7 @@ import swarmfit as sf
 from swarmfit import _core
 from swarmfit._input import Targets
 from tests.simulated import blobs, curves
+from tests.steps import native_steps
 from tests.test_estimators import STEPS, output
 
 ODD = [
@@ -117,15 +118,22 @@ def valid_calls():
     def cross_validate(X, labels, train, test, points):
         slots = [_core.search.Slot([template, template], 0)]
         folds = _core.search.CrossValidation(
-            X, Targets(labels).arrays, [(train, test)], slots, "accuracy", 1, []
+            X, False, Targets(labels).arrays, [(train, test)], slots, "accuracy", 1, []
         )
         return _core.search.Trials(folds, []).evaluate(points, 2)
 
     def transform_curves(values, lengths, pair):
         held = _core.enose.Curves(values, lengths)
-        held.block_means(2, 2), held.resampled(5, 2), held.response_features(2), held.by_sensor(2)
-        held.sensor_moments(pair, 2), held.sensor_scores(pair, pair, 2), held.as_floats(pair, 2)
-        return held.without_baseline(1, False, 2), held.time_window(1, 9, 2)
+        steps = native_steps(recordings=True)
+        return held.as_floats(pair, 2), held.packed(), [step.fit_transform(held) for step in steps]
+
+    def cross_validate_packed(packed, train, test):
+        flatten = _core.search.StepTemplate("flatten", {"steps": None}, [])
+        slots = [_core.search.Slot([each], None) for each in (flatten, template)]
+        folds = _core.search.CrossValidation(
+            packed, True, Targets(labels).arrays, [(train, test)], slots, "accuracy", 1, []
+        )
+        return _core.search.Trials(folds, []).evaluate(np.zeros((1, 1)), 2)
 
     def run(table, values):
         started = _core.swarm.Run(table, "abc", {}, 4, 40, None, None, None, [], False, 0, 1, None)
@@ -145,6 +153,12 @@ def valid_calls():
         "softmax": (lambda scores: _core.steps.softmax(scores, 1), X),
         "number_classes": (_core.steps.number_classes, y),
         "curves": (transform_curves, *recordings[:2], np.ones((2, 3))),
+        "packed": (
+            cross_validate_packed,
+            _core.enose.borrow(series).packed(),
+            np.arange(4),
+            np.arange(2),
+        ),
         "borrow": (lambda *parts: [_core.enose.borrow(x) for x in (*parts, [*parts])], series, X),
         "fit_temperature": (_core.steps.fit_temperature, X, y),
         "leave_one_out": (

@@ -1,6 +1,8 @@
+#include <functional>
+
 #include "bindings/steps.hpp"
-#include "enose/scaling.hpp"
-#include "enose/shaping.hpp"
+#include "enose/floats.hpp"
+#include "steps/series_step.hpp"
 
 namespace swarmfit::bindings {
 namespace {
@@ -53,10 +55,9 @@ HeldCurves from_joined(py::array values, const Input<Index>& lengths) {
   return {Curves(std::move(parts)), {values}};
 }
 
-py::array to_python(Matrix table) { return to_numpy(std::move(table)); }
-
-// One 3-D array if the lengths agree, or else a list.
-py::object to_python(Joined<> joined) {
+// A table, one 3-D array if the lengths agree, or else a list.
+py::object to_python(const SeriesStep& step, Joined<> joined) {
+  if (step.gives_table()) return to_numpy(std::move(joined.values));
   const auto& lengths = joined.lengths;
   const Index sensors = joined.values.cols;
   py::array_t<double> values = to_numpy(std::move(joined.values));
@@ -72,20 +73,49 @@ py::object to_python(Joined<> joined) {
   return parts;
 }
 
-py::array to_python(Joined<float> joined) { return to_numpy(std::move(joined.values)); }
+const SeriesStep& for_recordings(const Step& step) {
+  const SeriesStep* found = as_series_step(step);
+  require(found, "this step takes a table, not recordings");
+  return *found;
+}
 
-template <class T>
-using FromPython = std::conditional_t<std::is_same_v<T, ConstView>, const Input<>&, T>;
+void check(const Curves& curves) {
+  curves.each([](Index, ConstView) {});
+}
 
-ConstView to_native(const Input<>& array) { return view_of(array, "the scaling"); }
-auto to_native(std::integral auto value) { return value; }
+py::dict fit(const Step& any, const HeldCurves& curves, const TargetArrays& y, int threads) {
+  const SeriesStep& step = for_recordings(any);
+  const Targets targets = to_targets(y, curves.size());
+  return to_dict(run_native(threads, [&] {
+    check(curves);
+    return step.learn(curves, targets);
+  }));
+}
 
-// The function as a method, with the thread count as its last argument.
-template <class Result, class... Arguments>
-auto method(Result (*work)(const Curves&, Arguments...)) {
-  return [work](const HeldCurves& curves, FromPython<Arguments>... arguments, int threads) {
-    return to_python(run_native(threads, [&] { return work(curves, to_native(arguments)...); }));
-  };
+py::object apply_to(const Step& any, const py::dict& arrays, const HeldCurves& curves,
+                    int threads) {
+  const SeriesStep& step = for_recordings(any);
+  const BorrowedState state(arrays);
+  return to_python(step, run_native(threads, [&] { return step.transform(state, curves); }));
+}
+
+py::tuple fit_apply(const Step& any, const HeldCurves& curves, const TargetArrays& y, int threads) {
+  const SeriesStep& step = for_recordings(any);
+  const Targets targets = to_targets(y, curves.size());
+  State state;
+  Joined<> out = run_native(
+      threads, [&] { return step.transform(state = step.learn(curves, targets), curves); });
+  return py::make_tuple(to_dict(std::move(state)), to_python(step, std::move(out)));
+}
+
+py::array floats_of(const HeldCurves& curves, const Input<>& scaling, int threads) {
+  const ConstView rows = view_of(scaling, "the scaling");
+  return to_numpy(run_native(threads, [&] { return as_floats(curves, rows); }).values);
+}
+
+py::array packed(const HeldCurves& curves) {
+  const auto keep = [](Index, ConstView rows, MatrixView out) { copy(rows, out); };
+  return to_numpy(run_native(1, [&] { return pack(curves.map(std::identity(), keep)); }));
 }
 
 }  // namespace
@@ -98,19 +128,13 @@ void register_enose(py::module_ module) {
                              [](const HeldCurves& curves) {
                                return py::array_t<Index>(curves.size(), curves.lengths().data());
                              })
-      .def("check",
-           [](const HeldCurves& curves, int threads) {
-             run_native(threads, [&] { curves.each([](Index, ConstView) {}); });
-           })
-      .def("block_means", method(block_means))
-      .def("resampled", method(resampled))
-      .def("without_baseline", method(without_baseline))
-      .def("time_window", method(time_window))
-      .def("response_features", method(response_features))
-      .def("by_sensor", method(by_sensor))
-      .def("sensor_moments", method(sensor_moments))
-      .def("sensor_scores", method(sensor_scores))
-      .def("as_floats", method(as_floats));
+      .def("check", [](const HeldCurves& curves) { run_native(1, [&] { check(curves); }); })
+      .def("as_floats", floats_of)
+      .def("packed", packed);
+  py::reinterpret_borrow<py::classh<Step>>(py::type::of<Step>())
+      .def("fit", fit, "X"_a, "y"_a, "threads"_a)
+      .def("apply", apply_to, "state"_a, "X"_a, "threads"_a)
+      .def("fit_apply", fit_apply, "X"_a, "y"_a, "threads"_a);
   module.def("borrow", borrow, "X"_a);
 }
 

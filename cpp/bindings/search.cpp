@@ -31,18 +31,18 @@ Knob make_knob(const std::string& setting, Index dimension, const py::list& item
 }
 
 std::unique_ptr<CrossValidation> make_cross_validation(
-    const Input<>& x, const TargetArrays& y,
+    const Input<>& x, bool recordings, const TargetArrays& y,
     const std::vector<std::pair<Input<Index>, Input<Index>>>& splits, std::vector<Slot> slots,
     const std::string& metric, double loss_weight, std::vector<Index> bit_of_column) {
-  const ConstView rows = view_of(x, "X");
+  const Samples samples{view_of(x, "X"), recordings};
   std::vector<FoldRows> folds;
   for (const auto& split : splits) {
     const auto train = span_of(split.first, "a split"), test = span_of(split.second, "a split");
     folds.push_back({{train.begin(), train.end()}, {test.begin(), test.end()}});
   }
-  return std::make_unique<CrossValidation>(rows, to_targets(y, rows.rows), std::move(folds),
-                                           std::move(slots), find_metric(metric), loss_weight,
-                                           std::move(bit_of_column));
+  return std::make_unique<CrossValidation>(samples, to_targets(y, samples.count()),
+                                           std::move(folds), std::move(slots), find_metric(metric),
+                                           loss_weight, std::move(bit_of_column));
 }
 
 template <class Field>
@@ -69,8 +69,8 @@ void register_search(py::module_ module) {
   py::classh<PythonScorer, TrialScorer>(module, "PythonScorer")
       .def(py::init<py::function>(), "score"_a);
   py::classh<CrossValidation, TrialScorer>(module, "CrossValidation")
-      .def(py::init(&make_cross_validation), "X"_a, "y"_a, "splits"_a, "slots"_a, "metric"_a,
-           "loss_weight"_a, "bit_of_column"_a);
+      .def(py::init(&make_cross_validation), "X"_a, "recordings"_a, "y"_a, "splits"_a, "slots"_a,
+           "metric"_a, "loss_weight"_a, "bit_of_column"_a);
 
   py::classh<Cap>(module, "Cap")
       .def(py::init<Index, Index, double, double>(), "dimension"_a, "limit"_a, "lowest"_a,

@@ -1,8 +1,11 @@
 #include "search/chain.hpp"
 
+#include "steps/series_step.hpp"
+
 namespace swarmfit {
 
-std::vector<Link> build_chain(std::span<const Slot> slots, const std::vector<double>& point) {
+std::vector<Link> build_chain(std::span<const Slot> slots, const std::vector<double>& point,
+                              bool recordings) {
   std::vector<Link> chain;
   bool varies = false;
   for (const Slot& slot : slots) {
@@ -16,8 +19,13 @@ std::vector<Link> build_chain(std::span<const Slot> slots, const std::vector<dou
     }
     chain.push_back({make_step(chosen.name, settings), chosen.name + settings.key(),
                      std::exchange(varies, false)});
+    const SeriesStep* series = as_series_step(*chain.back().step);
+    require(!series || recordings, "the step ", chosen.name, " takes recordings, but gets a table");
+    require(series || !recordings, "the step ", chosen.name,
+            " takes a table, but gets recordings; make one with Flatten or ResponseFeatures");
+    recordings = series && !series->gives_table();
   }
-  require(!chain.empty(), "the chain has no model");
+  require(!chain.empty() && !as_series_step(*chain.back().step), "the chain has no model");
   return chain;
 }
 

@@ -37,7 +37,8 @@ struct Link {
   bool varies;
 };
 
-// The last link is the model.
-std::vector<Link> build_chain(std::span<const Slot> slots, const std::vector<double>& point);
+// The last link is the model. `recordings` says whether the first gets those, or a table.
+std::vector<Link> build_chain(std::span<const Slot> slots, const std::vector<double>& point,
+                              bool recordings);
 
 }  // namespace swarmfit

@@ -3,6 +3,7 @@
 #include "base/pool.hpp"
 #include "linalg/statistics.hpp"
 #include "steps/column_subsets.hpp"
+#include "steps/series_step.hpp"
 
 namespace swarmfit {
 namespace {
@@ -20,9 +21,9 @@ double recently_available_memory() {
 }
 
 // Enough for each fold's transformed rows and distances, within a quarter of the free memory.
-double cache_capacity(ConstView x, Index folds) {
+double cache_capacity(Samples x, Index folds) {
   constexpr double kLeast = 256 << 20;
-  const double wanted = 8.0 * (folds + 1) * x.rows * (x.rows + 2 * x.cols);
+  const double wanted = 8.0 * (folds + 1) * (std::pow(x.count(), 2) + 2.0 * x.rows * x.cols);
   return std::min(std::max(kLeast, wanted), recently_available_memory() / 4);
 }
 
@@ -67,6 +68,7 @@ struct Candidate {
                       "columns", [this, &data] { return take_columns(*data.values(), columns); },
                       Table::Life::candidate);
     }
+    take_leading_series_steps();
     std::vector<const Step*> steps;
     std::string key;
     for (; rest.size() > 1 && !rest[0].step->learns(); rest = rest.subspan(1)) {
@@ -77,6 +79,18 @@ struct Candidate {
     table = table.derive(
         key, [steps, source = table] { return apply_row_wise(steps, *source.values()); },
         Table::Life::candidate);
+  }
+
+  void take_leading_series_steps() {
+    const auto leads = [](const Link& link) {
+      return link.step->learns() ? nullptr : as_series_step(*link.step);
+    };
+    for (; const SeriesStep* step = leads(rest[0]); rest = rest.subspan(1)) {
+      const bool reused = rest[1].varies || !leads(rest[1]);
+      table = table.derive(
+          rest[0].key, [step, source = table] { return step->transform_packed(*source.values()); },
+          reused ? Table::Life::search : Table::Life::candidate);
+    }
   }
 
   const PredictsFromColumns* column_reader() const {
@@ -107,11 +121,14 @@ void note_failure(std::string& error, const Work& work) {
 
 }  // namespace
 
-CrossValidation::CrossValidation(ConstView x, Targets targets, std::vector<FoldRows> folds,
+Index Samples::count() const { return recordings ? unpack(*this).size() : rows; }
+
+CrossValidation::CrossValidation(Samples x, Targets targets, std::vector<FoldRows> folds,
                                  std::vector<Slot> slots, const Metric& metric, double loss_weight,
                                  std::vector<Index> bit_of_column)
     : cache_(cache_capacity(x, std::ssize(folds))),
       data_(cache_, std::make_shared<const Matrix>(Matrix::copy_of(x))),
+      recordings_(x.recordings),
       slots_(std::move(slots)),
       metric_(metric),
       loss_weight_(loss_weight),
@@ -119,17 +136,18 @@ CrossValidation::CrossValidation(ConstView x, Targets targets, std::vector<FoldR
   require(bit_of_column_.empty() || std::ssize(bit_of_column_) == x.cols,
           "each column needs a bit");
   require_finite(x, "X");
-  targets.require_rows(x.rows, metric.of_classes);
+  const Index count = x.count();
+  targets.require_rows(count, metric.of_classes);
   require(!folds.empty(), "cv gave no splits");
   for (const FoldRows& fold : folds) {
     for (const auto* rows : {&fold.train, &fold.test}) {
       require(!rows->empty(), "cv gave a split with no training rows or no test rows");
       const auto [least, most] = std::ranges::minmax(*rows);
-      require(least >= 0 && most < x.rows, "cv gave row ", least < 0 ? least : most, ", but X has ",
-              x.rows, " rows");
+      require(least >= 0 && most < count, "cv gave row ", least < 0 ? least : most, ", but X has ",
+              count, " rows");
     }
   }
-  partition_ = find_partition(folds, targets, x.rows);
+  partition_ = find_partition(folds, targets, count);
   for (FoldRows& rows : folds) {
     const Index train_size = std::ssize(rows.train), test_size = std::ssize(rows.test);
     Targets train = targets.take(rows.train), test = targets.take(rows.test);
@@ -192,7 +210,7 @@ void CrossValidation::score(std::span<Trial> trials) {
 }
 
 std::vector<Link> CrossValidation::links_of(const std::vector<double>& point) {
-  std::vector<Link> chain = build_chain(slots_, point);
+  std::vector<Link> chain = build_chain(slots_, point, recordings_);
   // Keys are joined, copied and hashed for every fold, so each is replaced by a serial number.
   for (Link& link : std::span(chain).first(chain.size() - 1)) {
     const std::size_t serial = serials_.try_emplace(link.key, serials_.size()).first->second;

@@ -14,12 +14,18 @@ struct FoldRows {
   std::vector<Index> test;
 };
 
+// A table with a row a sample, or packed recordings.
+struct Samples : ConstView {
+  bool recordings;
+
+  Index count() const;
+};
+
 class CrossValidation : public TrialScorer {
  public:
   // With `bit_of_column`, a point is a mask, and a candidate sees the columns whose bit is set.
-  CrossValidation(ConstView x, Targets targets, std::vector<FoldRows> folds,
-                  std::vector<Slot> slots, const Metric& metric, double loss_weight,
-                  std::vector<Index> bit_of_column = {});
+  CrossValidation(Samples x, Targets targets, std::vector<FoldRows> folds, std::vector<Slot> slots,
+                  const Metric& metric, double loss_weight, std::vector<Index> bit_of_column = {});
 
   void score(std::span<Trial> trials) override;
 
@@ -49,6 +55,7 @@ class CrossValidation : public TrialScorer {
   Cache cache_;
   std::unordered_map<std::string, std::size_t> serials_;
   Table data_;
+  bool recordings_;
   std::vector<Fold> folds_;
   std::optional<Partition> partition_;
   std::vector<Slot> slots_;

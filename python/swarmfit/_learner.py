@@ -61,3 +61,11 @@ def learned_array(name: str) -> Any:
         self.state_ = self.state_ | {name: array}
 
     return property(read, write)
+
+
+def learned_row(name: str) -> Any:
+    """The same for an array that the core keeps as one row."""
+    array = learned_array(name)
+    return property(
+        lambda self: array.fget(self)[0], lambda self, row: array.fset(self, np.atleast_2d(row))
+    )

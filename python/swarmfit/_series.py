@@ -9,11 +9,12 @@ from numpy.typing import ArrayLike
 from scipy.sparse import issparse
 
 from ._core.enose import Curves, borrow
+from ._core.steps import Step
 from ._threads import thread_count
 
 Recordings = np.ndarray | list[np.ndarray]
 
-NO_SCALING = np.empty((0, 0))
+_NO_SCALING = np.empty((0, 0))
 _EXPECTED = "an array of shape (recordings, time, sensors) or a list of (time, sensors) arrays"
 
 
@@ -54,7 +55,7 @@ def as_series(X: Any) -> Series:
         return X
     arrays = _float_arrays(X)
     curves = as_curves(arrays)
-    curves.check(1)
+    curves.check()
     whole = isinstance(arrays, np.ndarray)
     joined = np.reshape(arrays, (-1, curves.sensors)) if whole else np.concatenate(arrays)
     return Series(joined, curves.lengths)
@@ -75,7 +76,7 @@ def as_recordings(X: Any) -> Recordings:
     return series.split()
 
 
-def as_float32(X: Any, scaling: ArrayLike = NO_SCALING, n_jobs: int | None = None) -> Series:
+def as_float32(X: Any, scaling: ArrayLike = _NO_SCALING, n_jobs: int | None = None) -> Series:
     """Checked recordings in float32, standardised first by a row of means and one of scales."""
     curves = as_curves(X)
     return Series(curves.as_floats(np.asarray(scaling), thread_count(n_jobs)), curves.lengths)
@@ -83,7 +84,7 @@ def as_float32(X: Any, scaling: ArrayLike = NO_SCALING, n_jobs: int | None = Non
 
 def resampled(X: Any, steps: int) -> np.ndarray:
     """The means of ``steps`` nearly equal blocks of each recording. Short ones repeat readings."""
-    return as_curves(X).resampled(steps, 1)
+    return Step("block_average", {"size": None, "steps": steps}).apply({}, as_curves(X), 1)
 
 
 def _float_arrays(X: Any) -> Recordings:

@@ -44,7 +44,7 @@ class NativeStep(Learner):
 
     def _learn(self, X: ArrayLike, y: ArrayLike | None, *, transform: bool) -> Any:
         self._forget()
-        table = check_features(self, X, reset=True)
+        table = self._checked(X, reset=True)
         targets = self._targets(y)
         settings = self._settings_for(table, targets)
         step = _core.steps.Step(self._step, settings)
@@ -63,6 +63,10 @@ class NativeStep(Learner):
             settings = vars(self).setdefault("_fitted_settings", {})
             for name in self._setting_names() - settings.keys():
                 settings[name] = self._setting(name, getattr(self, name), _NO_TARGETS)
+
+    def _checked(self, X: Any, *, reset: bool) -> Any:
+        """``X`` as the core takes it. Its width is recorded (``reset``) or compared."""
+        return check_features(self, X, reset=reset)
 
     def _targets(self, y: Any) -> Targets:
         return _NO_TARGETS
@@ -105,7 +109,7 @@ class NativeStep(Learner):
         return self._run(step.probabilities if probabilities else step.apply, state, X)
 
     def _run(self, work: Callable, state: dict[str, np.ndarray], X: ArrayLike) -> np.ndarray:
-        return work(state, check_features(self, X, reset=False), thread_count(self.n_jobs))
+        return work(state, self._checked(X, reset=False), thread_count(self.n_jobs))
 
 
 class NativeTransformer(TransformerMixin, NativeStep):
@@ -122,12 +126,12 @@ class ColumnKeepingTransformer(OneToOneFeatureMixin, NativeTransformer):
     _blas = nullcontext()
 
 
-class RowWiseTransformer(ColumnKeepingTransformer):
-    """Treats each row by itself, so it also works unfitted."""
+class StatelessTransformer(NativeTransformer):
+    """Learns nothing, so it also works unfitted."""
 
     def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None) -> np.ndarray:
         """Return what `fit` and then `transform` would, in one pass over ``X``."""
-        table = check_features(self, X, reset=True)
+        table = self._checked(X, reset=True)
         self._fitted_settings, self.state_ = self._fitted()
         step = _core.steps.Step(self._step, self._fitted_settings)
         return step.apply(self.state_, table, thread_count(self.n_jobs))
@@ -142,6 +146,10 @@ class RowWiseTransformer(ColumnKeepingTransformer):
         tags = super().__sklearn_tags__()
         tags.requires_fit = False
         return tags
+
+
+class RowWiseTransformer(StatelessTransformer, ColumnKeepingTransformer):
+    """Treats each row by itself."""
 
 
 class SupervisedTransformer(NativeTransformer):

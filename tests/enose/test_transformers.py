@@ -11,10 +11,11 @@ from sklearn.exceptions import NotFittedError
 from sklearn.preprocessing import StandardScaler
 
 import swarmfit as sf
+from tests.steps import native_steps
 
 LENGTHS = st.lists(st.integers(3, 40), min_size=1, max_size=5)
-STEPS = [sf.BlockAverage(3), sf.RemoveBaseline(), sf.TimeWindow(1, 5), sf.ScaleSensors()]
-STEPS += [sf.ScaleSensors("standard"), sf.ResponseFeatures(), sf.Flatten(4)]
+STEPS = [*native_steps(recordings=True), sf.ScaleSensors("standard"), sf.Flatten(4)]
+STEPS += [sf.TimeWindow(1, 5)]
 each_step = pytest.mark.parametrize("step", STEPS, ids=repr)
 
 
@@ -117,12 +118,12 @@ def test_tensors():
     ("step", "message"),
     [
         (sf.BlockAverage(), "either size or steps"),
-        (sf.BlockAverage(0), "size must be at least 1"),
+        (sf.BlockAverage(0), "size must be an integer of at least 1"),
         (sf.RemoveBaseline("ratio"), "sensor 2 of recording 1 has a baseline of 0"),
         (sf.RemoveBaseline("log"), "kind must be"),
         (sf.RemoveBaseline(steps=5), "recording 1 has 4 steps"),
         (sf.TimeWindow(4), "recording 1 has 4 steps"),
-        (sf.TimeWindow(2, 2), "stop must be at least 3"),
+        (sf.TimeWindow(2, 2), "stop must be an integer of at least 3"),
         (sf.ScaleSensors("minmax"), "kind must be"),
     ],
 )
@@ -157,3 +158,35 @@ def test_a_hole_in_one_of_many_recordings_is_named(step, method):
     X[1700][49, 2] = np.inf
     with pytest.raises(ValueError, match="inf in recording 1700, at step 49, sensor 2"):
         getattr(clone(step), method)(X)
+
+
+@given(st.integers(1, 9000), st.sampled_from([2, 5, 10**9]), st.booleans(), st.integers(0, 99))
+def test_median_and_spread_with_any_ties_and_order(count, levels, ordered, seed):
+    values = np.random.default_rng(seed).integers(levels, size=count).astype(float)
+    step = sf.ScaleSensors().fit((np.sort(values) if ordered else values).reshape(1, -1, 1))
+    median = np.quantile(values, 0.5, method="lower")
+    distances = np.abs(values[values != median] - median)
+    spread = 1.4826 * np.quantile(distances, 0.5, method="lower") if distances.size else 1
+    assert (step.median_.tolist(), step.spread_.tolist()) == ([median], [spread])
+
+
+def test_fitted_attributes():
+    X = logs([4, 9, 6, 20])
+    assert (sf.Flatten().fit(X).steps_, sf.Flatten(3).fit(X).steps_) == (7, 3)
+    step, oracle = sf.ScaleSensors("standard").fit(X), StandardScaler().fit(np.vstack(X))
+    assert_allclose([step.mean_, 1 / step.gain_], [oracle.mean_, oracle.scale_])
+    assert not hasattr(step, "median_")
+    assert not hasattr(sf.ScaleSensors(), "mean_")
+    assert not hasattr(sf.Flatten(), "steps_")
+
+
+@each_step
+def test_damaged_state_is_an_error(step):
+    X = logs([8, 9])
+    fitted = clone(step).fit(X)
+    for name, array in dict(fitted.state_).items():
+        for damaged in (array[:-1], array[:, :-1], array.ravel()):
+            fitted.state_[name] = damaged
+            with pytest.raises(ValueError, match=name):
+                fitted.transform(X)
+        fitted.state_[name] = array

@@ -8,15 +8,14 @@ from sklearn.utils import get_tags
 
 import swarmfit as sf
 from swarmfit.recipes import RECIPES
+from tests import steps
 from tests.simulated import curves, spectra
 
 NAMES = np.array(["café", "mint", "tea"])
 QUICK = {"max_evals": 8, "population": 4, "cv": 2, "networks": 1, "hidden_size": 3, "epochs": 3}
-ARGUMENTS = {
-    "Absorbance": {"floor": 1e-6},
+ARGUMENTS = steps.ARGUMENTS | {
     "BlendClassifier": {"members": [("kelm", sf.KELMClassifier()), ("grnn", sf.GRNNClassifier())]},
     "BlendRegressor": {"members": [("kelm", sf.KELMRegressor()), ("pls", sf.PLSRegressor())]},
-    "BlockAverage": {"size": 3},
     "SVMClassifier": {"probability": True},
     "SwarmSelector": {"estimator": sf.PLSClassifier(2), "intervals": 4, "size": (1, 3)},
     "SwarmSearchCV": {

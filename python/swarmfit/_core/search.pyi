@@ -27,6 +27,7 @@ class CrossValidation(TrialScorer):
     def __init__(
         self,
         X: np.ndarray,
+        recordings: bool,
         y: tuple[np.ndarray, ...],
         splits: Sequence[tuple[np.ndarray, np.ndarray]],
         slots: Sequence[Slot],

@@ -1,12 +1,9 @@
 """Steps that treat each recording by itself, and so also work unfitted."""
 
-from .._arguments import LARGEST_INTEGER, whole_number
-from .._core.enose import Curves
-from .._series import Recordings
-from ._base import SeriesTransformer
+from ._base import RecordingWiseTransformer
 
 
-class BlockAverage(SeriesTransformer):
+class BlockAverage(RecordingWiseTransformer):
     """Replace each block of consecutive readings by its mean.
 
     Parameters
@@ -24,19 +21,14 @@ class BlockAverage(SeriesTransformer):
     [2.0, 7.0, 4.0]
     """
 
+    _step = "block_average"
+
     def __init__(self, size: int | None = None, *, steps: int | None = None) -> None:
         self.size = size
         self.steps = steps
 
-    def _apply(self, curves: Curves, threads: int) -> Recordings:
-        if (self.size is None) == (self.steps is None):
-            raise ValueError(f"give either size or steps, got {self.size!r} and {self.steps!r}")
-        if self.size is None:
-            return curves.resampled(whole_number("steps", self.steps, least=1), threads)
-        return curves.block_means(whole_number("size", self.size, least=1), threads)
 
-
-class RemoveBaseline(SeriesTransformer):
+class RemoveBaseline(RecordingWiseTransformer):
     """Express each sensor's readings relative to the start of the recording.
 
     Parameters
@@ -52,18 +44,14 @@ class RemoveBaseline(SeriesTransformer):
     [1.0, 1.5, 2.5]
     """
 
+    _step = "remove_baseline"
+
     def __init__(self, kind: str = "difference", steps: int = 1) -> None:
         self.kind = kind
         self.steps = steps
 
-    def _apply(self, curves: Curves, threads: int) -> Recordings:
-        if self.kind not in ("difference", "ratio"):
-            raise ValueError(f"kind must be 'difference' or 'ratio', got {self.kind!r}")
-        steps = whole_number("steps", self.steps, least=1)
-        return curves.without_baseline(steps, self.kind == "ratio", threads)
 
-
-class TimeWindow(SeriesTransformer):
+class TimeWindow(RecordingWiseTransformer):
     """Keep the steps from ``start`` up to, but not including, ``stop``.
 
     Parameters
@@ -79,11 +67,8 @@ class TimeWindow(SeriesTransformer):
     [6.0, 10.0]
     """
 
+    _step = "time_window"
+
     def __init__(self, start: int = 0, stop: int | None = None) -> None:
         self.start = start
         self.stop = stop
-
-    def _apply(self, curves: Curves, threads: int) -> Recordings:
-        start = whole_number("start", self.start, least=0)
-        stop = LARGEST_INTEGER if self.stop is None else self.stop
-        return curves.time_window(start, whole_number("stop", stop, least=start + 1), threads)

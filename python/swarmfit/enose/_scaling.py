@@ -1,16 +1,7 @@
 """Putting the sensors on one scale."""
 
-import numpy as np
-
-from .._core.enose import Curves
-from .._series import NO_SCALING, Recordings
-from .._threads import thread_count
+from .._learner import learned_row
 from ._base import SeriesTransformer
-
-# Turns the median distance from the median into a normal distribution's standard deviation.
-_NORMAL_SPREAD = 1.4826
-# Relative differences below this are rounding, such as averaging leaves in a constant channel.
-_ROUNDING = 1e-12
 
 
 class ScaleSensors(SeriesTransformer):
@@ -41,42 +32,8 @@ class ScaleSensors(SeriesTransformer):
     [[-0.59, -0.54, -0.47, -0.4, 2.0], [0.0, 0.0, 0.0, 0.0, 0.0]]
     """
 
-    _learned = "gain_"
+    _step = "scale_sensors"
+    median_, spread_, mean_, gain_ = map(learned_row, ("median", "spread", "mean", "gain"))
 
     def __init__(self, kind: str = "robust") -> None:
         self.kind = kind
-
-    def _learn(self, curves: Curves) -> None:
-        if self.kind not in ("robust", "standard"):
-            raise ValueError(f"kind must be 'robust' or 'standard', got {self.kind!r}")
-        threads, robust = thread_count(None), self.kind == "robust"
-        if robust:
-            self.median_, spread = np.array([*map(_median_and_spread, curves.by_sensor(threads))]).T
-            self.spread_ = np.where(spread > 0, spread, 1)
-        self.mean_, deviation = curves.sensor_moments(self._compression(), threads)
-        varies = spread > 0 if robust else deviation > _ROUNDING * np.abs(self.mean_)
-        self.gain_ = varies / np.where(varies, deviation, 1)
-
-    def _compression(self) -> np.ndarray:
-        return np.array([self.median_, self.spread_]) if "median_" in vars(self) else NO_SCALING
-
-    def _apply(self, curves: Curves, threads: int) -> Recordings:
-        return curves.sensor_scores(
-            self._compression(), np.array([self.mean_, self.gain_]), threads
-        )
-
-
-def _median_and_spread(readings: np.ndarray) -> tuple[float, float]:
-    """Overwrites the readings. The spread of a constant sensor is 0."""
-    median = _lower_median(readings, 0)
-    readings -= median
-    distances = np.abs(readings, out=readings)
-    ties = int(np.count_nonzero(distances <= _ROUNDING * abs(median)))
-    return median, _NORMAL_SPREAD * _lower_median(distances, ties) if ties < len(readings) else 0.0
-
-
-def _lower_median(values: np.ndarray, skipped: int) -> float:
-    """Of all but the ``skipped`` smallest. Never halfway between a reading and an overflow code."""
-    middle = (len(values) + skipped - 1) // 2
-    values.partition(middle)
-    return float(values[middle])

@@ -1,13 +1,9 @@
 """From recordings to a table with one row each, for the models that take tables."""
 
-import numpy as np
-
-from .._arguments import whole_number
-from .._core.enose import Curves
-from ._base import SeriesTransformer
+from ._base import RecordingWiseTransformer, SeriesTransformer
 
 
-class ResponseFeatures(SeriesTransformer):
+class ResponseFeatures(RecordingWiseTransformer):
     """Describe each sensor's curve by five numbers.
 
     They are the mean of the first third, the mean of the last third, the last reading, the
@@ -20,8 +16,7 @@ class ResponseFeatures(SeriesTransformer):
     [[1.0, 9.0, 10.0, 25.0, 2.0]]
     """
 
-    def _apply(self, curves: Curves, threads: int) -> np.ndarray:
-        return curves.response_features(threads)
+    _step = "response_features"
 
 
 class Flatten(SeriesTransformer):
@@ -43,14 +38,12 @@ class Flatten(SeriesTransformer):
     [[2.0, 20.0, 6.0, 60.0]]
     """
 
-    _learned = "steps_"
+    _step = "flatten"
 
     def __init__(self, steps: int | None = None) -> None:
         self.steps = steps
 
-    def _learn(self, curves: Curves) -> None:
-        steps = int(np.median(curves.lengths)) if self.steps is None else self.steps
-        self.steps_ = whole_number("steps", steps, least=1)
-
-    def _apply(self, curves: Curves, threads: int) -> np.ndarray:
-        return curves.resampled(self.steps_, threads).reshape(-1, self.steps_ * curves.sensors)
+    @property
+    def steps_(self) -> int:
+        settings, state = self._fitted()
+        return int(settings["steps"] or state["steps"].item())

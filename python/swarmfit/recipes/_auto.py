@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 
 from .._arguments import seed_from, whole_number
@@ -159,15 +159,12 @@ class Auto(Recipe):
         self, problem: TuningProblem, candidate: Candidate, folds: list[Split], rng: Any
     ) -> tuple:
         """The candidate's name, tuned model, parameters, score and held-out outputs."""
-        name, front, model, space = candidate
+        name, model, space = candidate
         if not space:
             outputs = problem.held_out_outputs(model, folds)
             accuracy = np.mean(outputs.argmax(axis=1) == problem.held_out_targets(folds))
             return name, model, {}, float(accuracy), outputs
-        # The core searches tables. A front sees no labels, and each fold refits it for the blend.
-        table = clone(Pipeline(front)).fit_transform(problem.X) if front else problem.X
-        model, parameters, score = self._tune(replace(problem, X=table), model, space, folds, rng)
-        model = Pipeline(front + model.steps)
+        model, parameters, score = self._tune(problem, model, space, folds, rng)
         return name, model, parameters, score, problem.held_out_outputs(model, folds)
 
     def _tune(

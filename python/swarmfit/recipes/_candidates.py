@@ -1,7 +1,6 @@
 """The pipelines that the recipe "auto" tunes."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +18,6 @@ from ._series_candidates import rnn_pipelines, table_fronts
 
 class Candidate(NamedTuple):
     name: str
-    # The steps that turn recordings into the table on which the model is tuned.
-    front: Steps
     model: Pipeline
     space: dict
 
@@ -33,20 +30,20 @@ def candidates(
         return
     fronts = _spectral_fronts(problem.width) if spectral else {"": []}
     for front, steps in fronts.items():
-        for family, (model, space) in _families(problem, spectral).items():
+        for family, (model, space) in _families(problem, problem.width, spectral).items():
             name = ", ".join(filter(None, (front, family)))
-            yield Candidate(name, [], Pipeline(steps + model), space)
+            yield Candidate(name, Pipeline(steps + model), space)
 
 
 def _on_series(problem: TuningProblem, rng: np.random.Generator) -> Iterator[Candidate]:
     for name, front in table_fronts(problem).items():
-        table = replace(problem, X=clone(Pipeline(front)).fit_transform(problem.X))
-        for family, (model, space) in _families(table, spectral=False).items():
+        width = clone(Pipeline(front)).fit_transform(problem.X[:1]).shape[1]
+        for family, (model, space) in _families(problem, width, spectral=False).items():
             if "SVM" not in family:
-                yield Candidate(f"{name}, {family}", front, Pipeline(model), space)
+                yield Candidate(f"{name}, {family}", Pipeline(front + model), space)
     if problem.classifies:
         for name, network in rnn_pipelines(problem, seed_from(rng)).items():
-            yield Candidate(name, [], network, {})
+            yield Candidate(name, network, {})
 
 
 def _spectral_fronts(width: int) -> dict[str, Steps]:
@@ -67,11 +64,11 @@ def _spectral_fronts(width: int) -> dict[str, Steps]:
     }
 
 
-def _families(problem: TuningProblem, spectral: bool) -> dict[str, tuple[Steps, dict]]:
+def _families(problem: TuningProblem, width: int, spectral: bool) -> dict[str, tuple[Steps, dict]]:
     scale: Steps = [("scale", Standardize())]
     # The columns of other tables have units of their own, which PLS must not weigh by.
     before, named = ([], "") if spectral else (scale, "z-scores, ")
-    most = max(1, min(40, problem.width, len(problem.y) // (3 if problem.classifies else 2)))
+    most = max(1, min(40, width, len(problem.y) // (3 if problem.classifies else 2)))
     components = {"pls__n_components": Integer(1, most)}
     pls: Steps = [*before, ("pls", PLS(targets=target_kind(problem)))]
     on_scores = components | {

@@ -58,6 +58,14 @@ def _convert_own(kind: str, learned: Nodes, old: Nodes) -> None:
             arrays = _taken(old, "weights")
             if "members_" in old:
                 learned |= _taken(old, "members") | {"arrays": _dict(arrays)}
+        case "ScaleSensors" if "gain_" in old:
+            rows = _taken(old, "median", "spread", "mean", "gain")
+            for row in rows.values():
+                row["array"][1] = [1, *row["array"][1]]
+            learned["settings"] = _dict({"kind": "robust" if "median" in rows else "standard"})
+            learned["arrays"] = _dict(rows)
+        case "Flatten" if "steps_" in old:
+            learned |= {"settings": _dict(_taken(old, "steps")), "arrays": _dict({})}
         case "RNNClassifier":
             learned |= _taken(old, "swarm_evals")
             curves = "swarm_history", "loss_curve", "validation_loss_curve"

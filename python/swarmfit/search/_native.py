@@ -1,6 +1,6 @@
 """Describes an estimator and its space to the core, if the core can run all of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any
 
@@ -9,6 +9,7 @@ from sklearn.utils import get_tags
 
 from .._core import search as core
 from .._input import Targets, as_table, both_targets
+from .._series import as_curves, is_series
 from .._step import NativeStep
 from ._space import ParameterSpace
 
@@ -41,7 +42,13 @@ def native_scorer(
         return None
     targets = both_targets(y, classes=classifies, numbers=not classifies)
     settings = targets.arrays, splits, _Compiler(space, targets).slots(), metric, loss_weight
-    return lambda X, bits=(): core.CrossValidation(as_table(X), *settings, bits)
+
+    def cross_validation(X: Any, bits: Sequence[int] = ()) -> core.CrossValidation:
+        series = is_series(X)
+        samples = as_curves(X).packed() if series else as_table(X)
+        return core.CrossValidation(samples, series, *settings, bits)
+
+    return cross_validation
 
 
 class _Compiler:

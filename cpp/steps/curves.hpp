@@ -22,6 +22,7 @@ class Curves {
   Index size() const { return std::ssize(parts_); }
   Index sensors() const { return parts_[0].cols; }
   std::vector<Index> lengths() const;
+  Curves take(std::span<const Index> which) const;
   // Refuses a recording that is too short for `purpose`.
   void require_length(Index least, const char* purpose, Index number) const;
 
@@ -49,11 +50,25 @@ class Curves {
     return {std::move(values), std::move(sizes)};
   }
 
+  // A table with a row a recording, from write(rows, out).
+  template <class Write>
+  Joined<> tabulate(Index width, const Write& write) const {
+    Matrix table(size(), width);
+    each([&](Index k, ConstView rows) { write(rows, table[k]); });
+    return {std::move(table), std::vector<Index>(size(), 1)};
+  }
+
  private:
   ConstView checked(Index k, Matrix& space) const;
 
   std::vector<AnyRows> parts_;
   Index per_task_;
 };
+
+// Recordings as one matrix, which a Table can hold: a row with their number, a row with each one's
+// length, and then the readings. Every column has those counts, so any columns are recordings too.
+Matrix pack(const Joined<>& recordings);
+// Borrows the readings.
+Curves unpack(ConstView packed);
 
 }  // namespace swarmfit
