@@ -110,19 +110,33 @@ def test_other_columns_are_refused(step):
         output(clone(step).fit(frame, y), frame.iloc[:, ::-1])
 
 
+# Arrays that only describe a fit, and axes that have an entry for each column of the output.
+DESCRIPTIVE = {"rmsecv", "runs_survived", "steps", "support_rows", "C", "spread"}
+DESCRIPTIVE |= {"leave_one_out_error", "loadings", "weights", "y_loadings", "score_squares"}
+DESCRIPTIVE |= {"n_samples"}
+UNUSED = {(sf.PLS, name, axis) for name in ("coef", "y_mean") for axis in (0, 1)}
+UNUSED |= {(sf.PLSClassifier, "rotations", 0), (sf.PLSRegressor, "rotations", 0)}
+OUTPUT_AXES = {("selected", 1), ("components", 0), ("rotations", 0)}
+
+
 @each_step
 def test_damaged_state_is_an_error(step):
     X, y = spectra(30, 20)
     fitted = clone(step).fit(X + 1, y)
     whole = output(fitted, X + 1)
     for name, array in dict(fitted.state_).items():
-        for damaged in (array[:-1], array[:, :-1], array.ravel()):
-            fitted.state_[name] = damaged
-            try:
-                result = output(fitted, X + 1)
-            except ValueError:
-                continue
-            assert result.shape[0] == whole.shape[0]
+        fitted.state_[name] = array.ravel()
+        with pytest.raises(ValueError, match=f"{name} must have 2 dimensions"):
+            output(fitted, X + 1)
+        for axis in (0, 1):
+            fitted.state_[name] = np.delete(array, -1, axis)
+            if name in DESCRIPTIVE or (type(step), name, axis) in UNUSED:
+                assert_array_equal(output(fitted, X + 1), whole)
+            elif (name, axis) in OUTPUT_AXES:
+                assert_allclose(output(fitted, X + 1), whole[:, :-1], atol=1e-12)
+            else:
+                with pytest.raises(ValueError, match=r"fitted array|but X has"):
+                    output(fitted, X + 1)
         fitted.state_[name] = array
 
 

@@ -4,9 +4,23 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+
+def rename_durably(source: Path, target: Path) -> Path:
+    """A new name lasts through a power cut only once its folder is on the disk."""
+    source.replace(target)
+    for folder in {source.parent, target.parent}:
+        # Windows, some network drives and unreadable folders refuse. The file is in place even so.
+        with suppress(OSError):
+            descriptor = os.open(folder, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+    return target
 
 
 @contextmanager
@@ -23,7 +37,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        rename_durably(draft, target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:

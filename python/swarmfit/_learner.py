@@ -1,6 +1,6 @@
 """What every estimator is: a kind, its settings and named arrays."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -24,6 +24,14 @@ class Storable(BaseEstimator):
     }
     # The attributes that are left out, because `_loaded` makes them again.
     _derived: ClassVar[tuple[str, ...]] = ()
+
+    def _for_file(self) -> Self:
+        """The estimator, or a copy without arrays that `_loaded` can make again."""
+        return self
+
+    def _missing_bytes(self) -> int:
+        """The size of those arrays, so that a forged file cannot ask for any amount."""
+        return 0
 
     def _loaded(self) -> None:
         """Finish an estimator that was read from a file."""

@@ -60,7 +60,7 @@ class NativeStep(Learner):
     def _loaded(self) -> None:
         """A setting that is newer than the file follows its parameter."""
         if "state_" in vars(self):
-            settings = vars(self).setdefault("_fitted_settings", {})
+            settings = self.__dict__.setdefault("_fitted_settings", {})
             for name in self._setting_names() - settings.keys():
                 settings[name] = self._setting(name, getattr(self, name), _NO_TARGETS)
 

@@ -223,7 +223,8 @@ def save(model: Any, path: str | os.PathLike[str], data: Dataset | None = None) 
     Raises
     ------
     ValueError
-        If the model holds another library's estimator or a function.
+        If the model holds another library's estimator or a function, or if ``path`` is a file
+        that is not a model.
 
     Examples
     --------

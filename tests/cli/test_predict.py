@@ -50,6 +50,18 @@ def test_fit_replaces_only_a_model(run, model, simulated):
     assert "not a swarmfit model" in run("predict", simulated, model)[2]
 
 
+def test_a_full_disk_gives_the_report_and_then_the_error(run, simulated, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    fit = "fit", simulated, "--target", "tea", *QUICK, "--json"
+    status, out, err = run(*fit, "--out", tmp_path / "m")
+    assert json.loads(out) == json.loads(run(*fit)[1])
+    assert (status, "No space left" in err) == (1, True)
+    assert list(tmp_path.iterdir()) == [simulated]
+
+
 def test_labels_stay_text_in_csv(run, simulated, tmp_path):
     simulated.write_text(simulated.read_text().replace("black", "=1+1"))
     run("fit", simulated, "--target", "tea", *QUICK, "--out", tmp_path / "m")

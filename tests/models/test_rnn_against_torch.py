@@ -101,3 +101,18 @@ def test_from_somebody_s_own_layers(layer, bias):
 def test_other_modules_are_refused(layers, message):
     with pytest.raises(ValueError, match=message):
         sf.RNNClassifier.from_torch(layers)
+
+
+@pytest.mark.parametrize("bias", [True, False])
+def test_a_head_of_one_logit_stands_for_two_classes(bias):
+    torch.manual_seed(0)
+    layer, head = torch.nn.LSTM(3, 5, batch_first=True), torch.nn.Linear(5, 1, bias=bias)
+    X = 5 * torch.randn(200, 6, 3)
+    with torch.no_grad():
+        head.weight *= 20
+        logit = head(layer(X)[0][:, -1])[:, 0]
+    model = sf.RNNClassifier.from_torch((layer, head), ["fresh", "stale"])
+    assert 0 < (logit > 0).sum() < len(X)
+    assert_array_equal(model.predict(X), np.where(logit > 0, "stale", "fresh"))
+    assert_allclose(model.predict_proba(X)[:, 1], logit.sigmoid(), atol=1e-5)
+    assert_allclose(model.decision_function(X), logit, atol=1e-4)

@@ -3,6 +3,7 @@ import copy
 import hashlib
 import json
 import os
+import stat
 import struct
 
 import numpy as np
@@ -10,6 +11,8 @@ import pytest
 from numpy.testing import assert_equal
 
 import swarmfit as sf
+from swarmfit.capture import Quality
+from swarmfit.capture._writer import Writer
 from tests.saving.models import ESTIMATORS, answers, fitted
 
 
@@ -111,6 +114,42 @@ def test_a_failed_write_leaves_the_old_file(path, monkeypatch):
     with pytest.raises(OSError, match=r"No space.*model"):
         sf.save(sf.SNV(), path)
     assert [each.read_bytes() for each in path.parent.iterdir()] == [before]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot sync a folder")
+@pytest.mark.parametrize("what", ["model", "recording"])
+def test_the_folder_is_synced_once_the_file_has_its_name(what, tmp_path, monkeypatch):
+    def note(descriptor):
+        if stat.S_ISDIR((status := os.fstat(descriptor)).st_mode):
+            synced.append((status.st_ino, [each.suffix for each in tmp_path.iterdir()]))
+
+    synced = []
+    monkeypatch.setattr(os, "fsync", note)
+    if what == "model":
+        sf.save(sf.SNV(), tmp_path / "snv.swarmfit")
+    else:
+        Writer(tmp_path, ["MQ2"], {}).close(Quality(0, 0, 0, 1.0, False), finished=True)
+    assert synced == [(tmp_path.stat().st_ino, [".swarmfit" if what == "model" else ".csv"])]
+
+
+@pytest.mark.parametrize(
+    ("array", "message"),
+    [
+        (["<i4", [250_000], "C", 0], "32 times their stored size"),
+        (["<i8", [3], "C", 0], "damaged: IndexError"),
+    ],
+)
+def test_a_forged_blend_cannot_ask_for_any_rows(array, message, path):
+    def forge(model):
+        member = model["learned"]["members"][0]["tuple"][1]["object"]
+        dict(member["learned"]["arrays"]["dict"])["support_sources"]["array"] = array
+
+    X = np.random.default_rng(0).normal(size=(200, 1000))
+    members = [(name, sf.KELMRegressor()) for name in "ab"]
+    sf.save(sf.BlendRegressor(members).fit(X, X[:, 0]), path)
+    rewrite(path, forge)
+    with pytest.raises(ValueError, match=message):
+        sf.load(path)
 
 
 @pytest.mark.parametrize("kind", ["ODHSClassifier", "recipe-odhs"])

@@ -1,7 +1,4 @@
-"""Files that users hold must load for ever, so those in format_1 are never rewritten.
-
-``python -m tests.saving.test_old_files`` adds one for each new estimator or recipe.
-"""
+"""Files that users hold must load for ever, so those in format_1 are never rewritten."""
 
 import json
 from pathlib import Path
@@ -11,9 +8,11 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import swarmfit as sf
-from tests.saving.models import KINDS, answers, fitted
+from swarmfit.saving._classes import name_of, take_apart
+from tests.saving.models import answers
 
 FOLDER = Path(__file__).parent / "format_1"
+KEPT = sorted(path.stem for path in FOLDER.glob("*.json"))
 
 
 def results(path, X):
@@ -24,10 +23,14 @@ def results(path, X):
     return found
 
 
-@pytest.mark.parametrize("kind", sorted({*KINDS, *(path.stem for path in FOLDER.glob("*.json"))}))
-def test_a_kept_file_predicts_what_it_did(kind):
+@pytest.mark.parametrize("kind", KEPT)
+@pytest.mark.parametrize("saved_again", [False, True])
+def test_a_kept_file_predicts_what_it_did(kind, saved_again, tmp_path):
     expected = json.loads((FOLDER / f"{kind}.json").read_text())
-    found = results(FOLDER / f"{kind}.swarmfit", np.array(expected.pop("X")))
+    path = FOLDER / f"{kind}.swarmfit"
+    if saved_again:
+        sf.load_deployed(path).save(path := tmp_path / "again")
+    found = results(path, np.array(expected.pop("X")))
     for name, values in expected.items():
         if found[name].dtype.kind == "f":
             assert_allclose(found[name], values, rtol=1e-3, atol=1e-4)
@@ -35,13 +38,18 @@ def test_a_kept_file_predicts_what_it_did(kind):
             assert_array_equal(found[name], values)
 
 
-if __name__ == "__main__":
-    for kind in KINDS:
-        if not (path := FOLDER / f"{kind}.swarmfit").exists():
-            model, X = fitted(kind)
-            sf.save(model, path, sf.Dataset(X) if hasattr(model, "predict") else None)
-            X = (1.02 * X).round(3)
-            arrays = {"X": X} | results(path, X)
-            path.with_suffix(".json").write_text(
-                json.dumps({k: v.tolist() for k, v in arrays.items()})
-            )
+@pytest.mark.parametrize("kind", KEPT)
+def test_the_conversion_finds_a_place_for_every_attribute(kind):
+    model = sf.load(FOLDER / f"{kind}.swarmfit")
+    assert take_apart(name_of(type(model)), model)["extra"] == {}
+
+
+def test_documented_attributes_survive_the_conversion():
+    rnn, selector, blend, odhs = (
+        sf.load(FOLDER / f"{kind}.swarmfit")
+        for kind in ("RNNClassifier", "SwarmSelector", "BlendClassifier", "ODHSClassifier")
+    )
+    assert (rnn.loss_curve_.shape, rnn.swarm_history_.shape, rnn.swarm_evals_) == ((3,), (21,), 164)
+    assert (selector.support_.shape, selector.native_) == ((16,), True)
+    assert blend.weights_.tolist() == [0.5, 0.5]
+    assert odhs.partial_fit(np.ones((1, 16)), ["rum"]).n_labeled_ == 19

@@ -8,7 +8,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import swarmfit as sf
-from swarmfit.saving._classes import SPLITTERS
+from swarmfit.saving._classes import SPLITTERS, name_of, take_apart
 from tests.saving.models import KINDS, answers, fitted
 from tests.simulated import blobs
 
@@ -28,6 +28,7 @@ def test_every_public_estimator_and_recipe_comes_back_the_same(kind, reloaded, t
     loaded = reloaded(model)
     assert type(loaded) is type(model)
     assert vars(loaded).keys() == vars(model).keys()
+    assert take_apart(name_of(type(model)), model)["extra"] == {}, "name these in _stores"
     assert_equal(answers(loaded, X), answers(model, X))
     sf.save(loaded, tmp_path / "again")
     assert (tmp_path / "again").stat().st_size == (tmp_path / "model").stat().st_size
@@ -81,10 +82,30 @@ class OwnKELM(sf.KELMClassifier):
     ],
 )
 def test_foreign_code_is_refused_and_the_old_file_stays(model, message, tmp_path):
-    (path := tmp_path / "model").write_text("old")
+    sf.save(sf.SNV(), path := tmp_path / "model")
+    old = path.read_bytes()
     with pytest.raises(ValueError, match=message):
         sf.save(model, path)
-    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [old]
+
+
+def test_only_a_model_or_an_empty_file_is_replaced(tmp_path):
+    (path := tmp_path / "teas.csv").write_text("tea,900\nblack,0.5\n")
+    for save in (sf.Deployed.of(sf.SNV()).save, lambda path: sf.save(sf.SNV(), path)):
+        for place in (path, tmp_path):
+            with pytest.raises(ValueError, match="which is not a model"):
+                save(place)
+    assert path.read_text() == "tea,900\nblack,0.5\n"
+    path.write_text("")
+    for model in (sf.SNV(), sf.MSC()):
+        sf.save(model, path)
+        assert type(sf.load(path)) is type(model)
+
+
+def test_a_user_s_own_attribute_is_kept(reloaded):
+    model = sf.SNV()
+    model.instrument = "bench 2"
+    assert reloaded(model).instrument == "bench 2"
 
 
 @pytest.mark.parametrize("members", ["svm", "kelm"])

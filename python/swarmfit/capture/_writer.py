@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from .._files import rename_durably
 from ..io import (
     TIME_HEADING,
     UNFINISHED_SUFFIX,
@@ -88,7 +89,7 @@ def _new_path(folder: Path) -> Path:
 def _move(source: Path, target: Path) -> Path:
     while os.path.lexists(target):
         target = _new_path(target.parent)
-    return source.rename(target)
+    return rename_durably(source, target)
 
 
 class Writer:

@@ -89,7 +89,7 @@ def fit(
     """
     from ._read import read_labelled
     from ._report import print_report
-    from ._tune import configured, require_place_for_model, tune_and_score
+    from ._tune import configured, require_out, save_model, tune_and_score
 
     model = configured(
         recipe,
@@ -102,7 +102,7 @@ def fit(
         group_copies=None if group_copies else False,
     )
     if out:
-        require_place_for_model(out)
+        require_out(out)
     if report_folder:
         from ._report_folder import require_report_folder, write_report
 
@@ -113,11 +113,16 @@ def fit(
     test_data = None if test is None else read_labelled(test, target, groups, context.params, data)
     if split:
         data, test_data = data.by_split()
-    report, result = tune_and_score(model, recipe, data, str(file), test_data, outer_folds, out)
+    report, result = tune_and_score(model, recipe, data, str(file), test_data, outer_folds)
     if split:
         report["split"] = "published"
     report["test_source"] = test and str(test)
-    print_report(report, as_json)
+    try:
+        if out:
+            report["saved"] = save_model(result, data, out) | {"refitted": test_data is None}
+    finally:
+        # The tuning may have taken an hour, and a full disk must not lose its result.
+        print_report(report, as_json)
     if report_folder:
         from ._fit_pictures import fit_pictures
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
+from sklearn.base import clone, is_classifier
 
 from ..deploy import save
 from ..evaluation import Evaluation, evaluate
 from ..io import Dataset
 from ..recipes import RECIPES, Recipe, recipe
-from ..saving import is_model_file
+from ..saving import require_place_for_model
 from ..validation import target_values
 
 
@@ -31,10 +31,9 @@ def configured(name: str, seed: int, **options: Any) -> Any:
     return model.set_params(**given)
 
 
-def require_place_for_model(path: Path) -> None:
+def require_out(path: Path) -> None:
     """Checked before the tuning, which may take minutes."""
-    if path.exists() and not (path.is_file() and (not path.stat().st_size or is_model_file(path))):
-        raise ValueError(f"--out would replace {path}, which is not a model; give another name")
+    require_place_for_model(path)
     if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
         raise ValueError(f"--out: {path.parent} is not a folder that can be written to")
 
@@ -46,7 +45,6 @@ def tune_and_score(
     source: str,
     test: Dataset | None = None,
     outer_folds: int | None = None,
-    out: Path | None = None,
 ) -> tuple[dict[str, Any], Evaluation]:
     assert data.y is not None
     result = evaluate(
@@ -97,13 +95,19 @@ def tune_and_score(
         report["outer_folds"] = len(result.fold_scores)
         report[f"{score}_folds"] = [getattr(fold, score) for fold in result.fold_scores]
         report[f"{score}_std"] = result.spread(score)
-    if out:
-        if result.n_train < len(data.y):
-            y = target_values(data.y, classes)
-            fitted = clone(fitted).fit(data.X, y, **({"groups": data.groups} if tuned else {}))
-        save(fitted, out, data)
-        report["saved"] = {"path": str(out), "n_rows": len(data.y), "refitted": test is None}
     return report, result
+
+
+def save_model(result: Evaluation, data: Dataset, out: Path) -> dict[str, Any]:
+    """Save the model, fitted on all of ``data``, and return what the report says of that."""
+    assert data.y is not None
+    model, refits = result.model, result.n_train < len(data.y)
+    if refits:
+        y = target_values(data.y, is_classifier(model))
+        groups = {"groups": data.groups} if isinstance(model, Recipe) else {}
+        model = clone(model).fit(data.X, y, **groups)
+    save(model, out, data)
+    return {"path": str(out), "n_rows": len(data.y)}
 
 
 def _steps(data: Dataset) -> list[int] | None:

@@ -1,6 +1,7 @@
 """Weighted means of several models."""
 
 from collections.abc import Sequence
+from copy import copy
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -8,9 +9,10 @@ from sklearn.base import ClassifierMixin, MultiOutputMixin, RegressorMixin, clon
 from sklearn.pipeline import Pipeline
 
 from .._core import steps
-from .._input import class_targets, numeric_targets
+from .._input import as_table, class_targets, numeric_targets
 from .._learner import Learner, learned_array
 from ._kelm import KELMClassifier
+from ._shared_rows import missing_bytes, restore_support, support_bytes, without_support
 
 
 def member_outputs(model: Any, X: Any, classes: np.ndarray | None) -> np.ndarray:
@@ -48,6 +50,28 @@ class _Blend(Learner):
             for (name, model), y in zip(self.members, ys, strict=True)
         ]
         self.state_ = {"weights": weights / weights.sum(axis=0)}
+        held = sum(support_bytes(model) for _, model in self.members_)
+        if held and held > (rows := as_table(X)).nbytes:
+            self.state_["rows"] = rows.copy()
+
+    def _members_with_rows(self) -> list[tuple[Any, np.ndarray]]:
+        rows = vars(self).get("state_", {}).get("rows")
+        if rows is not None and not (rows.ndim == 2 and rows.size):
+            raise ValueError("the blend's rows are not a table")
+        return [] if rows is None else [(model, rows) for _, model in self.members_]
+
+    def _for_file(self) -> Self:
+        light = copy(self)
+        if models := [without_support(*each) for each in self._members_with_rows()]:
+            light.members_ = [(name, models[i]) for i, (name, _) in enumerate(self.members_)]
+        return light
+
+    def _missing_bytes(self) -> int:
+        return sum(missing_bytes(*each) for each in self._members_with_rows())
+
+    def _loaded(self) -> None:
+        for each in self._members_with_rows():
+            restore_support(*each)
 
     def _mean(self, X: Any) -> np.ndarray:
         self._require_fitted()

@@ -1,5 +1,5 @@
 """The model file, whose format docs/saving.md describes."""
 
-from ._file import is_model_file, read_model_file, write_model_file
+from ._file import read_model_file, require_place_for_model, write_model_file
 
-__all__ = ["is_model_file", "read_model_file", "write_model_file"]
+__all__ = ["read_model_file", "require_place_for_model", "write_model_file"]

@@ -84,7 +84,7 @@ def take_apart(name: str, item: Any) -> dict[str, Fields]:
     parameters = {key: held.pop(key) for key in _parameter_names(name)}
     if not isinstance(item, Storable):
         return {"parameters": parameters, "learned": {}, "extra": {}}
-    learned = {key: held.pop(own) for key, own in _stores(type(item)).items() if own in held}
+    learned = {key: held.pop(own) for key, own in _stores(class_named(name)).items() if own in held}
     extra = {key: value for key, value in held.items() if key not in item._derived}
     return {"parameters": parameters, "learned": learned, "extra": extra}
 
@@ -106,6 +106,5 @@ def rebuild(name: str, version: int, parameters: Fields, learned: Fields, extra:
         if not isinstance(item, Storable) or attribute.startswith("__") or hasattr(cls, attribute):
             raise ValueError(f"{name} cannot have the attribute {attribute!r}")
     if isinstance(item, Storable):
-        vars(item).update(extra | {stores[key]: value for key, value in learned.items()})
-        item._loaded()
+        item.__dict__.update(extra | {stores[key]: value for key, value in learned.items()})
     return item

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import struct
+from pathlib import Path
 from typing import Any
 
 from .. import __version__
@@ -24,6 +25,7 @@ _MOST_DOCUMENT_BYTES = 64 << 20
 
 
 def write_model_file(path: str | os.PathLike[str], **sections: Any) -> None:
+    require_place_for_model(path)
     encoder = Encoder()
     tree = {name: encoder.encode(value, name) for name, value in sections.items()}
     encoder.pad()
@@ -66,9 +68,16 @@ def read_model_file(path: str | os.PathLike[str]) -> dict[str, Any]:
     return sections
 
 
-def is_model_file(path: str | os.PathLike[str]) -> bool:
-    with open(path, "rb") as file:
-        return file.read(len(_MAGIC)) == _MAGIC
+def require_place_for_model(path: str | os.PathLike[str]) -> None:
+    """A model may take the place of an older one or of an empty file, but never of data."""
+    target = Path(path)
+    if not target.exists():
+        return
+    if target.is_file():
+        with target.open("rb") as file:
+            if file.read(len(_MAGIC)) in (b"", _MAGIC):
+                return
+    raise ValueError(f"saving would replace {path}, which is not a model; give another name")
 
 
 def _verified_parts(path: str | os.PathLike[str]) -> tuple[int, bytes, bytes]:

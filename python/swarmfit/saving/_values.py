@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from .._learner import Storable
 from ._classes import name_of, rebuild, take_apart, version_of
 
 _DTYPE = re.compile(r"\|[biu]1|<[iuf][248]|(<U|\|S)[1-9]\d{0,8}")
@@ -61,6 +62,9 @@ class Encoder:
                 return {"generator": self.encode(value.bit_generator.state, place)}
         if (name := name_of(type(value))) is None:
             raise _refusal(value, place)
+        if isinstance(value, Storable):
+            value = value._for_file()
+            self._loaded_size += value._missing_bytes()
         parts = {
             title: {key: self.encode(item, f"{place}.{key}") for key, item in part.items()}
             for title, part in take_apart(name, value).items()
@@ -136,7 +140,11 @@ class Decoder:
                 return np.random.Generator(bits)
             case "object", {"kind": str(name), "version": int(version)}:
                 parts = (content.get(title, {}) for title in ("parameters", "learned", "extra"))
-                return rebuild(name, version, *map(self._fields, parts))
+                item = rebuild(name, version, *map(self._fields, parts))
+                if isinstance(item, Storable):
+                    self._spend(item._missing_bytes())
+                    item._loaded()
+                return item
         raise ValueError(f"malformed value of the kind {kind!r}")
 
     def _spend(self, size: int) -> None:
