@@ -1,6 +1,7 @@
 """What the transformers of recordings share."""
 
 from contextlib import nullcontext
+from inspect import unwrap
 from typing import Any
 
 from sklearn.utils import Tags
@@ -10,11 +11,14 @@ from .._series import as_curves
 from .._step import NativeTransformer, StatelessTransformer
 
 
-class SeriesTransformer(NativeTransformer):
+class SeriesTransformer(NativeTransformer, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Takes a (recordings, time, sensors) array, or a list of (time, sensors) arrays."""
 
     _blas = nullcontext()
     n_jobs = None
+    # Without scikit-learn's wrapper for frames, which adds a third to a small call.
+    transform = unwrap(NativeTransformer.transform)
+    fit_transform = unwrap(NativeTransformer.fit_transform)
 
     def _checked(self, X: Any, *, reset: bool) -> Curves:
         curves = as_curves(X)
@@ -33,5 +37,7 @@ class SeriesTransformer(NativeTransformer):
         return tags
 
 
-class RecordingWiseTransformer(StatelessTransformer, SeriesTransformer):
+class RecordingWiseTransformer(StatelessTransformer, SeriesTransformer, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Treats each recording by itself."""
+
+    fit_transform = unwrap(StatelessTransformer.fit_transform)
