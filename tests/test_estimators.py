@@ -29,7 +29,17 @@ def output(step, X):
     return getattr(step, next(name for name in methods if hasattr(step, name)))(X)
 
 
-@parametrize_with_checks(STEPS + SEARCHES)
+def unlike_repeats(estimator):
+    """Where a weight of 2 is not a second copy. test_weights.py compares the rest of these fits."""
+    reason = {
+        sf.SVMClassifier: 'as in SVC, gamma="scale" is not weighted and the solver stops at tol',
+        sf.KELMClassifier: "the temperature is fitted with whole rows left out",
+        sf.GRNNRegressor: "the spread is tuned with whole rows left out",
+    }.get(type(estimator))
+    return {"check_sample_weight_equivalence_on_dense_data": reason} if reason else {}
+
+
+@parametrize_with_checks(STEPS + SEARCHES, expected_failed_checks=unlike_repeats)
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
 

@@ -118,7 +118,7 @@ def valid_calls():
     def cross_validate(X, labels, train, test, points):
         slots = [_core.search.Slot([template, template], 0)]
         folds = _core.search.CrossValidation(
-            X, False, Targets(labels).arrays, [(train, test)], slots, "accuracy", 1, []
+            X, False, Targets(labels).arrays, [(train, test)], slots, ["accuracy"], 1, [], [], []
         )
         return _core.search.Trials(folds, []).evaluate(points, 2)
 

@@ -4,7 +4,7 @@
 namespace swarmfit::bindings {
 namespace {
 
-// Calls score(points), which returns each point's scores and its error message.
+// Calls score(points), which returns each point's scores, its other scores and its error message.
 class PythonScorer : public TrialScorer {
  public:
   explicit PythonScorer(py::function score) : score_(std::move(score)) {}
@@ -14,9 +14,10 @@ class PythonScorer : public TrialScorer {
     py::list points;
     for (const Trial& trial : trials) points.append(trial.point);
     const auto results =
-        score_(points).cast<std::vector<std::pair<std::vector<double>, std::string>>>();
+        score_(points)
+            .cast<std::vector<std::tuple<std::vector<double>, std::vector<double>, std::string>>>();
     for (std::size_t i = 0; i < trials.size(); ++i) {
-      std::tie(trials[i].scores, trials[i].error) = results.at(i);
+      std::tie(trials[i].scores, trials[i].other_scores, trials[i].error) = results.at(i);
     }
   }
 
@@ -33,16 +34,20 @@ Knob make_knob(const std::string& setting, Index dimension, const py::list& item
 std::unique_ptr<CrossValidation> make_cross_validation(
     const Input<>& x, bool recordings, const TargetArrays& y,
     const std::vector<std::pair<Input<Index>, Input<Index>>>& splits, std::vector<Slot> slots,
-    const std::string& metric, double loss_weight, std::vector<Index> bit_of_column) {
+    const std::vector<std::string>& metrics, double loss_weight, const Input<>& score_weights,
+    const Input<>& transformer_weights, std::vector<Index> bit_of_column) {
   const Samples samples{view_of(x, "X"), recordings};
   std::vector<FoldRows> folds;
   for (const auto& split : splits) {
     const auto train = span_of(split.first, "a split"), test = span_of(split.second, "a split");
     folds.push_back({{train.begin(), train.end()}, {test.begin(), test.end()}});
   }
-  return std::make_unique<CrossValidation>(samples, to_targets(y, samples.count()),
-                                           std::move(folds), std::move(slots), find_metric(metric),
-                                           loss_weight, std::move(bit_of_column));
+  const Index count = samples.count();
+  Scoring scoring{{}, loss_weight, per_row(score_weights, count, "sample_weight")};
+  for (const std::string& name : metrics) scoring.metrics.push_back(&find_metric(name));
+  return std::make_unique<CrossValidation>(
+      samples, to_targets(y, count), std::move(folds), std::move(slots), std::move(scoring),
+      per_row(transformer_weights, count, "sample_weight"), std::move(bit_of_column));
 }
 
 template <class Field>
@@ -58,10 +63,12 @@ void register_search(py::module_ module) {
   module.def("metric_names", metric_names, "of_classes"_a);
   py::classh<Knob>(module, "Knob").def(py::init(&make_knob), "setting"_a, "dimension"_a, "items"_a);
   py::classh<StepTemplate>(module, "StepTemplate")
-      .def(py::init([](std::string name, const py::dict& settings, std::vector<Knob> knobs) {
-             return StepTemplate{std::move(name), to_settings(settings), std::move(knobs)};
+      .def(py::init([](std::string name, const py::dict& settings, std::vector<Knob> knobs,
+                       bool weighted) {
+             return StepTemplate{std::move(name), to_settings(settings), std::move(knobs),
+                                 weighted};
            }),
-           "name"_a, "settings"_a, "knobs"_a);
+           "name"_a, "settings"_a, "knobs"_a, "weighted"_a = false);
   py::classh<Slot>(module, "Slot")
       .def(py::init<std::vector<StepTemplate>, std::optional<Index>>(), "options"_a, "dimension"_a);
 
@@ -70,7 +77,8 @@ void register_search(py::module_ module) {
       .def(py::init<py::function>(), "score"_a);
   py::classh<CrossValidation, TrialScorer>(module, "CrossValidation")
       .def(py::init(&make_cross_validation), "X"_a, "recordings"_a, "y"_a, "splits"_a, "slots"_a,
-           "metric"_a, "loss_weight"_a, "bit_of_column"_a);
+           "metrics"_a, "loss_weight"_a, "score_weights"_a, "transformer_weights"_a,
+           "bit_of_column"_a);
 
   py::classh<Cap>(module, "Cap")
       .def(py::init<Index, Index, double, double>(), "dimension"_a, "limit"_a, "lowest"_a,
@@ -84,6 +92,8 @@ void register_search(py::module_ module) {
            })
       .def_property_readonly("points", [](const Trials& t) { return column(t, &Trial::point); })
       .def_property_readonly("scores", [](const Trials& t) { return column(t, &Trial::scores); })
+      .def_property_readonly("other_scores",
+                             [](const Trials& t) { return column(t, &Trial::other_scores); })
       .def_property_readonly("values", [](const Trials& t) { return column(t, &Trial::value); })
       .def_property_readonly("errors", [](const Trials& t) { return column(t, &Trial::error); });
 }

@@ -22,15 +22,18 @@ class ClassWeights {
 
   bool learns() const { return balanced_; }
 
+  // Each row's own weight times that of its class. "balanced" counts rows, as scikit-learn's SVC
+  // does.
   std::vector<double> of_rows(const Targets& targets, Index rows) const {
-    std::vector<double> weights(rows, 1.0);
+    std::vector<double> weights = targets.weights;
+    weights.resize(rows, 1.0);
     if (!balanced_ && given_.empty()) return weights;
     require(balanced_ || targets.classes.back() < std::ssize(given_), "class_weight is too short");
     const std::vector<Index> sizes = targets.class_sizes();
     for (Index i = 0; i < rows; ++i) {
       const Index label = targets.labels[i];
-      weights[i] = balanced_ ? static_cast<double>(rows) / (targets.class_count() * sizes[label])
-                             : given_[targets.classes[label]];
+      weights[i] *= balanced_ ? static_cast<double>(rows) / (targets.class_count() * sizes[label])
+                              : given_[targets.classes[label]];
     }
     return weights;
   }

@@ -4,6 +4,7 @@
 
 #include "base/denormals.hpp"
 #include "base/pool.hpp"
+#include "linalg/statistics.hpp"
 #include "models/grnn_sums.hpp"
 #include "simd/rows.hpp"
 
@@ -102,20 +103,23 @@ std::vector<double> GrnnLeaveOneOut::errors(ConstView spreads, Matrix* predictio
   const Index width = responses.width();
   if (predictions) *predictions = Matrix(spreads.rows * n, width);
 
-  std::vector<double> errors(spreads.rows);
+  std::vector<double> errors(spreads.rows), counts = relative_weights(targets_.weights);
+  counts.resize(n, 1.0);
   const auto report = [&](Index s, ConstView means) {
     double sum = 0;
     for (Index i = 0; i < n; ++i) {
       const Index row = order_[i];
-      sum += classifies_ ? squared_error({means[i], means[i] + width}, targets_.labels[row], 0)
-                         : simd::rows().squared_distance(means[i], targets_.numbers[row], width);
+      sum += counts[row] *
+             (classifies_ ? squared_error({means[i], means[i] + width}, targets_.labels[row], 0)
+                          : simd::rows().squared_distance(means[i], targets_.numbers[row], width));
       if (predictions) std::copy_n(means[i], width, (*predictions)[s * n + row]);
     }
     errors[s] = sum / (n * width);
   };
 
   // Sharing needs enough spreads to fill the lanes, and few enough sums a row to stay in cache.
-  const bool together = spreads.cols == 1 && spreads.rows >= 4 && width <= (classifies_ ? 64 : 8);
+  const bool together = spreads.cols == 1 && spreads.rows >= 4 &&
+                        width <= (classifies_ && targets_.weights.empty() ? 64 : 8);
   if (together) {
     Rows::store(x_, order_, {spreads.data, 1}, Rows::Distances::exact, stored);
     predict_together(Rows(stored, x_.cols), responses, spreads, report);

@@ -59,6 +59,21 @@ Array<T> rescaled(ConstView x, std::span<const Index> order, const double* cente
   return rows;
 }
 
+// Each of `values` times its row's weight, and that weight in a last column. The largest is 1.
+template <class T>
+Array<T> with_weights(ConstView values, std::span<const double> weights) {
+  // The nearest row's weight may be the whole divisor, so a float must hold it.
+  constexpr double kLeast = 1e-30;
+  const double largest = std::ranges::max(weights);
+  Array<T> terms(values.rows, values.cols + 1);
+  for (Index i = 0; i < values.rows; ++i) {
+    const double weight = std::max(weights[i] / largest, kLeast);
+    for (Index k = 0; k < values.cols; ++k) terms[i][k] = weight * values[i][k];
+    terms[i][values.cols] = weight;
+  }
+  return terms;
+}
+
 // So far out, all distances round to the same number. Without the query's own norm they differ.
 template <class T>
 void predict_remote(const Support<T>& support, const Responses<T>& responses, const double* x,
@@ -159,17 +174,24 @@ Measure<T> Support<T>::measure(View<const T> queries) const {
 template <class T>
 void Responses<T>::store(const Targets& targets, std::span<const Index> order, bool classifies,
                          State& state) {
-  if (classifies) return state.set_indices("class_sizes", targets.class_sizes());
-  auto [offset, scale] = Ranges(targets.numbers);
+  if (classifies) state.set_indices("class_sizes", targets.class_sizes());
+  if (classifies && targets.weights.empty()) return;
+  const Matrix indicators = classifies ? targets.indicators(0) : Matrix();
+  const ConstView values = classifies ? indicators : targets.numbers;
+  auto [offset, scale] = Ranges(values);
   for (Index k = 0; k < scale.cols; ++k) scale.data[k] = scale_to(scale.data[k], kExtentBits);
-  state.set("targets", rescaled<T>(targets.numbers, order, offset.data, scale.data));
+  state.set("targets",
+            targets.weights.empty()
+                ? rescaled<T>(values, order, offset.data, scale.data)
+                : with_weights<T>(rescaled<double>(values, order, offset.data, scale.data),
+                                  take_values(targets.weights, order)));
   state.set("target_offset", std::move(offset));
   state.set("target_scale", std::move(scale));
 }
 
 template <class T>
 Responses<T>::Responses(const State& state, Index rows, bool classifies) {
-  if (classifies) {
+  if (classifies && !state.entries.contains("targets")) {
     const std::vector<Index> sizes = state.indices("class_sizes", rows + 1);
     require(std::reduce(sizes.begin(), sizes.end()) == rows,
             "the fitted array 'class_sizes' does not add up to the training rows");
@@ -179,10 +201,12 @@ Responses<T>::Responses(const State& state, Index rows, bool classifies) {
     return;
   }
   targets_ = state.get<T>("targets", rows);
-  width_ = targets_.cols;
+  width_ = state.get(classifies ? "class_sizes" : "target_scale", 1).cols;
+  require(targets_.cols == width_ || targets_.cols == width_ + 1,
+          "the fitted array 'targets' has the wrong shape");
   offset_ = state.get("target_offset", 1, width_).data;
   scale_ = state.get("target_scale", 1, width_).data;
-  slots_.assign(rows, width_);
+  slots_.assign(rows, targets_.cols);
 }
 
 template <class T>

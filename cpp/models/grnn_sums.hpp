@@ -50,7 +50,8 @@ struct Support {
   double rate;
 };
 
-// The training targets.
+// The training targets. Rows with weights of their own keep each target, or class indicator, times
+// that weight, and then the weight itself, whose sum is the divisor.
 template <class T>
 class Responses {
  public:
@@ -59,7 +60,7 @@ class Responses {
   Responses(const State& state, Index rows, bool classifies);
 
   Index width() const { return width_; }
-  Index sum_count() const { return width_ + (targets_.cols > 0); }
+  Index sum_count() const { return targets_.cols > 0 ? targets_.cols + 1 : width_; }
   simd::Terms<T> terms(Index first) const;
   // Turns one query's sums, `step` apart, into its prediction. Returns the total weight.
   double finish(const T* sums, Index step, double* out) const;
@@ -73,7 +74,7 @@ class Responses {
   View<const T> targets_;
   const double* offset_ = nullptr;
   const double* scale_ = nullptr;
-  // Each row's class; for numbers, the place of the total weight after the targets' sums.
+  // Each row's class; for numbers, the place of the kernel's total after the targets' sums.
   std::vector<Index> slots_;
 };
 

@@ -28,7 +28,7 @@ class Kelm : public Step {
     const std::vector<Index> order = classifies_ ? calibration_order(n) : index_range(n);
     const Targets targets = given.take(order);
     const Coded coded = code(targets);
-    const double gamma = kernel_.gamma(x);
+    const double gamma = kernel_.gamma(x, given.weights);
     State state;
     kernel_.store_support(take_rows(x, order), gamma, state);
     const auto write_kernel = [&] {
@@ -37,7 +37,7 @@ class Kelm : public Step {
     };
     RidgeSolution solution =
         solve_ridge(system, write_kernel, coded.values, weights_.of_rows(targets, n), c_,
-                    std::span(targets.labels).first(classifies_ ? n : 0));
+                    std::span(targets.labels).first(classifies_ ? n : 0), targets.weights);
     system = {};
 
     if (classifies_) state.set("temperature", solution.temperature);
@@ -71,7 +71,7 @@ class Kelm : public Step {
     const Index n = std::ssize(split.train);
     split.train_targets.require_rows(n, classifies_);
     const Coded coded = code(split.train_targets);
-    const double gamma = kernel_.gamma(split);
+    const double gamma = kernel_.gamma(split, split.train_targets.weights);
     const SharedMatrix base = kernel_.base(split.table);
     Matrix system = make_system(n, coded.values.cols);
     kernel_.gather_upper(gamma, *base, split.train, system);
@@ -117,8 +117,8 @@ class Kelm : public Step {
 
   Coded code(const Targets& targets) const {
     if (classifies_) return {targets.indicators(-1), Matrix::filled(1, targets.class_count(), 0)};
-    Matrix offsets =
-        centers_ ? column_means(targets.numbers) : Matrix::filled(1, targets.numbers.cols, 0);
+    Matrix offsets = centers_ ? column_means(targets.numbers, targets.weights)
+                              : Matrix::filled(1, targets.numbers.cols, 0);
     return {centered(targets.numbers, offsets.data), std::move(offsets)};
   }
 

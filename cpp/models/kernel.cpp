@@ -12,11 +12,13 @@ namespace swarmfit {
 namespace {
 
 // scikit-learn's "scale": the number of features times the variance of all entries.
-double scaled_variance(ConstView x) {
+double scaled_variance(ConstView x, std::span<const double> weights) {
+  const std::vector<double> relative = relative_weights(weights);
+  const auto weight = [&](Index i) { return relative.empty() ? 1 : relative[i]; };
   double sum = 0, squares = 0;
-  for (Index i = 0; i < x.rows; ++i) sum += simd::rows().sum(x[i], x.cols);
+  for (Index i = 0; i < x.rows; ++i) sum += weight(i) * simd::rows().sum(x[i], x.cols);
   for (Index i = 0; i < x.rows; ++i) {
-    squares += simd::rows().squares_about(x[i], x.cols, sum / (x.rows * x.cols));
+    squares += weight(i) * simd::rows().squares_about(x[i], x.cols, sum / (x.rows * x.cols));
   }
   return squares / x.rows;
 }
@@ -29,8 +31,8 @@ double integer_power(double base, Index exponent) {
   return power;
 }
 
-double width_of(ConstView x, bool median) {
-  const double width = median ? median_squared_distance(x) : scaled_variance(x);
+double width_of(ConstView x, bool median, std::span<const double> weights) {
+  const double width = median ? median_squared_distance(x) : scaled_variance(x, weights);
   return width > 0 ? width : 1;
 }
 
@@ -50,15 +52,17 @@ Kernel::Kernel(const Settings& settings, Origin origin)
   }
 }
 
-double Kernel::gamma(ConstView x) const {
-  return learns_gamma() ? gamma_ / width_of(x, rule_ == Rule::median) : gamma_;
+double Kernel::gamma(ConstView x, std::span<const double> weights) const {
+  return learns_gamma() ? gamma_ / width_of(x, rule_ == Rule::median, weights) : gamma_;
 }
 
-double Kernel::gamma(const Split& split) const {
+double Kernel::gamma(const Split& split, std::span<const double> weights) const {
   if (!learns_gamma()) return gamma_;
   const bool median = rule_ == Rule::median;
-  const auto width = split.table.derived(split.name + (median ? " median" : " variance"), [&] {
-    return Matrix::filled(1, 1, width_of(take_rows(*split.table.values(), split.train), median));
+  const char* measure = median ? " median" : weights.empty() ? " variance" : " weighted variance";
+  const auto width = split.table.derived(split.name + measure, [&] {
+    return Matrix::filled(1, 1,
+                          width_of(take_rows(*split.table.values(), split.train), median, weights));
   });
   return gamma_ / width->data[0];
 }

@@ -28,9 +28,9 @@ class Kernel {
   bool is_linear() const { return kind_ == Kind::linear; }
   bool uses_distances() const { return uses_distances_; }
   bool learns_gamma() const { return kind_ != Kind::linear && rule_ != Rule::given; }
-  // The gamma to use with these training rows.
-  double gamma(ConstView x) const;
-  double gamma(const Split& split) const;
+  // The gamma to use with these training rows. Only the rule "scale" heeds weights.
+  double gamma(ConstView x, std::span<const double> weights = {}) const;
+  double gamma(const Split& split, std::span<const double> weights = {}) const;
   double given_gamma() const { return gamma_; }
 
   // Writes the upper triangle of the base between the rows that store_support() stored.

@@ -14,7 +14,7 @@ namespace {
 Index calibration_size(Index rows) { return std::min(rows, std::max<Index>(256, rows / 4)); }
 
 double leave_one_out_temperature(ConstView system, ConstView coefficients, ConstView targets,
-                                 std::span<const Index> labels) {
+                                 std::span<const Index> labels, std::span<const double> weights) {
   const Index count = calibration_size(system.rows), first = system.rows - count;
   const std::vector<double> inverse = inverse_diagonal_tail(system, count);
   const Matrix outputs = Matrix::copy_of(targets.row_range(first, count));
@@ -22,7 +22,8 @@ double leave_one_out_temperature(ConstView system, ConstView coefficients, Const
     for (Index k = 0; k < outputs.cols; ++k)
       outputs[i][k] -= coefficients[k][first + i] / inverse[i];
   }
-  return fit_temperature(outputs, labels.last(count));
+  return fit_temperature(outputs, labels.last(count),
+                         weights.empty() ? weights : weights.last(count));
 }
 
 }  // namespace
@@ -43,7 +44,7 @@ double add_ridge(MatrixView system, std::span<const double> weights, double c) {
 
 RidgeSolution solve_ridge(MatrixView system, const std::function<void()>& write_kernel,
                           ConstView targets, std::span<const double> weights, double c,
-                          std::span<const Index> labels) {
+                          std::span<const Index> labels, std::span<const double> label_weights) {
   for (int attempt = 0;; ++attempt) {
     write_kernel();
     double trace = 0;
@@ -61,7 +62,7 @@ RidgeSolution solve_ridge(MatrixView system, const std::function<void()>& write_
   RidgeSolution solution{back_substitute(system), c};
   if (!labels.empty()) {
     solution.temperature =
-        leave_one_out_temperature(system, solution.coefficients, targets, labels);
+        leave_one_out_temperature(system, solution.coefficients, targets, labels, label_weights);
   }
   return solution;
 }

@@ -26,6 +26,7 @@ double add_ridge(MatrixView system, std::span<const double> weights, double c);
 // `write_kernel` fills the upper triangle of `system`. With `labels`, a temperature is fitted.
 RidgeSolution solve_ridge(MatrixView system, const std::function<void()>& write_kernel,
                           ConstView targets, std::span<const double> weights, double c,
-                          std::span<const Index> labels);
+                          std::span<const Index> labels,
+                          std::span<const double> label_weights = {});
 
 }  // namespace swarmfit

@@ -22,7 +22,8 @@ void for_each_pair(Index classes, const Visit& visit) {
 // The scale of a sigmoid through the origin, from 5-fold decisions. With no offset and a positive
 // scale it cannot contradict the SVM, as Platt's two-parameter fit does on few rows.
 double pair_temperature(KernelRows& kernel, std::span<const double> signs,
-                        std::span<const double> costs, const SvmSolution& whole, SmoLimits limits) {
+                        std::span<const double> costs, std::span<const double> weights,
+                        const SvmSolution& whole, SmoLimits limits) {
   const Index n = kernel.size(), first_class = std::ranges::count(signs, 1.0);
   const Index folds = std::min<Index>({5, first_class, n - first_class});
   // Calibration needs the decisions to two digits only.
@@ -39,7 +40,7 @@ double pair_temperature(KernelRows& kernel, std::span<const double> signs,
       labels[i] = signs[i] < 0;
     }
   }
-  return fit_temperature(scores, labels);
+  return fit_temperature(scores, labels, weights);
 }
 
 }  // namespace
@@ -85,7 +86,8 @@ PairMachines train_pairs(const Targets& targets, std::span<const double> costs,
     if (start && solution.steps == 0) {
       temperature = start->temperatures[pair];
     } else if (calibrate) {
-      temperature = pair_temperature(kernel, signs, pair_costs, solution, limits);
+      temperature = pair_temperature(kernel, signs, pair_costs, take_values(targets.weights, rows),
+                                     solution, limits);
     }
     keep(solution.coefficients(), solution.bias, solution.steps, temperature);
   };

@@ -18,8 +18,11 @@ void to_shortfalls(MatrixView scores) {
 
 }  // namespace
 
-double fit_temperature(ConstView scores, std::span<const Index> labels) {
+double fit_temperature(ConstView scores, std::span<const Index> labels,
+                       std::span<const double> row_weights) {
   const Index rows = scores.rows, classes = scores.cols;
+  std::vector<double> counts = relative_weights(row_weights);
+  counts.resize(rows, 1.0);
   Matrix shortfalls = Matrix::copy_of(scores);
   to_shortfalls(shortfalls);
   // Platt's smoothing: n rows without an error do not prove certainty.
@@ -28,7 +31,7 @@ double fit_temperature(ConstView scores, std::span<const Index> labels) {
   for (Index i = 0; i < rows; ++i) {
     const double own = shortfalls[i][labels[i]];
     const double others = simd::rows().sum(shortfalls[i], classes) - own;
-    observed += (1 - doubt) * own + doubt * others / (classes - 1);
+    observed += counts[i] * ((1 - doubt) * own + doubt * others / (classes - 1));
   }
   // Classes down and rows across, so that the lanes are full for two classes too.
   const Matrix gaps = transposed(shortfalls), sums(3, rows), weights(1, rows);
@@ -49,8 +52,8 @@ double fit_temperature(ConstView scores, std::span<const Index> labels) {
     double expected = 0, variance = 0;
     for (Index i = 0; i < rows; ++i) {
       const double mean = sums[1][i] / sums[0][i];
-      expected += mean;
-      variance += sums[2][i] / sums[0][i] - mean * mean;
+      expected += counts[i] * mean;
+      variance += counts[i] * (sums[2][i] / sums[0][i] - mean * mean);
     }
     (expected < observed ? cold : hot) = guess;
     // Newton's step on both logarithms, or halving where that leaves the bracket.

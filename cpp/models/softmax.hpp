@@ -9,7 +9,8 @@
 namespace swarmfit {
 
 // The temperature under which held-out `scores` explain `labels` best.
-double fit_temperature(ConstView scores, std::span<const Index> labels);
+double fit_temperature(ConstView scores, std::span<const Index> labels,
+                       std::span<const double> row_weights = {});
 
 // Turns each row of scores into probabilities, whose first largest is the scores' first largest.
 void softmax(MatrixView scores, double temperature);

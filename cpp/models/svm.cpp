@@ -45,6 +45,7 @@ class Svm : public Step {
 
   State fit(ConstView x, const Targets& targets) const override {
     targets.require_rows(x.rows, true);
+    // Without the weights, as in scikit-learn's SVC.
     const double gamma = kernel_.gamma(x);
     PairMachines machines = train(x, targets, gamma);
     SupportVectors support(machines.coefficients, targets);

@@ -18,7 +18,7 @@ std::vector<Link> build_chain(std::span<const Slot> slots, const std::vector<dou
       settings.set(knob.setting, knob.items.empty() ? value : knob.items.at(value));
     }
     chain.push_back({make_step(chosen.name, settings), chosen.name + settings.key(),
-                     std::exchange(varies, false)});
+                     std::exchange(varies, false), chosen.weighted});
     const SeriesStep* series = as_series_step(*chain.back().step);
     require(!series || recordings, "the step ", chosen.name, " takes recordings, but gets a table");
     require(series || !recordings, "the step ", chosen.name,

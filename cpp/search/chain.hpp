@@ -21,6 +21,8 @@ struct StepTemplate {
   std::string name;
   Settings settings;
   std::vector<Knob> knobs;
+  // Whether a transformer is fitted with the rows' weights.
+  bool weighted = false;
 };
 
 // One place in the chain, with the dimension that chooses what fills it, if any does.
@@ -35,6 +37,7 @@ struct Link {
   std::string key;
   // Whether other candidates may have another step or other settings here.
   bool varies;
+  bool weighted;
 };
 
 // The last link is the model. `recordings` says whether the first gets those, or a table.

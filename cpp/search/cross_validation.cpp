@@ -124,20 +124,25 @@ void note_failure(std::string& error, const Work& work) {
 Index Samples::count() const { return recordings ? unpack(*this).size() : rows; }
 
 CrossValidation::CrossValidation(Samples x, Targets targets, std::vector<FoldRows> folds,
-                                 std::vector<Slot> slots, const Metric& metric, double loss_weight,
+                                 std::vector<Slot> slots, Scoring scoring,
+                                 std::vector<double> transformer_weights,
                                  std::vector<Index> bit_of_column)
     : cache_(cache_capacity(x, std::ssize(folds))),
       data_(cache_, std::make_shared<const Matrix>(Matrix::copy_of(x))),
       recordings_(x.recordings),
       slots_(std::move(slots)),
-      metric_(metric),
-      loss_weight_(loss_weight),
+      scoring_(std::move(scoring)),
       bit_of_column_(std::move(bit_of_column)) {
   require(bit_of_column_.empty() || std::ssize(bit_of_column_) == x.cols,
           "each column needs a bit");
   require_finite(x, "X");
+  require(!scoring_.metrics.empty(), "there is no scorer");
+  const bool classifies = scoring_.metrics[0]->of_classes;
+  for (const Metric* metric : scoring_.metrics) {
+    require(classifies == (metric->of_classes != nullptr), "the scorers mix classes and numbers");
+  }
   const Index count = x.count();
-  targets.require_rows(count, metric.of_classes);
+  targets.require_rows(count, classifies);
   require(!folds.empty(), "cv gave no splits");
   for (const FoldRows& fold : folds) {
     for (const auto* rows : {&fold.train, &fold.test}) {
@@ -149,19 +154,55 @@ CrossValidation::CrossValidation(Samples x, Targets targets, std::vector<FoldRow
   }
   partition_ = find_partition(folds, targets, count);
   for (FoldRows& rows : folds) {
-    const Index train_size = std::ssize(rows.train), test_size = std::ssize(rows.test);
-    Targets train = targets.take(rows.train), test = targets.take(rows.test);
-    if (metric.of_classes && train.class_count() < targets.class_count()) partition_.reset();
-    std::vector<Index> columns;
-    for (Index& label : test.labels) {
-      label = test.classes[label];
-      const auto found = std::ranges::find(train.classes, label);
-      columns.push_back(found == train.classes.end() ? -1 : found - train.classes.begin());
-    }
-    folds_.push_back({std::move(rows), "fold " + std::to_string(folds_.size()), std::move(train),
-                      index_range(train_size), index_range(test_size, train_size),
-                      std::move(test.labels), std::move(columns), std::move(test.numbers)});
+    const Fold& fold =
+        folds_.emplace_back(make_fold(std::move(rows), targets, transformer_weights));
+    const Training& model = fold.model();
+    const bool lacks_class = classifies && model.targets.class_count() < targets.class_count();
+    if (lacks_class || model.rows.size() < fold.plain.rows.size()) partition_.reset();
   }
+}
+
+CrossValidation::Training CrossValidation::Training::with_weights(
+    const std::vector<double>& weights, const char* suffix, bool keep_zeros) const {
+  const std::vector<double> own = take_values(weights, rows);
+  require(std::ranges::max(own) > 0, "sample_weight is zero for every training row of ", name);
+  std::vector<Index> kept = fitted_rows;
+  std::erase_if(kept, [&](Index i) { return !keep_zeros && own[i] == 0; });
+  Training weighted{name + suffix, take_values(rows, kept), kept, targets.take(kept)};
+  weighted.targets.weights = take_values(own, kept);
+  return weighted;
+}
+
+CrossValidation::Fold CrossValidation::make_fold(
+    FoldRows rows, const Targets& targets, const std::vector<double>& transformer_weights) const {
+  const Index train_size = std::ssize(rows.train), test_size = std::ssize(rows.test);
+  Fold fold;
+  fold.plain = {"fold " + std::to_string(folds_.size()), rows.train, index_range(train_size),
+                targets.take(rows.train)};
+  fold.plain.targets.weights.clear();
+  // A transformer must also transform the rows that count for nothing.
+  if (!transformer_weights.empty()) {
+    fold.of_transformers = fold.plain.with_weights(transformer_weights, " weighted", true);
+  }
+  if (!targets.weights.empty()) {
+    fold.of_model = fold.plain.with_weights(targets.weights, " of the model", false);
+  }
+
+  Targets test = targets.take(rows.test);
+  const std::vector<Index>& known = fold.model().targets.classes;
+  fold.test_classes = take_values(test.classes, test.labels);
+  for (const Index label : fold.test_classes) {
+    const auto found = std::ranges::find(known, label);
+    fold.test_columns.push_back(found == known.end() ? -1 : found - known.begin());
+  }
+  fold.test_numbers = std::move(test.numbers);
+  fold.test_weights = take_values(scoring_.weights, rows.test);
+  fold.test_weights.resize(test_size, 1.0);
+  require(std::ranges::max(fold.test_weights) > 0, "sample_weight is zero for every test row of ",
+          fold.plain.name);
+  fold.fitted_test = index_range(test_size, train_size);
+  fold.test = std::move(rows.test);
+  return fold;
 }
 
 void CrossValidation::score(std::span<Trial> trials) {
@@ -201,8 +242,10 @@ void CrossValidation::score(std::span<Trial> trials) {
   });
 
   for (Index t = 0; t < std::ssize(trials); ++t) {
-    for (const Outcome& outcome : outcomes_of(t)) {
+    for (Outcome& outcome : outcomes_of(t)) {
       trials[t].scores.push_back(outcome.score);
+      outcome.other_scores.resize(scoring_.metrics.size() - 1, NAN);
+      std::ranges::copy(outcome.other_scores, std::back_inserter(trials[t].other_scores));
       trials[t].penalty += outcome.penalty / fold_count;
       if (trials[t].error.empty()) trials[t].error = outcome.error;
     }
@@ -248,22 +291,22 @@ Matrix CrossValidation::predict_fold(const Table& start, std::span<const Link> c
   // Each table's recipe refers to the one before, so none may move.
   std::vector<Table> tables;
   tables.reserve(chain.size());
-  const auto last_split = [&] {
+  const auto last_split = [&](const Training& train) {
     if (tables.empty()) {
-      return Split{start, fold.name, fold.train, fold.test, fold.train_targets, std::ssize(folds_)};
+      return Split{start, train.name, train.rows, fold.test, train.targets, std::ssize(folds_)};
     }
-    return Split{tables.back(),    fold.name,          fold.fitted_train,
-                 fold.fitted_test, fold.train_targets, 1};
+    return Split{tables.back(), train.name, train.fitted_rows, fold.fitted_test, train.targets, 1};
   };
   for (std::size_t k = 0; k + 1 < chain.size(); ++k) {
     const Step& step = *chain[k].step;
-    const Split split = last_split();
+    const Split split =
+        last_split(chain[k].weighted && fold.of_transformers ? *fold.of_transformers : fold.plain);
     const bool reused = chain[k + 1].varies && !step.caches_transform();
     tables.push_back(split.table.using_scratch(scratch).derive(
-        chain[k].key + fold.name, [&step, split] { return step.transform_split(split); },
+        chain[k].key + split.name, [&step, split] { return step.transform_split(split); },
         reused ? Table::Life::search : Table::Life::candidate));
   }
-  return chain.back().step->predict_split(last_split());
+  return chain.back().step->predict_split(last_split(fold.model()));
 }
 
 void CrossValidation::judge_all_folds(const Step& model, ConstView outputs,
@@ -276,19 +319,29 @@ void CrossValidation::judge_all_folds(const Step& model, ConstView outputs,
 
 CrossValidation::Outcome CrossValidation::judge(const Step& model, const Fold& fold,
                                                 ConstView outputs) const {
-  const std::vector<Index>& classes = fold.train_targets.classes;
-  require(outputs.cols == (metric_.of_classes ? std::ssize(classes) : fold.test_numbers.cols),
-          "the last step does not predict what '", metric_.name, "' scores");
-  if (metric_.of_numbers) return {metric_.of_numbers(fold.test_numbers, outputs), 0, {}};
-
-  std::vector<Index> predicted(outputs.rows);
+  const std::vector<Index>& classes = fold.model().targets.classes;
+  const Metric& first = *scoring_.metrics[0];
+  require(outputs.cols == (first.of_classes ? std::ssize(classes) : fold.test_numbers.cols),
+          "the last step does not predict what '", first.name, "' scores");
+  const std::vector<double>& weights = fold.test_weights;
+  std::vector<Index> predicted(first.of_classes ? outputs.rows : 0);
+  const double total = std::reduce(weights.begin(), weights.end());
   double loss = 0;
-  for (Index i = 0; i < outputs.rows; ++i) {
+  for (Index i = 0; i < std::ssize(predicted); ++i) {
     predicted[i] = classes[argmax(outputs[i], outputs.cols)];
-    loss += model.class_loss({outputs[i], classes.size()}, fold.test_columns[i]) / outputs.rows;
+    loss +=
+        weights[i] * model.class_loss({outputs[i], classes.size()}, fold.test_columns[i]) / total;
   }
   if (!std::isfinite(loss)) return {};
-  return {metric_.of_classes(fold.test_classes, predicted), loss_weight_ * loss / (1 + loss), {}};
+  const auto score = [&](const Metric& metric) {
+    return metric.of_classes ? metric.of_classes(fold.test_classes, predicted, weights)
+                             : metric.of_numbers(fold.test_numbers, outputs, weights);
+  };
+  Outcome outcome{score(first), scoring_.loss_weight * loss / (1 + loss), {}};
+  for (const Metric* other : std::span(scoring_.metrics).subspan(1)) {
+    outcome.other_scores.push_back(score(*other));
+  }
+  return outcome;
 }
 
 }  // namespace swarmfit

@@ -21,30 +21,56 @@ struct Samples : ConstView {
   Index count() const;
 };
 
+struct Scoring {
+  // All of classes, or all of numbers. The first one steers the search.
+  std::vector<const Metric*> metrics;
+  double loss_weight;
+  // One a row, or none.
+  std::vector<double> weights;
+};
+
 class CrossValidation : public TrialScorer {
  public:
+  // The weights of `targets` are the model's.
   // With `bit_of_column`, a point is a mask, and a candidate sees the columns whose bit is set.
   CrossValidation(Samples x, Targets targets, std::vector<FoldRows> folds, std::vector<Slot> slots,
-                  const Metric& metric, double loss_weight, std::vector<Index> bit_of_column = {});
+                  Scoring scoring, std::vector<double> transformer_weights,
+                  std::vector<Index> bit_of_column = {});
 
   void score(std::span<Trial> trials) override;
 
  private:
-  struct Fold : FoldRows {
+  // What a step learns from in one fold. The fitted rows are the same rows, in a table that a
+  // learning step made for this fold.
+  struct Training {
     std::string name;
-    Targets train_targets;
-    // Where the rows are in a table that a learning step made for this fold.
-    std::vector<Index> fitted_train, fitted_test;
+    std::vector<Index> rows, fitted_rows;
+    Targets targets;
+
+    Training with_weights(const std::vector<double>& weights, const char* suffix,
+                          bool keep_zeros) const;
+  };
+  struct Fold {
+    Training plain;
+    std::vector<Index> test, fitted_test;
+    // Present where there are weights.
+    std::optional<Training> of_transformers, of_model;
     // Each test row's class, and its column in the outputs or -1.
     std::vector<Index> test_classes, test_columns;
     Matrix test_numbers;
+    std::vector<double> test_weights;
+
+    const Training& model() const { return of_model ? *of_model : plain; }
   };
   struct Outcome {
     double score = NAN;
     double penalty = 0;
     std::string error;
+    std::vector<double> other_scores = {};
   };
 
+  Fold make_fold(FoldRows rows, const Targets& targets,
+                 const std::vector<double>& transformer_weights) const;
   std::vector<Link> links_of(const std::vector<double>& point);
   Matrix predict_fold(const Table& start, std::span<const Link> chain, const Fold& fold) const;
   std::vector<Index> columns_of(const std::vector<double>& point) const;
@@ -59,8 +85,7 @@ class CrossValidation : public TrialScorer {
   std::vector<Fold> folds_;
   std::optional<Partition> partition_;
   std::vector<Slot> slots_;
-  const Metric& metric_;
-  double loss_weight_;
+  Scoring scoring_;
   std::vector<Index> bit_of_column_;
   // The columns that most recent candidates have, and what a model derives from them.
   std::vector<Index> reference_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "base/error.hpp"
 #include "linalg/statistics.hpp"
@@ -10,9 +11,12 @@ namespace swarmfit {
 namespace {
 
 using Labels = std::span<const Index>;
+using Weights = std::span<const double>;
 
 struct ClassCounts {
   double hits = 0, actual = 0, predicted = 0;
+  // Among the rows, whatever their weights.
+  bool seen = false;
 };
 
 double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
@@ -21,17 +25,18 @@ double recall(ClassCounts c) { return ratio(c.hits, c.actual); }
 double f1(ClassCounts c) { return ratio(2 * c.hits, c.actual + c.predicted); }
 
 double if_actual(ClassCounts c) { return c.actual > 0; }
-double if_seen(ClassCounts c) { return c.actual + c.predicted > 0; }
+double if_seen(ClassCounts c) { return c.seen; }
 double by_size(ClassCounts c) { return c.actual; }
 
 template <double (*Score)(ClassCounts), double (*Weight)(ClassCounts)>
-double class_average(Labels truth, Labels predicted) {
+double class_average(Labels truth, Labels predicted, Weights row_weights) {
   std::vector<ClassCounts> counts(1 +
                                   std::max(std::ranges::max(truth), std::ranges::max(predicted)));
   for (std::size_t i = 0; i < truth.size(); ++i) {
-    counts[truth[i]].hits += truth[i] == predicted[i];
-    ++counts[truth[i]].actual;
-    ++counts[predicted[i]].predicted;
+    counts[truth[i]].hits += row_weights[i] * (truth[i] == predicted[i]);
+    counts[truth[i]].actual += row_weights[i];
+    counts[predicted[i]].predicted += row_weights[i];
+    counts[truth[i]].seen = counts[predicted[i]].seen = true;
   }
   double total = 0, weights = 0;
   for (const ClassCounts& c : counts) {
@@ -41,10 +46,13 @@ double class_average(Labels truth, Labels predicted) {
   return total / weights;
 }
 
-double accuracy(Labels truth, Labels predicted) {
-  double hits = 0;
-  for (std::size_t i = 0; i < truth.size(); ++i) hits += truth[i] == predicted[i];
-  return hits / truth.size();
+double accuracy(Labels truth, Labels predicted, Weights weights) {
+  double hits = 0, total = 0;
+  for (std::size_t i = 0; i < truth.size(); ++i) {
+    hits += weights[i] * (truth[i] == predicted[i]);
+    total += weights[i];
+  }
+  return hits / total;
 }
 
 struct Errors {
@@ -57,26 +65,28 @@ double neg_mae(Errors e) { return -e.absolute; }
 double explained(Errors e) { return e.variance > 0 ? 1 - e.squared / e.variance : e.squared == 0; }
 
 template <double (*Score)(Errors)>
-double target_average(ConstView truth, ConstView predicted) {
-  const Matrix means = column_means(truth);
+double target_average(ConstView truth, ConstView predicted, Weights weights) {
+  const Matrix means = column_means(truth, weights);
+  const double whole = std::reduce(weights.begin(), weights.end());
   double total = 0;
   for (Index c = 0; c < truth.cols; ++c) {
     Errors errors;
     for (Index i = 0; i < truth.rows; ++i) {
       const double error = predicted[i][c] - truth[i][c], offset = truth[i][c] - means.data[c];
-      errors.squared += error * error / truth.rows;
-      errors.absolute += std::abs(error) / truth.rows;
-      errors.variance += offset * offset / truth.rows;
+      const double share = weights[i] / whole;
+      errors.squared += error * error * share;
+      errors.absolute += std::abs(error) * share;
+      errors.variance += offset * offset * share;
     }
     total += Score(errors);
   }
   return total / truth.cols;
 }
 
-double r2(ConstView truth, ConstView predicted) {
+double r2(ConstView truth, ConstView predicted, Weights weights) {
   require(truth.rows > 1, "r2 is undefined on a test fold of one row: use ",
           "scoring='neg_mean_squared_error'");
-  return target_average<explained>(truth, predicted);
+  return target_average<explained>(truth, predicted, weights);
 }
 
 constexpr Metric kMetrics[] = {

@@ -11,9 +11,10 @@ namespace swarmfit {
 
 struct Metric {
   const char* name;
-  // Exactly one of the two is set.
-  double (*of_classes)(std::span<const Index> truth, std::span<const Index> predicted);
-  double (*of_numbers)(ConstView truth, ConstView predicted);
+  // Exactly one of the two is set. There is a weight for each row, and not all are 0.
+  double (*of_classes)(std::span<const Index> truth, std::span<const Index> predicted,
+                       std::span<const double> weights);
+  double (*of_numbers)(ConstView truth, ConstView predicted, std::span<const double> weights);
 };
 
 const Metric& find_metric(const std::string& name);

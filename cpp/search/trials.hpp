@@ -15,6 +15,8 @@ struct Trial {
   std::vector<double> point;
   // One a fold; NaN where the fit failed.
   std::vector<double> scores = {};
+  // Those of further scorers, which steer nothing: fold after fold, one a scorer.
+  std::vector<double> other_scores = {};
   // Taken off the mean score when candidates are compared.
   double penalty = 0;
   // Why a fold failed, unless the cause was numerical.

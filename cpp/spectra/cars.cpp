@@ -48,17 +48,37 @@ Matrix aligned_columns(ConstView x, std::span<const Index> columns) {
   return taken;
 }
 
-// RMSECV on folds that deal out the rows in the order of their targets.
+// Each row's fold. The groups are dealt out whole, in the order of their mean keys; if there is
+// none, or only one, the rows are.
+std::vector<Index> deal_folds(const std::vector<double>& keys, std::span<const Index> groups,
+                              Index fold_count) {
+  const Index n = std::ssize(keys);
+  std::vector<Index> unit_of(n);
+  Index units = std::ssize(rank_values(groups, unit_of.data()));
+  if (units < 2) unit_of = index_range(units = n);
+  std::vector<double> totals(units), sizes(units);
+  for (Index i = 0; i < n; ++i) {
+    totals[unit_of[i]] += keys[i];
+    ++sizes[unit_of[i]];
+  }
+  std::vector<Index> order = index_range(units), fold_of(units);
+  std::ranges::stable_sort(order, {}, [&](Index unit) { return totals[unit] / sizes[unit]; });
+  for (Index k = 0; k < units; ++k) fold_of[order[k]] = k % fold_count;
+  return take_values(fold_of, unit_of);
+}
+
+// RMSECV on folds that each span the range of the targets.
 class SubsetScorer {
  public:
-  SubsetScorer(ConstView y, const std::vector<double>& sort_keys, Index fold_count) {
+  SubsetScorer(ConstView y, const std::vector<double>& sort_keys, std::span<const Index> groups,
+               Index fold_count) {
+    const std::vector<Index> fold_of = deal_folds(sort_keys, groups, fold_count);
     std::vector<Index> order = index_range(y.rows);
     std::ranges::stable_sort(order, {}, [&](Index i) { return sort_keys[i]; });
-    folds_.resize(fold_count);
-    for (Index k = 0; k < fold_count; ++k) {
+    folds_.resize(std::ranges::max(fold_of) + 1);
+    for (Index k = 0; k < std::ssize(folds_); ++k) {
       Fold& fold = folds_[k];
-      for (Index i = 0; i < y.rows; ++i)
-        (i % fold_count == k ? fold.test : fold.train).push_back(order[i]);
+      for (const Index row : order) (fold_of[row] == k ? fold.test : fold.train).push_back(row);
       fold.train_y = take_rows(y, fold.train);
       fold.test_y = transposed(take_rows(y, fold.test));
     }
@@ -116,7 +136,7 @@ class Cars : public Step {
 
     std::vector<double> sort_keys(x.rows);
     for (Index i = 0; i < x.rows; ++i) sort_keys[i] = kind_.classes() ? targets.labels[i] : y[i][0];
-    const SubsetScorer scorer(y, sort_keys, std::min(folds_, x.rows));
+    const SubsetScorer scorer(y, sort_keys, targets.groups, folds_);
     Matrix path(1, runs_);
     parallel_for(runs_, [&](Index run) {
       const Matrix subset = aligned_columns(rows, survivors(survived, run));

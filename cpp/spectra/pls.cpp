@@ -62,13 +62,14 @@ class Pls : public ProjectingStep, public PredictsFromColumns {
   State fit(ConstView x, const Targets& targets) const override {
     const Matrix y = kind_.columns(targets, x.rows);
     Matrix mean = pls_center(x);
-    PlsFit fit =
-        fit_pls({x, mean.data, pls_noise_floor(x, mean.data)}, index_range(x.rows), y, components_);
+    const std::vector<double> weights = relative_weights(targets.weights);
+    PlsFit fit = fit_pls({x, mean.data, pls_noise_floor(x, mean.data)}, index_range(x.rows), y,
+                         components_, weights);
     add_to_rows(mean, fit.mean.data);
     State state;
     state.set("x_mean", std::move(mean));
     state.set("coef", pls_coefficients(fit));
-    state.set("score_squares", squared_norms(fit.scores));
+    state.set("score_squares", score_squares(fit.scores, weights));
     state.set("n_samples", x.rows);
     state.set("y_mean", std::move(fit.y_mean));
     state.set("weights", std::move(fit.weights));
@@ -114,11 +115,16 @@ class Pls : public ProjectingStep, public PredictsFromColumns {
   Matrix predict_split(const Split& split) const override {
     const Matrix scores = transform_split(split);
     const Index n = std::ssize(split.train);
-    const Matrix y = kind_.columns(split.train_targets, n), y_mean = column_means(y);
-    const Matrix train = transposed(scores.row_range(0, n)), squares = squared_norms(train);
+    const std::vector<double> weights = relative_weights(split.train_targets.weights);
+    const Matrix y = kind_.columns(split.train_targets, n), y_mean = column_means(y, weights);
+    subtract_from_rows(y, y_mean.data, y);
+    for (Index i = 0; i < std::ssize(weights); ++i)
+      simd::rows().shift_scale(y[i], y.cols, 0, weights[i], y[i]);
+    const Matrix train = transposed(scores.row_range(0, n)),
+                 squares = score_squares(train, weights);
     // The scores are orthogonal, so each is regressed on by itself.
     Matrix loadings(train.rows, y.cols), out(scores.rows - n, y.cols);
-    simd::product().multiply({loadings, train, centered(y, y_mean.data)});
+    simd::product().multiply({loadings, train, y});
     for (Index a = 0; a < train.rows; ++a) {
       const double scale = squares.data[a] > 0 ? 1 / squares.data[a] : 0;
       simd::rows().shift_scale(loadings[a], y.cols, 0, scale, loadings[a]);
@@ -160,7 +166,8 @@ class Pls : public ProjectingStep, public PredictsFromColumns {
       Matrix y = kind_.columns(split.train_targets, n);
       // The second of two indicator columns only mirrors the first.
       if (kind_.classes() && y.cols == 2) y.cols = 1;
-      const PlsFit fit = fit_pls(data, split.train, y, searched_components_);
+      const PlsFit fit = fit_pls(data, split.train, y, searched_components_,
+                                 relative_weights(split.train_targets.weights));
       Matrix scores(n + std::ssize(split.test), fit.scores.rows);
       const Matrix tested = pls_scores(fit, data, split.test);
       simd::gather().doubles(fit.scores.data, 1, n, scores.row_range(0, n));

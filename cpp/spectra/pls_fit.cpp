@@ -44,17 +44,27 @@ void sum_over_rows(Index rows, MatrixView out, bool backwards, const Add& add) {
 
 // Y'X for centred Y, and below it the mean of X.
 Matrix cross_products(const PlsData& data, std::span<const Index> train, ConstView y,
-                      const double* y_mean) {
+                      const double* y_mean, std::span<const double> row_weights, Index counted) {
   Matrix sums = Matrix::padded(y.cols + 1, data.rows.cols);
   sum_over_rows(y.rows, sums, false, [&](Index first, Index count, MatrixView part) {
     Matrix weights(count, y.cols + 1);
     for (Index i = 0; i < count; ++i) {
-      for (Index c = 0; c < y.cols; ++c) weights[i][c] = y[first + i][c] - y_mean[c];
-      weights[i][y.cols] = 1.0 / y.rows;
+      const double own = row_weights.empty() ? 1 : row_weights[first + i];
+      for (Index c = 0; c < y.cols; ++c) weights[i][c] = own * (y[first + i][c] - y_mean[c]);
+      weights[i][y.cols] = own / counted;
     }
     add_weighted_sums(data.listed(train.subspan(first, count)), weights, part);
   });
   return sums;
+}
+
+// Writes the rows' scores along `rotation`, and adds X' times the weighted scores to `sums`.
+void project_and_back(const simd::ListedRows& rows, ConstView rotation, const double* row_weights,
+                      double* scores, MatrixView sums) {
+  simd::projection().project(rows, rotation, {scores, 1, rows.count});
+  const Matrix weighted(rows.count, 1);
+  for (Index i = 0; i < rows.count; ++i) weighted.data[i] = row_weights[i] * scores[i];
+  add_weighted_sums(rows, weighted, sums);
 }
 
 }  // namespace
@@ -76,11 +86,14 @@ double pls_noise_floor(ConstView rows, const double* center, double spread) {
   return 1e-22 * spread + 1e-30 * rows.rows * simd::rows().squares_about(center, rows.cols, 0);
 }
 
-PlsFit fit_pls(const PlsData& data, std::span<const Index> train, ConstView y, Index components) {
+PlsFit fit_pls(const PlsData& data, std::span<const Index> train, ConstView y, Index components,
+               std::span<const double> row_weights) {
   const auto& rows = simd::rows();
   const auto& product = simd::product();
   const Index n = y.rows, width = data.rows.cols;
-  components = std::max<Index>(1, std::min({components, n - 1, width}));
+  const bool weighted = !row_weights.empty();
+  const Index counted = n - std::ranges::count(row_weights, 0.0);
+  components = std::max<Index>(1, std::min({components, counted - 1, width}));
 
   PlsFit fit{Matrix(components, width),
              Matrix::padded(components, width),
@@ -88,8 +101,8 @@ PlsFit fit_pls(const PlsData& data, std::span<const Index> train, ConstView y, I
              Matrix(components, y.cols),
              Matrix(components, n),
              Matrix(1, width),
-             column_means(y)};
-  const Matrix sums = cross_products(data, train, y, fit.y_mean.data);
+             column_means(y, row_weights)};
+  const Matrix sums = cross_products(data, train, y, fit.y_mean.data, row_weights, counted);
   const MatrixView cross = sums.row_range(0, y.cols);
   copy(sums.row_range(y.cols, 1), fit.mean);
 
@@ -113,12 +126,17 @@ PlsFit fit_pls(const PlsData& data, std::span<const Index> train, ConstView y, I
     product.multiply({rotation, overlaps, fit.rotations.row_range(0, a), false, -1, true});
 
     sum_over_rows(n, loading, a % 2 == 0, [&](Index first, Index count, MatrixView part) {
-      simd::projection().project_and_back(data.listed(train.subspan(first, count)), rotation.data,
-                                          scores + first, part.data);
+      const simd::ListedRows listed = data.listed(train.subspan(first, count));
+      weighted
+          ? project_and_back(listed, rotation, &row_weights[first], scores + first, part)
+          : simd::projection().project_and_back(listed, rotation.data, scores + first, part.data);
     });
-    const double total = rows.sum(scores, n), squares = rows.squares_about(scores, n, total / n);
+    const double total =
+        weighted ? rows.dot_about(scores, n, 0, row_weights.data()) : rows.sum(scores, n);
+    rows.shift_scale(scores, n, total / counted, 1, scores);
+    const double squares = weighted ? score_squares({scores, 1, n}, row_weights).data[0]
+                                    : rows.squares_about(scores, n, 0);
     if (squares <= data.noise_floor) break;
-    rows.shift_scale(scores, n, total / n, 1, scores);
     rows.add_scaled(loading.data, fit.mean.data, width, -total, loading.data);
     rows.shift_scale(loading.data, width, 0, 1 / squares, loading.data);
 
@@ -131,6 +149,16 @@ PlsFit fit_pls(const PlsData& data, std::span<const Index> train, ConstView y, I
     if (a == 0) fill(*part, 0);
   }
   return fit;
+}
+
+Matrix score_squares(ConstView scores, std::span<const double> row_weights) {
+  if (row_weights.empty()) return squared_norms(scores);
+  Matrix squares = Matrix::filled(1, scores.rows, 0);
+  for (Index a = 0; a < scores.rows; ++a) {
+    for (Index i = 0; i < scores.cols; ++i)
+      squares.data[a] += row_weights[i] * scores[a][i] * scores[a][i];
+  }
+  return squares;
 }
 
 Matrix pls_scores(const PlsFit& fit, const PlsData& data, std::span<const Index> rows) {

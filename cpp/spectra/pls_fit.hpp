@@ -40,8 +40,12 @@ struct PlsFit {
   Matrix mean, y_mean;
 };
 
-// `y` has a row for each of `train`.
-PlsFit fit_pls(const PlsData& data, std::span<const Index> train, ConstView y, Index components);
+// `y` has a row for each of `train`, and so has `row_weights`, from relative_weights(), if any.
+PlsFit fit_pls(const PlsData& data, std::span<const Index> train, ConstView y, Index components,
+               std::span<const double> row_weights = {});
+
+// For each row of scores, the sum of its squares under those weights.
+Matrix score_squares(ConstView scores, std::span<const double> row_weights);
 
 // The scores of other rows of the same data, a column for each.
 Matrix pls_scores(const PlsFit& fit, const PlsData& data, std::span<const Index> rows);

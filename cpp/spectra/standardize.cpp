@@ -8,16 +8,30 @@
 namespace swarmfit {
 namespace {
 
+// About `mean`, with any weights scaled to add up to the number of rows.
+Matrix sums_of_squares(ConstView x, const double* mean, std::span<const double> weights) {
+  Matrix sums = Matrix::filled(1, x.cols, 0);
+  if (weights.empty()) {
+    simd::rows().sum_offsets(x, mean, true, sums.data);
+    return sums;
+  }
+  const double usual = simd::rows().sum(weights.data(), x.rows) / x.rows;
+  for (Index i = 0; i < x.rows; ++i) {
+    const double weight = weights[i] / usual;
+    for (Index j = 0; j < x.cols; ++j) sums.data[j] += weight * std::pow(x[i][j] - mean[j], 2);
+  }
+  return sums;
+}
+
 class Standardize : public Step {
  public:
   explicit Standardize(const Settings&) {}
 
-  State fit(ConstView x, const Targets&) const override {
+  State fit(ConstView x, const Targets& targets) const override {
     // A column that varies by less than this share of its level is constant, and is only centred.
     constexpr double kConstantShare = 1e-15;
-    Matrix mean = column_means(x);
-    Matrix scale = Matrix::filled(1, x.cols, 0);
-    simd::rows().sum_offsets(x, mean.data, true, scale.data);
+    Matrix mean = column_means(x, targets.weights);
+    Matrix scale = sums_of_squares(x, mean.data, targets.weights);
     for (Index j = 0; j < x.cols; ++j) {
       const double deviation = std::sqrt(scale.data[j] / x.rows);
       scale.data[j] = deviation > kConstantShare * std::abs(mean.data[j]) ? deviation : 1;

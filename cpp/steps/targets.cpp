@@ -62,7 +62,8 @@ void Targets::require_rows(Index rows, bool as_classes) const {
   const Index count = as_classes ? std::ssize(labels) : numbers.cols > 0 ? numbers.rows : 0;
   require(count == rows, "y must hold ", as_classes ? "a class" : "numbers", " for each of the ",
           rows, " rows of X, got ", count);
-  require(!as_classes || class_count() > 1, "y has only one class; at least 2 are needed");
+  require(!as_classes || class_count() > 1, "y has only one class",
+          weights.empty() ? "" : " with a positive sample_weight", "; at least 2 are needed");
 }
 
 }  // namespace swarmfit

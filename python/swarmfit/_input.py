@@ -137,6 +137,49 @@ class Targets(NamedTuple):
     def arrays(self) -> tuple[np.ndarray, ...]:
         return self.labels, self.numbers, self.weights, self.groups
 
+    def take(self, rows: np.ndarray) -> "Targets":
+        """These rows, with the classes that they have."""
+        labels, numbers, weights, groups = (a[rows] if len(a) else a for a in self.arrays)
+        present, labels = np.unique(labels, return_inverse=True)
+        return Targets(labels, numbers, self.classes[present], self.floats, weights, groups)
+
+
+def as_weights(sample_weight: Any, rows: int) -> np.ndarray:
+    """A weight for each row, or an empty array for None."""
+    if sample_weight is None:
+        return np.empty(0)
+    weights = np.asarray(sample_weight)
+    if weights.dtype.kind == "O":
+        weights = np.asarray(plain_values(weights, "sample_weight"))
+    if weights.dtype.kind not in "fiub":
+        raise ValueError(f"sample_weight must hold real numbers, got {weights.dtype}")
+    weights = weights.astype(float) if weights.ndim else np.full(rows, weights, float)
+    _require_one_a_row(weights, rows, "sample_weight")
+    if (bad := np.flatnonzero(~((weights >= 0) & (weights < 1e150)))).size:
+        raise ValueError(
+            "sample_weight must be finite, not negative and below 1e150, "
+            f"but is {weights[bad[0]]} at row {bad[0]}"
+        )
+    if not weights.any():
+        raise ValueError("sample_weight is zero for every row; at least one must be positive")
+    return weights
+
+
+def as_group_numbers(groups: Any, rows: int) -> np.ndarray:
+    """A number for each row's group, or an empty array for None."""
+    if groups is None:
+        return np.empty(0, np.intp)
+    labels = np.asarray(plain_values(groups, "groups"))
+    _require_one_a_row(labels, rows, "groups")
+    return np.unique(labels, return_inverse=True)[1]
+
+
+def _require_one_a_row(values: np.ndarray, rows: int, name: str) -> None:
+    if values.shape != (rows,):
+        raise ValueError(
+            f"{name} must have one value for each of the {rows} rows, got shape {values.shape}"
+        )
+
 
 def _require_y(y: ArrayLike | None) -> None:
     if y is None:

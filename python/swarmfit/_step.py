@@ -14,12 +14,20 @@ from sklearn.base import (
     RegressorMixin,
     TransformerMixin,
 )
-from sklearn.utils import Tags
+from sklearn.utils import Tags, check_consistent_length
 
 from . import _core
 from ._arguments import seed_from
 from ._blas import single_threaded_blas
-from ._input import Targets, both_targets, check_features, class_targets, numeric_targets
+from ._input import (
+    Targets,
+    as_group_numbers,
+    as_weights,
+    both_targets,
+    check_features,
+    class_targets,
+    numeric_targets,
+)
 from ._learner import Learner
 from ._threads import thread_count
 
@@ -35,6 +43,8 @@ class NativeStep(Learner):
     _step: ClassVar[str]
     # Held during a fit. No Step calls BLAS to apply what it has learned.
     _blas: ClassVar[AbstractContextManager] = single_threaded_blas
+    # Whether it cross-validates inside its fit, which then takes ``groups``.
+    _makes_folds: ClassVar[bool] = False
     n_jobs: int | None
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
@@ -42,10 +52,22 @@ class NativeStep(Learner):
         self._learn(X, y, transform=False)
         return self
 
-    def _learn(self, X: ArrayLike, y: ArrayLike | None, *, transform: bool) -> Any:
+    def _learn(
+        self,
+        X: ArrayLike,
+        y: ArrayLike | None,
+        *,
+        transform: bool,
+        weights: Any = None,
+        groups: Any = None,
+    ) -> Any:
         self._forget()
         table = self._checked(X, reset=True)
         targets = self._targets(y)
+        if groups is not None:
+            targets = targets._replace(groups=as_group_numbers(groups, len(table)))
+        if weights is not None:
+            table, targets = _counted_rows(table, targets, as_weights(weights, len(table)))
         settings = self._settings_for(table, targets)
         step = _core.steps.Step(self._step, settings)
         arguments = table, targets.arrays, thread_count(self.n_jobs)
@@ -112,13 +134,41 @@ class NativeStep(Learner):
         return work(state, self._checked(X, reset=False), thread_count(self.n_jobs))
 
 
+class WeightedStep(NativeStep):
+    def fit(
+        self, X: ArrayLike, y: ArrayLike | None = None, sample_weight: ArrayLike | None = None
+    ) -> Self:
+        """Learn from the rows of ``X`` and return the estimator. A weight of 0 leaves a row out."""
+        self._learn(X, y, transform=False, weights=sample_weight)
+        return self
+
+
+def _counted_rows(
+    table: np.ndarray, targets: Targets, weights: np.ndarray
+) -> tuple[np.ndarray, Targets]:
+    """The rows whose weight is not 0, and their targets with the weights."""
+    targets = targets._replace(weights=weights)
+    if weights.all():
+        return table, targets
+    # Checked whole, so that an error names the user's row.
+    check_consistent_length(*(values for values in targets.arrays if len(values)))
+    _core.steps.require_finite(table, "X")
+    _core.steps.require_finite(targets.numbers, "y")
+    kept = np.flatnonzero(weights)
+    return table[kept], targets.take(kept)
+
+
 class NativeTransformer(TransformerMixin, NativeStep):
     def transform(self, X: ArrayLike) -> np.ndarray:
         """Return the transformed rows of ``X``, as float64."""
         return self._apply(X)
 
-    def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None) -> np.ndarray:
+    def fit_transform(
+        self, X: ArrayLike, y: ArrayLike | None = None, **fit_params: Any
+    ) -> np.ndarray:
         """Return what `fit` and then `transform` would, reading and checking ``X`` once."""
+        if fit_params:
+            return self.fit(X, y, **fit_params)._apply(X)
         return self._learn(X, y, transform=True)
 
 
@@ -129,8 +179,12 @@ class ColumnKeepingTransformer(OneToOneFeatureMixin, NativeTransformer):
 class StatelessTransformer(NativeTransformer):
     """Learns nothing, so it also works unfitted."""
 
-    def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None) -> np.ndarray:
+    def fit_transform(
+        self, X: ArrayLike, y: ArrayLike | None = None, **fit_params: Any
+    ) -> np.ndarray:
         """Return what `fit` and then `transform` would, in one pass over ``X``."""
+        if fit_params:
+            return super().fit_transform(X, y, **fit_params)
         table = self._checked(X, reset=True)
         self._fitted_settings, self.state_ = self._fitted()
         step = _core.steps.Step(self._step, self._fitted_settings)

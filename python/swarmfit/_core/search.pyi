@@ -11,7 +11,9 @@ class Knob:
     def __init__(self, setting: str, dimension: int, items: list[Any]) -> None: ...
 
 class StepTemplate:
-    def __init__(self, name: str, settings: dict[str, Any], knobs: Sequence[Knob]) -> None: ...
+    def __init__(
+        self, name: str, settings: dict[str, Any], knobs: Sequence[Knob], weighted: bool = False
+    ) -> None: ...
 
 class Slot:
     def __init__(self, options: Sequence[StepTemplate], dimension: int | None) -> None: ...
@@ -20,7 +22,7 @@ class TrialScorer: ...
 
 class PythonScorer(TrialScorer):
     def __init__(
-        self, score: Callable[[list[list[float]]], Sequence[tuple[list[float], str]]]
+        self, score: Callable[[list[list[float]]], Sequence[tuple[list[float], list[float], str]]]
     ) -> None: ...
 
 class CrossValidation(TrialScorer):
@@ -31,8 +33,10 @@ class CrossValidation(TrialScorer):
         y: tuple[np.ndarray, ...],
         splits: Sequence[tuple[np.ndarray, np.ndarray]],
         slots: Sequence[Slot],
-        metric: str,
+        metrics: Sequence[str],
         loss_weight: float,
+        score_weights: np.ndarray,
+        transformer_weights: np.ndarray,
         bit_of_column: Sequence[int],
     ) -> None: ...
 
@@ -46,6 +50,8 @@ class Trials(Objective):
     def points(self) -> list[list[float]]: ...
     @property
     def scores(self) -> list[list[float]]: ...
+    @property
+    def other_scores(self) -> list[list[float]]: ...
     @property
     def values(self) -> list[float]: ...
     @property

@@ -159,7 +159,7 @@ def evaluate(
 
 
 def _group_arguments(model: Any, given: bool) -> list[str]:
-    """The names by which ``model.fit`` passes groups to the recipes and searches in it.
+    """The names by which ``model.fit`` passes groups to the steps in it that make folds.
 
     Groups that were not ``given`` only go where no splitter of the user's would ignore them.
     """

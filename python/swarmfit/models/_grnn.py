@@ -9,7 +9,7 @@ from sklearn.base import is_classifier
 from .. import _core
 from .._arguments import seed_from
 from .._input import Targets, as_table
-from .._step import NativeClassifier, NativeRegressor, NativeStep
+from .._step import NativeClassifier, NativeRegressor, WeightedStep
 from .._threads import thread_count
 
 
@@ -20,7 +20,7 @@ class LeaveOneOut(NamedTuple):
     predictions: np.ndarray
 
 
-class _GRNN(NativeStep):
+class _GRNN(WeightedStep):
     def __init__(
         self,
         spread: float | str | ArrayLike = "auto",

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._step import NativeClassifier, NativeRegressor, NativeStep
+from .._step import NativeClassifier, NativeRegressor, WeightedStep
 
 
-class _KELM(NativeStep):
+class _KELM(WeightedStep):
     @property
     def gamma_(self) -> float:
         return self.state_["gamma"].item()

@@ -1,7 +1,7 @@
 """Support vector classification."""
 
 import warnings
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,10 +9,10 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.metaestimators import available_if
 
 from .._input import Targets
-from .._step import NativeClassifier
+from .._step import NativeClassifier, WeightedStep
 
 
-class SVMClassifier(NativeClassifier):
+class SVMClassifier(NativeClassifier, WeightedStep):
     """A support vector machine for each pair of classes, which vote.
 
     Parameters
@@ -74,6 +74,17 @@ class SVMClassifier(NativeClassifier):
         self.tol = tol
         self.max_iter = max_iter
         self.n_jobs = n_jobs
+
+    def fit(
+        self, X: ArrayLike, y: ArrayLike | None = None, sample_weight: ArrayLike | None = None
+    ) -> Self:
+        """Learn from the rows of ``X``. A weight multiplies its row's ``C``; 0 leaves it out."""
+        self._learn(X, y, transform=False, weights=sample_weight)
+        if (weights := np.asarray(sample_weight)).ndim:
+            # The core numbered the rows that it was given.
+            rows = self.state_["support_rows"]
+            rows[:] = np.flatnonzero(weights)[rows.astype(np.intp)]
+        return self
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         """Return each class's votes plus a confidence below 1/3; with two classes, the margin.

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from sklearn import config_context
 from sklearn.base import BaseEstimator, is_classifier
 from sklearn.utils import ClassifierTags, RegressorTags, Tags
 
@@ -11,7 +12,7 @@ from .._progress import progress_bar
 from .._series import is_series
 from .._threads import inherited_n_jobs
 from ..models import KELMClassifier, KELMRegressor
-from ..search import Delegator, SwarmSearchCV
+from ..search import Delegator, SwarmSearchCV, group_arguments
 from ._problem import TuningProblem
 
 
@@ -41,6 +42,7 @@ class Recipe(Delegator):
     """
 
     _stores: ClassVar = {"rmsecv": "rmsecv_"}
+    __metadata_request__fit: ClassVar = {"groups": True}
     _takes: ClassVar[tuple[str, ...]] = ("table",)
     method: str
     population: int | None
@@ -57,12 +59,15 @@ class Recipe(Delegator):
         if self.group_copies:
             problem = problem.with_repeats_grouped()
         with inherited_n_jobs(self.n_jobs):
-            self.best_estimator_ = self._choose(problem).fit(X, y)
+            model = self._choose(problem)
+            self.best_estimator_ = model.fit(X, y, **group_arguments(model, problem.groups))
         return self
 
-    def score(self, X: Any, y: Any) -> float:
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the accuracy for classes, or the R² for numbers."""
-        return self._ask("score", X, y)
+        # The chosen model is ours, so its steps have made no requests for metadata.
+        with config_context(enable_metadata_routing=False):
+            return self._ask("score", X, y, sample_weight=sample_weight)
 
     def _require_kind(self, kind: str) -> None:
         if kind == "series" and kind not in self._takes:
@@ -121,7 +126,7 @@ class SingleSearch(Recipe):
 
     def _choose(self, problem: TuningProblem) -> BaseEstimator:
         self.search_ = search = self._plan(problem).set_params(progress=self.progress)
-        model = search.fit(problem.X, problem.y).best_candidate()
+        model = search.fit(problem.X, problem.y, problem.groups).best_candidate()
         if not problem.classifies:
             errors = problem.held_out_outputs(model, search.cv) - problem.held_out_targets(
                 search.cv

@@ -59,7 +59,7 @@ class TunedGRNN(SingleSearch):
     def _plan(self, problem: TuningProblem) -> SwarmSearchCV:
         steps = preprocessing(self.preprocess, problem.width)
         rows = Pipeline([*steps, ("end", "passthrough")]).fit_transform(problem.X)
-        radius = float(np.sqrt(rows.var(axis=0, dtype=float).sum())) or 1.0
+        radius = float(np.sqrt(np.asarray(rows).var(axis=0, dtype=float).sum())) or 1.0
         return self._search(
             problem,
             Pipeline(

@@ -11,6 +11,7 @@ from .._core import steps
 from .._input import as_table, class_targets, holds_classes, numeric_targets
 from .._series import as_recordings, is_series
 from ..models import member_outputs
+from ..search import group_arguments
 from ..validation import Split, make_folds, with_repeats_grouped
 
 
@@ -92,11 +93,15 @@ class TuningProblem:
     def held_out_outputs(self, model: Any, folds: list[Split]) -> np.ndarray:
         """Each fold's outputs for its test rows, fold after fold."""
         classes = np.unique(self.y) if self.classifies else None
-        fits = (clone(model).fit(self.rows(train), self.y[train]) for train, _ in folds)
+        fits = (self._fitted(model, train) for train, _ in folds)
         pairs = zip(fits, folds, strict=True)
         return np.concatenate(
             [member_outputs(fit, self.rows(test), classes) for fit, (_, test) in pairs]
         )
+
+    def _fitted(self, model: Any, rows: np.ndarray) -> Any:
+        groups = group_arguments(model, None if self.groups is None else self.groups[rows])
+        return clone(model).fit(self.rows(rows), self.y[rows], **groups)
 
     def held_out_targets(self, folds: list[Split]) -> np.ndarray:
         return self.y[np.concatenate([test for _, test in folds])]

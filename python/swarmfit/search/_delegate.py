@@ -40,9 +40,9 @@ class Delegator(Storable):
             check_is_fitted(self, "best_estimator_", msg="this %(name)s has no fitted model yet")
         return self.best_estimator_
 
-    def _ask(self, method: str, *data: Any) -> Any:
+    def _ask(self, method: str, *data: Any, **options: Any) -> Any:
         with inherited_n_jobs(self.n_jobs):
-            return getattr(self._chosen(), method)(*data)
+            return getattr(self._chosen(), method)(*data, **options)
 
     @available_if(_chosen_has("predict"))
     def predict(self, X: Any) -> np.ndarray:

@@ -11,7 +11,9 @@ from .._core import search as core
 from .._input import Targets, as_table, both_targets
 from .._series import as_curves, is_series
 from .._step import NativeStep
+from ._metadata import NO_METADATA, Metadata
 from ._space import ParameterSpace
+from ._supplies import NotNative, Supplies
 
 _PASS_THROUGH = core.StepTemplate("", {}, [])
 
@@ -19,29 +21,40 @@ _PASS_THROUGH = core.StepTemplate("", {}, [])
 _Place = tuple[list[core.StepTemplate], int | None]
 
 
-class _NotNative(Exception):
-    pass
-
-
 def native_scorer(
-    space: ParameterSpace, y: Any, splits: list, scoring: Any, loss_weight: float = 0
+    space: ParameterSpace,
+    y: Any,
+    splits: list,
+    scoring: Any,
+    loss_weight: float = 0,
+    metadata: Metadata = NO_METADATA,
 ) -> Callable[..., core.CrossValidation] | None:
     """A function from X to its cross-validation in the core, if the core can run it.
 
+    ``scoring`` is one scorer, or several by name, of which the first steers.
     Given each column's bit as well, it scores masks of those bits.
     """
+    named = scoring if isinstance(scoring, dict) else {"score": scoring}
     try:
+        supplies = Supplies(metadata, list(named))
         # A dry run first: our reading of y may not suit somebody else's estimator.
-        _Compiler(space, None).slots()
-    except _NotNative:
+        _Compiler(space, None, supplies).slots()
+    except NotNative:
         return None
     kind = get_tags(space.estimator).estimator_type
     classifies = kind == "classifier"
-    metric = ("accuracy" if classifies else "r2") if scoring is None else scoring
-    if kind not in ("classifier", "regressor") or metric not in core.metric_names(classifies):
+    usual, known = "accuracy" if classifies else "r2", core.metric_names(classifies)
+    metrics = [usual if metric is None else metric for metric in named.values()]
+    if kind not in ("classifier", "regressor") or any(metric not in known for metric in metrics):
         return None
     targets = both_targets(y, classes=classifies, numbers=not classifies)
-    settings = targets.arrays, splits, _Compiler(space, targets).slots(), metric, loss_weight
+    rows = len(targets.labels if classifies else targets.numbers)
+    targets = targets._replace(
+        weights=supplies.weights("model", rows), groups=supplies.groups(rows)
+    )
+    slots = _Compiler(space, targets, supplies).slots()
+    weights = supplies.weights("scorers", rows), supplies.weights("transformers", rows)
+    settings = targets.arrays, splits, slots, metrics, loss_weight, *weights
 
     def cross_validation(X: Any, bits: Sequence[int] = ()) -> core.CrossValidation:
         series = is_series(X)
@@ -52,15 +65,16 @@ def native_scorer(
 
 
 class _Compiler:
-    def __init__(self, space: ParameterSpace, targets: Targets | None) -> None:
+    def __init__(self, space: ParameterSpace, targets: Targets | None, supplies: Supplies) -> None:
         self._space = space
         self._targets = targets
+        self._supplies = supplies
         self._unused = set(space.names)
 
     def slots(self) -> list[core.Slot]:
         places = self._places(self._space.estimator, "")
-        if self._unused:
-            raise _NotNative
+        if self._unused or self._supplies.unused:
+            raise NotNative
         return [core.Slot(*place) for place in places]
 
     def _places(self, node: Any, prefix: str) -> list[_Place]:
@@ -72,7 +86,7 @@ class _Compiler:
         # A subclass made elsewhere may override fit or predict.
         if isinstance(node, NativeStep) and "_step" in vars(type(node)):
             return [([self._template(node, prefix)], None)]
-        raise _NotNative
+        raise NotNative
 
     def _fillings(self, step: Any, name: str) -> list[_Place]:
         """The places for one step of a Pipeline, which the space may choose."""
@@ -81,7 +95,7 @@ class _Compiler:
         self._unused.discard(name)
         chains = [self._places(item, f"{name}__") for item in items]
         if any(dimension is not None for places in chains for _, dimension in places):
-            raise _NotNative
+            raise NotNative
         return [
             (
                 [places[k][0][0] if k < len(places) else _PASS_THROUGH for places in chains],
@@ -93,6 +107,7 @@ class _Compiler:
     def _template(self, step: NativeStep, prefix: str) -> core.StepTemplate:
         searched = [name for name in step._setting_names() if prefix + name in self._space.names]
         self._unused -= {prefix + name for name in searched}
+        weighted = self._supplies.add(step, prefix)
         if self._targets is None:
             return _PASS_THROUGH
         knobs = [
@@ -104,4 +119,4 @@ class _Compiler:
             for name in searched
         ]
         hints = {f"largest {name}": self._space.largest(prefix + name) for name in searched}
-        return core.StepTemplate(step._step, step._settings(self._targets) | hints, knobs)
+        return core.StepTemplate(step._step, step._settings(self._targets) | hints, knobs, weighted)

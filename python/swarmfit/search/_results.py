@@ -9,23 +9,39 @@ from sklearn.exceptions import FitFailedWarning
 from .._core.search import Trials
 
 
-def cv_results(names: list[str], parameters: list[dict], scores: np.ndarray) -> dict[str, Any]:
+def cv_results(
+    names: list[str], parameters: list[dict], scores: dict[str, np.ndarray]
+) -> dict[str, Any]:
+    """``scores`` has, for each scorer, a row a candidate and a column a fold."""
+    results: dict[str, Any] = {f"param_{name}": _column(name, parameters) for name in names}
+    results["params"] = parameters
+    for scorer, own in scores.items():
+        results |= _score_columns(scorer, own)
+    return results
+
+
+def fold_scores(trials: Trials, scorers: int) -> np.ndarray:
+    """Of shape (candidates, folds, scorers)."""
+    first = np.array(trials.scores)
+    others = np.reshape(trials.other_scores if scorers > 1 else [], (*first.shape, scorers - 1))
+    return np.dstack([first, others])
+
+
+def _score_columns(scorer: str, scores: np.ndarray) -> dict[str, Any]:
     means = scores.mean(axis=1)
     costs = np.where(np.isnan(means), np.inf, -means)
     return {
-        **{f"param_{name}": _column(name, parameters) for name in names},
-        "params": parameters,
-        **{f"split{k}_test_score": column for k, column in enumerate(scores.T)},
-        "mean_test_score": means,
-        "std_test_score": scores.std(axis=1),
-        "rank_test_score": np.searchsorted(np.sort(costs), costs).astype(np.int32) + 1,
+        **{f"split{k}_test_{scorer}": column for k, column in enumerate(scores.T)},
+        f"mean_test_{scorer}": means,
+        f"std_test_{scorer}": scores.std(axis=1),
+        f"rank_test_{scorer}": np.searchsorted(np.sort(costs), costs).astype(np.int32) + 1,
     }
 
 
-def report_failures(trials: Trials, raises: bool) -> None:
-    errors = trials.errors
+def report_failures(searches: list[Trials], raises: bool) -> None:
+    errors = [error for trials in searches for error in trials.errors]
     messages = [error for error in errors if error]
-    if np.isnan(trials.values).all():
+    if all(np.isnan(trials.values).all() for trials in searches):
         cause = messages[0] if messages else "each score was NaN or its factorisation failed"
         raise ValueError(f"all {len(errors)} candidates failed: {cause}")
     if messages and raises:

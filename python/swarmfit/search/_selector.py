@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, MetaEstimatorMixin, clone, is_classifier
 from sklearn.feature_selection import SelectorMixin
+from sklearn.metrics import check_scoring
 from sklearn.pipeline import Pipeline
 from sklearn.utils import Tags, assert_all_finite, check_consistent_length, get_tags
 
@@ -20,6 +21,7 @@ from .._threads import inherited_n_jobs
 from ..optimize import USUAL_BATCH, Subset, minimizer
 from ..validation import Split, make_folds, splits_of, with_repeats_grouped
 from ._generic import generic_scorer
+from ._metadata import Metadata
 from ._native import native_scorer
 from ._results import report_failures
 from ._space import NoParameters
@@ -85,6 +87,7 @@ class SwarmSelector(SelectorMixin, MetaEstimatorMixin, Learner):
     """
 
     _stores: ClassVar = {name: f"{name}_" for name in ("criterion", "n_evals", "native")}
+    __metadata_request__fit: ClassVar = {"groups": True}
     support_ = learned_array("support")
 
     def __init__(
@@ -119,6 +122,8 @@ class SwarmSelector(SelectorMixin, MetaEstimatorMixin, Learner):
         self._forget()
         if not hasattr(self.estimator, "fit"):
             raise ValueError(f"estimator must have a fit method, got {self.estimator!r}")
+        if isinstance(self.scoring, list | tuple | set | dict):
+            raise ValueError(f"scoring must be one name or callable, got {self.scoring!r}")
         samples = self._checked(X, reset=True)
         if y is None:
             raise ValueError("SwarmSelector requires y to be passed, but the target y is None")
@@ -133,18 +138,20 @@ class SwarmSelector(SelectorMixin, MetaEstimatorMixin, Learner):
                 (clone(self.estimator), _taken(samples, np.array(m, bool)[units])) for m in masks
             )
 
-        native = native_scorer(NoParameters(self.estimator), y, splits, self.scoring, _LOSS_WEIGHT)
+        metadata = Metadata(groups=groups)
+        scorers = {"score": check_scoring(self.estimator, self.scoring)}
+        native = native_scorer(
+            NoParameters(self.estimator), y, splits, self.scoring, _LOSS_WEIGHT, metadata
+        )
         self.native_ = native is not None
         scorer = (
             native(samples, units.tolist())
             if native
-            else generic_scorer(
-                self.estimator, candidates, y, splits, self.scoring, {}, self.n_jobs, False
-            )
+            else generic_scorer(candidates, y, splits, scorers, metadata, self.n_jobs, False)
         )
         trials = core.Trials(scorer, [])
         self._search(trials, subset)
-        report_failures(trials, raises=False)
+        report_failures([trials], raises=False)
         point, scores = trials.trial(int(np.nanargmin(trials.values)))
         self.criterion_ = float(np.mean(scores))
         self.state_ = {"support": np.array(point, bool)[units]}

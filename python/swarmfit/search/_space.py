@@ -87,6 +87,31 @@ class NoParameters(ParameterSpace):
     def __init__(self, estimator: BaseEstimator) -> None:
         self.estimator, self.dimensions, self.names, self._conditions = estimator, {}, [], {}
 
+    def parameters(self, points: Sequence[Sequence[float]]) -> list[dict[str, Any]]:
+        return [{} for _ in points]
+
+
+def parameter_spaces(estimator: BaseEstimator, space: Any) -> list[ParameterSpace]:
+    """Of a dict, or of a list of them, in which an empty one is the estimator as it is set."""
+    if not (isinstance(space, list | tuple) and space):
+        return [ParameterSpace(estimator, space)]
+    return [
+        NoParameters(estimator)
+        if isinstance(each, Mapping) and not each
+        else ParameterSpace(estimator, each)
+        for each in space
+    ]
+
+
+def shared_caps(spaces: list[ParameterSpace], caps: Mapping[str, str] | None) -> list[list[Cap]]:
+    """Each space's caps: those whose two names it has. The first space refuses any other."""
+    owned: list[dict[str, str]] = [{} for _ in spaces]
+    for name, limit in (caps or {}).items():
+        having = [k for k, space in enumerate(spaces) if {name, limit} <= set(space.names)]
+        for k in having or [0]:
+            owned[k][name] = limit
+    return [space.native_caps(own) for space, own in zip(spaces, owned, strict=True)]
+
 
 def configured(estimator: BaseEstimator, parameters: dict[str, Any]) -> BaseEstimator:
     return clone(estimator).set_params(**clone(parameters, safe=False))

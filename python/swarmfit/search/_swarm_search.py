@@ -1,7 +1,7 @@
 """`SwarmSearchCV`."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from typing import Any, ClassVar, Self
 
@@ -9,19 +9,22 @@ import numpy as np
 from sklearn.base import BaseEstimator, MetaEstimatorMixin, is_classifier
 from sklearn.metrics import check_scoring
 from sklearn.utils import Tags, assert_all_finite, get_tags, indexable
+from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping, process_routing
 
-from .._arguments import real_number
+from .._arguments import real_number, whole_number
 from .._blas import single_threaded_blas
 from .._core import search as core
 from .._input import plain_values
-from .._threads import inherited_n_jobs
+from .._threads import inherited_n_jobs, thread_count
 from ..optimize import USUAL_BATCH, minimizer
 from ..validation import make_folds, splits_of
 from ._delegate import Delegator
 from ._generic import generic_scorer
+from ._metadata import Metadata, routed, routing_is_on
 from ._native import native_scorer
-from ._results import cv_results, report_failures
-from ._space import ParameterSpace, configured
+from ._results import cv_results, fold_scores, report_failures
+from ._scorers import is_several, named_scoring
+from ._space import ParameterSpace, configured, parameter_spaces, shared_caps
 
 _DEFAULT_EVALUATIONS = 300
 # Threads share a batch of candidates. Its size ignores n_jobs, which must not change the result.
@@ -38,9 +41,10 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
     Parameters
     ----------
     estimator : estimator
-    space : dict
+    space : dict or list of dicts
         Parameter names to `Real`, `Integer`, `Choice` or a list. A Choice may pick a Pipeline's
-        step; that step's own parameters then apply to the items that have them.
+        step; that step's own parameters then apply to the items that have them. The dicts of a list
+        are searched in turn, and share ``max_evals`` and ``max_time`` evenly.
     method : str or class
         Any method of `minimize`. "grid" tries every point of a discrete space.
     population : int, optional
@@ -49,16 +53,18 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         Proposals, repeats included. The default is 300, or the whole grid.
     cv : int, splitter or iterable of splits
         As in scikit-learn, but an int keeps ``groups`` whole. All candidates share the splits.
-    scoring : str or callable, optional
-        One scikit-learn scorer; by default the estimator's ``score``.
+    scoring : str, callable, list or dict, optional
+        A scikit-learn scorer, by default the estimator's ``score``; or a list of names, or a dict
+        of scorers. Of several, the one that ``refit`` names steers the search, or else the first.
     caps : dict, optional
         ``{"a": "b"}`` lowers parameter ``a`` to the largest of its values that is at most
         ``b``, or to its lowest if there is none.
     loss_weight : float
         Compare classifiers by their score less this much of a smooth held-out loss that runs from
         0 to 1. A tiny weight only breaks ties. The generic route has no such loss and ignores it.
-    refit : bool or callable
+    refit : bool, str or callable
         Fit the best candidate on all rows. A callable picks its index from ``cv_results_``.
+        With several scorers, name one in place of True.
     error_score : nan or "raise"
         A candidate whose fit fails scores NaN and ranks last, or ends the search.
     options : dict, optional
@@ -105,20 +111,21 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         )
     }
     _derived = ("scorer_",)
+    __metadata_request__fit: ClassVar = {"groups": True}
 
     def __init__(
         self,
         estimator: BaseEstimator,
-        space: Mapping[str, Any],
+        space: Mapping[str, Any] | Sequence[Mapping[str, Any]],
         *,
         method: Any = "pso",
         population: int | None = None,
         max_evals: int | None = None,
         cv: Any = 5,
-        scoring: str | Callable | None = None,
+        scoring: str | Callable | Sequence[str] | Mapping[str, Any] | None = None,
         caps: Mapping[str, str] | None = None,
         loss_weight: float = 0.0,
-        refit: bool | Callable = True,
+        refit: bool | str | Callable = True,
         error_score: float | str = np.nan,
         options: dict[str, Any] | None = None,
         max_time: float | None = None,
@@ -144,40 +151,37 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         self.progress = progress
 
     def fit(self, X: Any, y: Any = None, groups: Any = None, **fit_params: Any) -> Self:
-        """Search, and refit the best. ``groups`` goes to the splitter, the rest to ``fit``."""
+        """Search, and refit the best.
+
+        ``groups`` goes to the splitter and to `CARS`, and the rest to the estimator's ``fit``;
+        ``sample_weight`` also goes to the scorers. Under metadata routing, each gets what it asks
+        for.
+        """
         self._forget()
         self._check_parameters()
-        space = ParameterSpace(self.estimator, self.space)
+        spaces = parameter_spaces(self.estimator, self.space)
         X, y, groups = indexable(X, y, groups)
-        splits = self._splits(X, y, groups)
+        scorers = self._scorers()
+        metadata = routed(self, scorers, groups, fit_params)
+        splits = self._splits(X, y, metadata.groups)
         self.n_splits_ = len(splits)
-        self.scorer_ = check_scoring(self.estimator, self.scoring)
+        self._keep_scorers(scorers)
 
-        def candidates(points: list[list[float]]) -> Any:
-            return ((configured(self.estimator, each), X) for each in space.parameters(points))
-
-        loss_weight = real_number("loss_weight", self.loss_weight, least=0)
-        raises = self.error_score == "raise"
-        native = None if fit_params else native_scorer(space, y, splits, self.scoring, loss_weight)
-        self.native_ = native is not None
-        scorer = (
-            native(X)
-            if native
-            else generic_scorer(
-                self.estimator, candidates, y, splits, self.scoring, fit_params, self.n_jobs, raises
-            )
-        )
-        trials = core.Trials(scorer, space.native_caps(self.caps))
+        judges = [self._judge(space, X, y, splits, scorers, metadata) for space in spaces]
+        natives = [isinstance(judge, core.CrossValidation) for judge in judges]
+        self.native_ = all(natives)
+        searches = list(map(core.Trials, judges, shared_caps(spaces, self.caps)))
         try:
-            self._search(trials, space)
+            self._search_each(searches, spaces, natives)
         finally:
-            self._record(trials, space)
-        report_failures(trials, raises)
+            self._record(searches, spaces, list(scorers))
+        report_failures(searches, self.error_score == "raise")
 
         if self.refit:
             start = time.perf_counter()
+            best = self.best_candidate()
             with inherited_n_jobs(self.n_jobs):
-                self.best_estimator_ = self.best_candidate().fit(X, y, **fit_params)
+                self.best_estimator_ = best.fit(X, y, **metadata.for_fit(best))
             self.refit_time_ = time.perf_counter() - start
         return self
 
@@ -185,21 +189,51 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         """Return an unfitted copy of the estimator, set to ``best_params_``."""
         return configured(self.estimator, self.best_params_)
 
-    def score(self, X: Any, y: Any = None) -> float:
-        """Score ``best_estimator_`` by the search's own scorer."""
+    def score(self, X: Any, y: Any = None, **params: Any) -> float:
+        """Score ``best_estimator_`` by the scorer that steered, which gets ``params``."""
         chosen = self._chosen()
+        name, scorer = (
+            next(iter(self.scorer_.items())) if self.multimetric_ else ("score", self.scorer_)
+        )
+        if routing_is_on():
+            params = process_routing(self, "score", **params)[f"scorer {name}"].score
         with inherited_n_jobs(self.n_jobs):
-            return self.scorer_(chosen, X, y)
+            return scorer(chosen, X, y, **params)
+
+    @property
+    def multimetric_(self) -> bool:
+        """Whether ``scoring`` named several scorers, so that ``scorer_`` is a dict."""
+        return isinstance(self.scorer_, dict)
+
+    def get_metadata_routing(self) -> MetadataRouter:
+        """Return the routes of ``GridSearchCV``. The search itself also asks for ``groups``."""
+        router = MetadataRouter(owner=type(self).__name__).add_self_request(self)
+        router.add(
+            estimator=self.estimator, method_mapping=MethodMapping().add(caller="fit", callee="fit")
+        )
+        router.add(
+            splitter=self.cv, method_mapping=MethodMapping().add(caller="fit", callee="split")
+        )
+        scoring = (
+            MethodMapping().add(caller="fit", callee="score").add(caller="score", callee="score")
+        )
+        scorers = {f"scorer {name}": scorer for name, scorer in self._scorers().items()}
+        return router.add(method_mapping=scoring, **scorers)
+
+    def _scorers(self) -> dict[str, Any]:
+        named = named_scoring(self.scoring, self.refit)
+        return {name: check_scoring(self.estimator, each) for name, each in named.items()}
+
+    def _keep_scorers(self, scorers: dict[str, Any]) -> None:
+        self.scorer_: Any = scorers if is_several(self.scoring) else scorers["score"]
 
     def _loaded(self) -> None:
         if "n_splits_" in vars(self):
-            self.scorer_ = check_scoring(self.estimator, self.scoring)
+            self._keep_scorers(self._scorers())
 
     def _check_parameters(self) -> None:
         if not hasattr(self.estimator, "fit"):
             raise ValueError(f"estimator must have a fit method, got {self.estimator!r}")
-        if not (self.scoring is None or isinstance(self.scoring, str) or callable(self.scoring)):
-            raise ValueError(f"scoring must be one name or callable, got {self.scoring!r}")
         if str(self.error_score) not in ("raise", "nan"):
             raise ValueError(f"error_score must be nan or 'raise', got {self.error_score!r}")
 
@@ -214,35 +248,89 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
             return make_folds(values, classifies, groups, 5 if self.cv is None else int(self.cv), 0)
         return splits_of(self.cv, X, y, groups, classifies)
 
-    def _search(self, trials: core.Trials, space: ParameterSpace) -> None:
-        unlimited = self.max_evals is None and self.method != "grid"
-        with single_threaded_blas if self.native_ else inherited_n_jobs(self.n_jobs):
-            result = _minimize(
-                trials,
-                space.bounds,
-                method=self.method,
-                population=self.population,
-                max_evals=_DEFAULT_EVALUATIONS if unlimited else self.max_evals,
-                max_time=self.max_time,
-                rng=self.random_state,
-                n_jobs=self.n_jobs,
-                progress=self.progress,
-                options=self.options,
-            )
-        self.history_ = -result.history
-        self.history_n_evals_ = result.history_nfev
-        self.n_evals_ = result.nfev
+    def _judge(
+        self,
+        space: ParameterSpace,
+        X: Any,
+        y: Any,
+        splits: list,
+        scorers: dict[str, Any],
+        metadata: Metadata,
+    ) -> core.TrialScorer:
+        loss_weight = real_number("loss_weight", self.loss_weight, least=0)
+        scoring = named_scoring(self.scoring, self.refit)
+        if native := native_scorer(space, y, splits, scoring, loss_weight, metadata):
+            return native(X)
 
-    def _record(self, trials: core.Trials, space: ParameterSpace) -> None:
-        values = np.array(trials.values)
+        def candidates(points: list[list[float]]) -> Any:
+            return ((configured(self.estimator, each), X) for each in space.parameters(points))
+
+        raises = self.error_score == "raise"
+        return generic_scorer(candidates, y, splits, scorers, metadata, self.n_jobs, raises)
+
+    def _search_each(
+        self, searches: list[core.Trials], spaces: list[ParameterSpace], natives: list[bool]
+    ) -> None:
+        """Each space gets an even share of what those before it have left of the budget."""
+        budget = (
+            _DEFAULT_EVALUATIONS
+            if self.max_evals is None and self.method != "grid"
+            else self.max_evals
+        )
+        if budget is not None:
+            budget = whole_number("max_evals", budget, least=len(spaces))
+        histories, counts, spent = [], [], 0
+        for k, (trials, space, native) in enumerate(zip(searches, spaces, natives, strict=True)):
+            share = None if budget is None else max(1, (budget - spent) // (len(spaces) - k))
+            with single_threaded_blas if native else inherited_n_jobs(self.n_jobs):
+                history, proposals, total = self._search(trials, space, share, len(spaces))
+            histories.append(history)
+            counts.append(proposals + spent)
+            spent += total
+        self.history_ = -np.fmin.accumulate(np.concatenate(histories))
+        self.history_n_evals_ = np.concatenate(counts)
+        self.n_evals_ = spent
+
+    def _search(
+        self, trials: core.Trials, space: ParameterSpace, max_evals: int | None, sharers: int
+    ) -> tuple[np.ndarray, np.ndarray, int]:
+        """The least values so far, the proposals made by each, and all proposals."""
+        if not space.names:
+            trials.evaluate(np.zeros((1, 1)), thread_count(self.n_jobs))
+            return np.array(trials.values), np.ones(1, int), 1
+        seconds = self.max_time
+        result = _minimize(
+            trials,
+            space.bounds,
+            method=self.method,
+            population=self.population,
+            max_evals=max_evals,
+            max_time=None if seconds is None else real_number("max_time", seconds) / sharers,
+            rng=self.random_state,
+            n_jobs=self.n_jobs,
+            progress=self.progress,
+            options=self.options,
+        )
+        return result.history, result.history_nfev, result.nfev
+
+    def _record(
+        self, searches: list[core.Trials], spaces: list[ParameterSpace], scorers: list[str]
+    ) -> None:
+        values, parameters, scores = [], [], []
+        for trials, space in zip(searches, spaces, strict=True):
+            if own := trials.values:
+                values += own
+                parameters += space.parameters(trials.points)
+                scores.append(fold_scores(trials, len(scorers)))
         if np.isnan(values).all():
             return
-        parameters = space.parameters(trials.points)
-        self.cv_results_ = cv_results(space.names, parameters, np.array(trials.scores))
+        names = list(dict.fromkeys(name for space in spaces for name in space.names))
+        by_scorer = dict(zip(scorers, np.concatenate(scores).transpose(2, 0, 1), strict=True))
+        self.cv_results_ = cv_results(names, parameters, by_scorer)
         pick = self.refit(self.cv_results_) if callable(self.refit) else np.nanargmin(values)
         self.best_index_ = int(pick)
         self.best_params_ = parameters[self.best_index_]
-        self.best_score_ = float(self.cv_results_["mean_test_score"][self.best_index_])
+        self.best_score_ = float(self.cv_results_[f"mean_test_{scorers[0]}"][self.best_index_])
 
     def _prototype(self) -> Any:
         return self.estimator if self.refit else None

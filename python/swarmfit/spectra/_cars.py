@@ -1,8 +1,9 @@
 """Wavelength selection."""
 
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.feature_selection import SelectorMixin
 
 from .._step import SupervisedTransformer
@@ -21,7 +22,7 @@ class CARS(SupervisedTransformer, SelectorMixin):
     n_components : int
         PLS components. A subset's RMSECV is the least over 1 to this many.
     cv : int
-        Folds, dealt out in the order of the targets.
+        Folds, dealt out in the order of the targets. They keep the ``groups`` of `fit` whole.
     sample_fraction : float
         The share of the rows that each run fits on.
     targets : "auto", "classes" or "numbers"
@@ -47,6 +48,8 @@ class CARS(SupervisedTransformer, SelectorMixin):
     """
 
     _step = "cars"
+    _makes_folds = True
+    __metadata_request__fit: ClassVar = {"groups": True}
 
     def __init__(
         self,
@@ -66,6 +69,11 @@ class CARS(SupervisedTransformer, SelectorMixin):
         self.targets = targets
         self.random_state = random_state
         self.n_jobs = n_jobs
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None, groups: Any = None) -> Self:
+        """Choose the columns. If ``groups`` has several values, each stays in one fold."""
+        self._learn(X, y, transform=False, groups=groups)
+        return self
 
     @property
     def rmsecv_(self) -> np.ndarray:

@@ -9,10 +9,10 @@ from sklearn.metrics import accuracy_score, r2_score
 
 from .. import _core
 from .._input import Targets
-from .._step import NativeClassifier, NativeRegressor, NativeStep, SupervisedTransformer
+from .._step import NativeClassifier, NativeRegressor, SupervisedTransformer, WeightedStep
 
 
-class _PLS(NativeStep):
+class _PLS(WeightedStep):
     """The diagnostics that every form of PLS has."""
 
     @property
@@ -114,10 +114,12 @@ class PLS(ClassNamePrefixFeaturesOutMixin, SupervisedTransformer, _PLS):
             return self._classes[outputs.argmax(axis=1)]
         return outputs[:, 0] if self._flat_target else outputs
 
-    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """Return the R² or the accuracy of `predict`."""
         predicted = self.predict(X)
-        return (r2_score if self._classes is None else accuracy_score)(y, predicted)
+        return (r2_score if self._classes is None else accuracy_score)(
+            y, predicted, sample_weight=sample_weight
+        )
 
     def _remember(self, y: Any, targets: Targets) -> None:
         self._classes = targets.classes if self._fitted_settings["targets"] == "classes" else None

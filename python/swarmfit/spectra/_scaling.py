@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from .._step import ColumnKeepingTransformer, RowWiseTransformer
+from .._step import ColumnKeepingTransformer, RowWiseTransformer, WeightedStep
 
 
-class Standardize(ColumnKeepingTransformer):
+class Standardize(ColumnKeepingTransformer, WeightedStep):
     """Z-scores for each column, from the training rows. A constant column is only centred.
 
     Parameters

@@ -7,7 +7,7 @@ from scipy.optimize import OptimizeResult
 from sklearn.base import clone
 from sklearn.utils import indexable
 
-from ..search import ParameterSpace, SwarmSearchCV
+from ..search import SwarmSearchCV, parameter_spaces
 from ._budget import Budget
 from ._identity import describe
 from ._methods import Variant
@@ -68,7 +68,9 @@ class SearchProblem(BaseProblem):
 
     @property
     def dim(self) -> int:
-        return len(ParameterSpace(self.search.estimator, self.search.space).names)
+        return max(
+            len(each.names) for each in parameter_spaces(self.search.estimator, self.search.space)
+        )
 
     def _check(self, budget: Budget) -> None:
         if budget.target is not None:
