@@ -20,7 +20,7 @@ from pathlib import Path
 import numpy as np
 
 import swarmfit as sf
-from swarmfit.capture._lines import parse_heading, parse_reading
+from swarmfit.io._lines import parse_heading, parse_reading
 from tests.saving.models import answers
 
 LINES = [

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Self
 
 from .._names import folded
+from ..io import Reading, parse_heading, parse_reading
 from ._columns import Columns, by_name, find_columns, rows_needed
-from ._lines import Reading, Row, parse_heading, parse_reading
 from ._port import BoardError, Port
-from ._writer import Draft
+from ._writer import Draft, Row
 
 _Arrival = tuple[float, str]
 _LONGEST_BANNER = 1000

@@ -8,8 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._names import find_name, folded, listing
-from ..io import DOUBTFUL_HEADING, TIME_HEADING, heading_words, is_clock_heading, reason_in_heading
-from ._lines import Reading
+from ..io import (
+    DOUBTFUL_HEADING,
+    TIME_HEADING,
+    Reading,
+    heading_words,
+    is_clock_heading,
+    reason_in_heading,
+)
 
 _UNITS = (1.0, 1e-3, 1e-6)
 _COUNTER = re.compile(r"counter|count|step|seq(uence)?|frame")

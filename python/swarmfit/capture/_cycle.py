@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ._board import Board
-from ._lines import Row
+from ._writer import Row
 
 
 @dataclass(frozen=True)

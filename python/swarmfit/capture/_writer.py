@@ -17,10 +17,11 @@ from ..io import (
     note_lines,
     read_recordings,
 )
-from ._lines import Row
 from ._quality import Quality
 
 _LONGEST_NAME = 240
+# Seconds since the first reading, and each sensor's value as the board spelled it.
+Row = tuple[float, list[str]]
 
 
 @dataclass(frozen=True)

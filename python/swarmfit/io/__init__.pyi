@@ -6,6 +6,9 @@ from ._dataset import Dataset as Dataset
 from ._folders import contents as contents
 from ._instrument import is_instrument_file as is_instrument_file
 from ._labels import with_labels as with_labels
+from ._lines import Reading as Reading
+from ._lines import parse_heading as parse_heading
+from ._lines import parse_reading as parse_reading
 from ._recording_format import RATE_TOLERANCE as RATE_TOLERANCE
 from ._recording_format import TIME_HEADING as TIME_HEADING
 from ._recording_format import UNFINISHED_SUFFIX as UNFINISHED_SUFFIX

@@ -1,4 +1,4 @@
-"""What one line from a board says."""
+"""What one line from a board says, on a port or in a log: numbers, ``name:value`` or JSON."""
 
 import json
 import re
@@ -20,8 +20,6 @@ _PAIR = re.compile(
 )
 _HEADING = re.compile(r"[\w(\[][\w ./()\[\]%°#+-]*(?<![.])")
 _SEPARATORS = ";\t|,"  # a comma comes last, as beside another it marks decimals
-# Seconds since the first reading, and each sensor's value as the board spelled it.
-Row = tuple[float, list[str]]
 
 
 class Reading(NamedTuple):
@@ -40,11 +38,11 @@ def parse_reading(line: str) -> Reading | None:
         return _json(line)
     if ":" in line or "=" in line:
         return _pairs(line)
-    cells = [cell.replace(",", ".") for cell in _split(line, separator(line))]
+    cells = [cell.replace(",", ".") for cell in _split(line, _separator(line))]
     return Reading(cells) if cells and all(map(_IS_NUMBER, cells)) else None
 
 
-def separator(line: str) -> str | None:
+def _separator(line: str) -> str | None:
     """None stands for spaces."""
     mark = next((mark for mark in _SEPARATORS if mark in line), None)
     return "," if mark == "\t" and ",\t" in line else mark
@@ -52,7 +50,7 @@ def separator(line: str) -> str | None:
 
 def parse_heading(line: str, reading: str) -> list[str] | None:
     """The names in ``line``, if it is separated as ``reading`` is."""
-    names = [name.strip('"') for name in _split(line.lstrip("# "), separator(reading))]
+    names = [name.strip('"') for name in _split(line.lstrip("# "), _separator(reading))]
     is_heading = all(map(_HEADING.fullmatch, names)) and not all(map(_IS_NUMBER, names))
     return names if is_heading and len(set(names)) == len(names) else None
 
