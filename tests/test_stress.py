@@ -131,7 +131,16 @@ def valid_calls():
         flatten = _core.search.StepTemplate("flatten", {"steps": None}, [])
         slots = [_core.search.Slot([each], None) for each in (flatten, template)]
         folds = _core.search.CrossValidation(
-            packed, True, Targets(labels).arrays, [(train, test)], slots, "accuracy", 1, []
+            packed,
+            True,
+            Targets(labels).arrays,
+            [(train, test)],
+            slots,
+            ["accuracy"],
+            1,
+            [],
+            [],
+            [],
         )
         return _core.search.Trials(folds, []).evaluate(np.zeros((1, 1)), 2)
 

@@ -156,3 +156,9 @@ def test_a_weighted_model_survives_its_file(model, tmp_path):
     model = clone(model).fit(X, target_for(model), WEIGHTS)
     sf.save(model, tmp_path / "model")
     assert_array_equal(output(sf.load(tmp_path / "model")), output(model))
+
+
+@pytest.mark.parametrize("spread", [[[1, 2], [3, 4]], np.ones((2, 2), np.float32)])
+def test_a_setting_can_be_a_matrix(spread):
+    with pytest.raises(ValueError, match=r"spread must be .*, got a matrix"):
+        sf.GRNNRegressor(spread).fit(X, Y)

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "base/error.hpp"
-#include "linalg/statistics.hpp"
 
 namespace swarmfit {
 namespace {
@@ -66,14 +65,19 @@ double explained(Errors e) { return e.variance > 0 ? 1 - e.squared / e.variance 
 
 template <double (*Score)(Errors)>
 double target_average(ConstView truth, ConstView predicted, Weights weights) {
-  const Matrix means = column_means(truth, weights);
   const double whole = std::reduce(weights.begin(), weights.end());
+  // Offsets from a row that counts leave a constant target a variance of exactly 0.
+  const Index origin =
+      std::ranges::find_if(weights, [](double w) { return w > 0; }) - weights.begin();
   double total = 0;
   for (Index c = 0; c < truth.cols; ++c) {
+    double offsets = 0;
+    for (Index i = 0; i < truth.rows; ++i) offsets += weights[i] * (truth[i][c] - truth[origin][c]);
+    const double mean = truth[origin][c] + offsets / whole, unit = 1 / whole;
     Errors errors;
     for (Index i = 0; i < truth.rows; ++i) {
-      const double error = predicted[i][c] - truth[i][c], offset = truth[i][c] - means.data[c];
-      const double share = weights[i] / whole;
+      const double error = predicted[i][c] - truth[i][c], offset = truth[i][c] - mean;
+      const double share = weights[i] * unit;
       errors.squared += error * error * share;
       errors.absolute += std::abs(error) * share;
       errors.variance += offset * offset * share;

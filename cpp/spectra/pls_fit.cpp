@@ -45,13 +45,14 @@ void sum_over_rows(Index rows, MatrixView out, bool backwards, const Add& add) {
 // Y'X for centred Y, and below it the mean of X.
 Matrix cross_products(const PlsData& data, std::span<const Index> train, ConstView y,
                       const double* y_mean, std::span<const double> row_weights, Index counted) {
+  const double share = 1.0 / counted;
   Matrix sums = Matrix::padded(y.cols + 1, data.rows.cols);
   sum_over_rows(y.rows, sums, false, [&](Index first, Index count, MatrixView part) {
     Matrix weights(count, y.cols + 1);
     for (Index i = 0; i < count; ++i) {
       const double own = row_weights.empty() ? 1 : row_weights[first + i];
       for (Index c = 0; c < y.cols; ++c) weights[i][c] = own * (y[first + i][c] - y_mean[c]);
-      weights[i][y.cols] = own / counted;
+      weights[i][y.cols] = own * share;
     }
     add_weighted_sums(data.listed(train.subspan(first, count)), weights, part);
   });

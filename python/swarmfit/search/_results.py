@@ -22,9 +22,10 @@ def cv_results(
 
 def fold_scores(trials: Trials, scorers: int) -> np.ndarray:
     """Of shape (candidates, folds, scorers)."""
-    first = np.array(trials.scores)
-    others = np.reshape(trials.other_scores if scorers > 1 else [], (*first.shape, scorers - 1))
-    return np.dstack([first, others])
+    first = np.array(trials.scores)[..., np.newaxis]
+    if scorers == 1:
+        return first
+    return np.dstack([first, np.reshape(trials.other_scores, (*first.shape[:2], -1))])
 
 
 def _score_columns(scorer: str, scores: np.ndarray) -> dict[str, Any]:

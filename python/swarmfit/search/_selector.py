@@ -139,16 +139,15 @@ class SwarmSelector(SelectorMixin, MetaEstimatorMixin, Learner):
             )
 
         metadata = Metadata(groups=groups)
-        scorers = {"score": check_scoring(self.estimator, self.scoring)}
         native = native_scorer(
             NoParameters(self.estimator), y, splits, self.scoring, _LOSS_WEIGHT, metadata
         )
         self.native_ = native is not None
-        scorer = (
-            native(samples, units.tolist())
-            if native
-            else generic_scorer(candidates, y, splits, scorers, metadata, self.n_jobs, False)
-        )
+        if native:
+            scorer: core.TrialScorer = native(samples, units.tolist())
+        else:
+            scorers = {"score": check_scoring(self.estimator, self.scoring)}
+            scorer = generic_scorer(candidates, y, splits, scorers, metadata, self.n_jobs, False)
         trials = core.Trials(scorer, [])
         self._search(trials, subset)
         report_failures([trials], raises=False)
