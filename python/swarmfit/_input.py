@@ -83,6 +83,15 @@ def _check_numeric_headings(fitted: dict[str, Any], columns: Any, reset: bool) -
             )
 
 
+def heading_axis(X: Any) -> np.ndarray | None:
+    """The headings of a DataFrame as wavelengths, if they are numbers other than positions."""
+    try:
+        axis = np.asarray(X.columns, float)
+    except (AttributeError, TypeError, ValueError):
+        return None
+    return None if np.array_equal(axis, np.arange(len(axis))) else axis
+
+
 def plain_values(values: Any, name: str) -> Any:
     """Labels or groups with none missing, and with numbers that were held as objects unboxed."""
     array = np.asarray(values)

@@ -121,6 +121,10 @@ class NativeStep(Learner):
         """A parameter's value as the core takes it."""
         return value
 
+    def _reads_headings(self) -> bool:
+        """Whether a DataFrame's headings change the result. A search in the core sees none."""
+        return False
+
     def _fitted(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         self._require_fitted()
         return self._fitted_settings, self.state_

@@ -1,8 +1,11 @@
 """Selection of a band of wavelengths."""
 
+from typing import Any, ClassVar
+
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._input import Targets, heading_axis
 from .._step import RowWiseTransformer
 
 
@@ -14,8 +17,9 @@ class WavelengthRange(RowWiseTransformer):
     low, high : float or None
         In the units of ``axis``. None leaves that side open.
     axis : array-like of shape (n_features,) or None
-        Each column's wavelength or wavenumber, ascending or descending. With None, ``low`` and
-        ``high`` are column positions, from 0.
+        Each column's wavelength or wavenumber, ascending or descending. With None, it is the
+        headings of a DataFrame if they are numbers; otherwise ``low`` and ``high`` are column
+        positions, from 0.
     n_jobs : int or None
 
     Examples
@@ -25,6 +29,8 @@ class WavelengthRange(RowWiseTransformer):
     """
 
     _step = "wavelength_range"
+    _stores: ClassVar = {"headed_axis": "_headed_axis"}
+    _headed_axis: np.ndarray | None = None
 
     def __init__(
         self,
@@ -39,9 +45,25 @@ class WavelengthRange(RowWiseTransformer):
         self.axis = axis
         self.n_jobs = n_jobs
 
+    def _checked(self, X: Any, *, reset: bool) -> Any:
+        if reset:
+            self._headed_axis = heading_axis(X)
+        return super()._checked(X, reset=reset)
+
+    def _setting(self, name: str, value: Any, targets: Targets) -> Any:
+        return self._headed_axis if name == "axis" and value is None else value
+
+    def _reads_headings(self) -> bool:
+        return self.axis is None
+
+    def _apply(self, X: ArrayLike, *, probabilities: bool = False) -> np.ndarray:
+        if "n_features_in_" in vars(self):
+            return super()._apply(X)
+        return type(self)(**self.get_params())._learn(X, None, transform=True)
+
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> np.ndarray:
         """Return the names of the columns that are kept."""
         names = super().get_feature_names_out(input_features)
-        # An unfitted copy knows no column names, so it takes a plain array without a warning.
-        positions = WavelengthRange(**self.get_params())._apply([range(len(names))])
+        axis = self._headed_axis if self.axis is None else self.axis
+        positions = WavelengthRange(self.low, self.high, axis)._apply([range(len(names))])
         return names[positions[0].astype(int)]
