@@ -28,18 +28,22 @@ def native_scorer(
     scoring: Any,
     loss_weight: float = 0,
     metadata: Metadata = NO_METADATA,
+    has_axis: bool = False,
 ) -> Callable[..., core.CrossValidation] | None:
     """A function from X to its cross-validation in the core, if the core can run it.
 
     ``scoring`` is one scorer, or several by name, of which the first steers.
     Given each column's bit as well, it scores masks of those bits.
+    ``has_axis`` says that X will be a DataFrame headed by wavelengths.
     """
     named = scoring if isinstance(scoring, dict) else {"score": scoring}
     try:
         supplies = Supplies(metadata, list(named))
         # A dry run first: our reading of y may not suit somebody else's estimator.
-        _Compiler(space, None, supplies).slots()
+        (dry := _Compiler(space, None, supplies)).slots()
     except NotNative:
+        return None
+    if has_axis and dry.reads_headings:
         return None
     kind = get_tags(space.estimator).estimator_type
     classifies = kind == "classifier"
@@ -70,6 +74,7 @@ class _Compiler:
         self._targets = targets
         self._supplies = supplies
         self._unused = set(space.names)
+        self.reads_headings = False
 
     def slots(self) -> list[core.Slot]:
         places = self._places(self._space.estimator, "")
@@ -107,6 +112,7 @@ class _Compiler:
     def _template(self, step: NativeStep, prefix: str) -> core.StepTemplate:
         searched = [name for name in step._setting_names() if prefix + name in self._space.names]
         self._unused -= {prefix + name for name in searched}
+        self.reads_headings |= step._reads_headings()
         weighted = self._supplies.add(step, prefix)
         if self._targets is None:
             return _PASS_THROUGH

@@ -14,7 +14,7 @@ from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping, proces
 from .._arguments import real_number, whole_number
 from .._blas import single_threaded_blas
 from .._core import search as core
-from .._input import plain_values
+from .._input import heading_axis, plain_values
 from .._threads import inherited_n_jobs, thread_count
 from ..optimize import USUAL_BATCH, minimizer
 from ..validation import make_folds, splits_of
@@ -259,7 +259,8 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
     ) -> core.TrialScorer:
         loss_weight = real_number("loss_weight", self.loss_weight, least=0)
         scoring = named_scoring(self.scoring, self.refit)
-        if native := native_scorer(space, y, splits, scoring, loss_weight, metadata):
+        has_axis = heading_axis(X) is not None
+        if native := native_scorer(space, y, splits, scoring, loss_weight, metadata, has_axis):
             return native(X)
 
         def candidates(points: list[list[float]]) -> Any:
