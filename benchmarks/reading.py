@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 import swarmfit as sf
+from tests.simulated import jcamp_lines
 
 from .harness import Peer, Quality, Skip, Speed, close
 
@@ -56,6 +57,22 @@ def speed(n, width, target=None, separator=",", decimal="."):
     )
 
 
+def jcamp_speed(points, form):
+    import jcamp
+
+    values = np.random.default_rng(0).integers(-300, 300, points).cumsum() + 10**6
+    notes = ["TITLE=simulated", "JCAMP-DX=4.24", "XFACTOR=1", "YFACTOR=1", "FIRSTX=0"]
+    notes += [f"LASTX={points - 1}", f"NPOINTS={points}", "XYDATA=(X++(Y..Y))"]
+    path = Path(folder().name, f"{points}-{form}.jdx")
+    lines = [*(f"##{note}" for note in notes), *jcamp_lines(values, form), "##END=\n"]
+    path.write_text("\n".join(lines))
+    return Speed(
+        ours=lambda: sf.read_spectra(path).X[0],
+        peers=[Peer("jcamp", lambda: jcamp.readfile(str(path))["y"], target=1)],
+        check=close(rtol=1e-12),
+    )
+
+
 def memory(n, width):
     if sys.platform != "linux":
         raise Skip("needs Linux")
@@ -78,3 +95,5 @@ def rows():
     yield "2,000 x 700, decimal commas", partial(speed, 2000, 700, separator=";", decimal=",")
     yield "200,000 x 16", partial(speed, 200_000, 16)
     yield "100 x 600", partial(speed, 100, 600)
+    for points, form in ((228, "AFFN"), (3601, "AFFN"), (16_384, "DIFDUP")):
+        yield f"JCAMP-DX, {points:,} points, {form}", partial(jcamp_speed, points, form)

@@ -1,5 +1,7 @@
 """Simulated data for tests and benchmarks."""
 
+from itertools import groupby
+
 import numpy as np
 
 
@@ -40,6 +42,29 @@ def drifting(rows, features=6, classes=3, seed=0):
     heading = np.roll(centers, 1, axis=0) - centers + aside
     time = np.arange(rows) / rows
     return 60 + X + time[:, None] * heading[y], y, (10 * time).astype(int)
+
+
+def jcamp_lines(values, form, width=10):
+    """Whole numbers at X = 0, 1, ... as AFFN, PAC, SQZ or DIF, with DUP if the form ends so."""
+
+    def squeezed(value, positive, negative):
+        first, *rest = str(abs(value))
+        return (positive if value >= 0 else negative)[int(first)] + "".join(rest)
+
+    lines, differs = [], form.startswith("DIF")
+    for start in range(0, len(values), width):
+        part = values[start : start + width + differs]
+        if form in ("AFFN", "PAC"):
+            words = [f"{value:+}" if form == "PAC" else f" {value}" for value in part]
+        else:
+            words = [squeezed(value, "@ABCDEFGHI", " abcdefghi") for value in part]
+        if differs:
+            words[1:] = [squeezed(step, "%JKLMNOPQR", " jklmnopqr") for step in np.diff(part)]
+        if form.endswith("DUP"):
+            runs = [(word, len(list(run))) for word, run in groupby(words)]
+            words = [word + (squeezed(n, " STUVWXYZs", "") if n > 1 else "") for word, n in runs]
+        lines.append(f"{start}{''.join(words)}")
+    return lines
 
 
 def write_jcamp(path, axis, values, quantity="ABSORBANCE", declared=None):

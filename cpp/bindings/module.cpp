@@ -1,5 +1,9 @@
 #include "bindings/common.hpp"
 
+namespace swarmfit::bindings {
+void register_formats(py::module_ module);
+}
+
 PYBIND11_MODULE(_core, module) {
   using namespace swarmfit::bindings;
   // Modules built with one pybind11 share their translators, and some turn every exception into a
@@ -15,4 +19,5 @@ PYBIND11_MODULE(_core, module) {
   register_rnn(module.def_submodule("rnn"));
   register_drift(module.def_submodule("drift"));
   register_search(module.def_submodule("search"));
+  register_formats(module.def_submodule("formats"));
 }

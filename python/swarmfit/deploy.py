@@ -3,7 +3,7 @@
 import math
 import os
 import warnings
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -65,6 +65,8 @@ class Deployed:
         Those in the shortest and the longest.
     target_names : tuple of str
         What the model predicts.
+    quantity, axis_unit : str or None
+        What the spectra measured, and the unit of ``axis``, if their files said.
 
     Examples
     --------
@@ -86,6 +88,8 @@ class Deployed:
     step_range: tuple[int, int] | None = None
     target_names: tuple[str, ...] = ()
     known: tuple[_novelty.Known, ...] = field(default=(), repr=False)
+    quantity: str | None = None
+    axis_unit: str | None = None
 
     @classmethod
     def of(cls, model: Any, data: Dataset | None = None) -> Self:
@@ -108,6 +112,8 @@ class Deployed:
             step_range=(lengths[0], lengths[-1]) if lengths else None,
             target_names=data.target_names or ((data.target,) if data.target else ()),
             known=_novelty.learn_known(X, data.y, data.groups),
+            quantity=data.quantity,
+            axis_unit=data.axis_unit,
         )
 
     @property
@@ -115,7 +121,11 @@ class Deployed:
         """What to give a reader as ``like``, if the model's columns have names or an axis."""
         shape = (1, 1, self.width or 0) if self.steps else (1, self.width or 0)
         like = Dataset(
-            np.broadcast_to(0.0, shape), axis=self.axis, feature_names=self.feature_names
+            np.broadcast_to(0.0, shape),
+            axis=self.axis,
+            feature_names=self.feature_names,
+            quantity=self.quantity,
+            axis_unit=self.axis_unit,
         )
         return like if self.feature_names or is_labelled(like) else None
 
@@ -125,7 +135,8 @@ class Deployed:
         Raises
         ------
         ValueError
-            If one is missing, or if recordings have another rate or duration.
+            If one is missing, if spectra state another quantity or axis unit, or if recordings
+            have another rate or duration.
         """
         X = _checked(data)
         if self.known and is_series(X) != bool(self.steps):
@@ -135,8 +146,7 @@ class Deployed:
             )
         self._require_timing(data, X)
         if (like := self.like) is not None:
-            named = Dataset(X, axis=data.axis, feature_names=data.feature_names)
-            return aligned(named, like, "the model").X
+            return aligned(replace(data, X=X), like, "the model").X
         if self.width not in (None, X[0].shape[-1]):
             raise ValueError(f"it has {X[0].shape[-1]} features, the model {self.width}")
         if is_labelled(data):

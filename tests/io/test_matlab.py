@@ -56,6 +56,23 @@ def test_what_a_data_set_object_excludes_is_left_out(read):
     assert (data.y.tolist(), data.axis.tolist()) == ([2, 4, 8], [900, 902, 906])
 
 
+def test_class_0_of_a_data_set_object_is_no_label(read):
+    nir = data_set(X, [1, 2, 3], [1, 2, 3, 4])
+    nir["class"] = data_set(X, [2, 0, 1], [])["include"]
+    assert read({"nir": nir}, "nir.class").y.tolist() == [2, None, 1]
+    nir["include"] = data_set(X, [1, 3], [1, 2, 3, 4])["include"]
+    with pytest.warns(UserWarning, match="left out 1 row"):
+        assert read({"nir": nir}, "nir.class").y.dtype.kind == "i"
+
+
+def test_one_sample_stays_one_sample(read):
+    data = read({"X": X[:1], "other": X, "y": "tea", "wl": [900, 902, 904, 906]})
+    assert (data.X.tolist(), data.y.tolist(), data.axis[0]) == ([[0, 1, 2, 3]], ["tea"], 900)
+    assert read({"X": X[:1], "Y": [[5, 6]]}).y.tolist() == [[5, 6]]
+    assert read({"lab": {"nose": X[None]}}).X.tolist() == [X.tolist()]
+    assert read({"scan": X[:1].T}, variable="scan", transpose=True).X.tolist() == [[0, 1, 2, 3]]
+
+
 def test_a_missing_value_has_its_place(read):
     with pytest.raises(ValueError, match=r"X\[1, 2\] is nan"):
         read({"X": np.where(X == 6, np.nan, X)})

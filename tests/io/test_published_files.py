@@ -72,6 +72,26 @@ def test_instrument_files(data_folder):
         assert_allclose(data.X[0, [0, 1, 2, -1]], [*expected["y_first3"], expected["y_last"]])
 
 
+def test_every_jcamp_file(data_folder):
+    folder = data_folder / "raw/jcamp"
+    refused = {"xyinc2.jdx": "goes past 298 points", "compound.jdx": "set block"}
+    for name, message in refused.items():
+        with pytest.raises(ValueError, match=message):
+            sf.read_spectra(folder / name)
+    assert sf.read_spectra(folder / "compound.jdx", block="3").X.shape == (1, 3951)
+    data = {p.stem: sf.read_spectra(p) for p in folder.iterdir() if p.name not in refused}
+    for first, *others in (["BRUKAFFN", "BRUKPAC", "BRUKSQZ"], ["o01", "o02", "o03", "o04", "o05"]):
+        for other in others:
+            assert_allclose(data[other].X, data[first].X, rtol=1e-12)
+    assert_allclose(data["jtpolys"].X[0, 0], 0.98163, rtol=1e-5)
+    assert (data["acetone"].axis[-1], data["fixdec2"].axis[-1]) == (3975.077, -160.815)
+
+
+def test_old_spc_with_many_spectra(data_folder):
+    data = sf.read_spectra(data_folder / "raw/spc/LC_DIODE_ARRAY.SPC")
+    assert (data.X.shape, data.axis[0], data.axis[-1]) == ((350, 181), 190, 370)
+
+
 def test_another_opus_block(data_folder):
     path = data_folder / "raw/opus/test_spectra.0"
     assert sf.read_spectra(path, block="reference spectrum").X.shape == (1, 4825)
@@ -81,7 +101,7 @@ def test_another_opus_block(data_folder):
 def test_half_an_instrument_file_is_refused(data_folder, tmp_path, name):
     whole = data_folder / "raw" / name
     (tmp_path / whole.name).write_bytes(whole.read_bytes()[: whole.stat().st_size // 2])
-    with pytest.raises(ValueError, match=r"truncated|declares 5 blocks"):
+    with pytest.raises(ValueError, match=r"truncated|cut short"):
         sf.read_spectra(tmp_path)
 
 

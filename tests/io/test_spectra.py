@@ -1,4 +1,6 @@
+import struct
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -37,8 +39,11 @@ def test_a_reversed_axis_is_turned(write):
 @pytest.mark.parametrize(
     ("other", "message"),
     [
-        ({"declared": 5}, "declared 5, parsed 4"),
-        ({"axis": range(900, 912, 2), "values": range(6), "declared": 4}, "declares 4 points"),
+        ({"declared": 5}, "declares 5 points, but has 4"),
+        (
+            {"axis": range(900, 912, 2), "values": range(6), "declared": 4},
+            "line 13 goes past 4 points",
+        ),
         ({"axis": [901, 903, 905, 907]}, "such as 900; its nearest is 901"),
         ({"axis": AXIS[:3], "values": VALUES[:3]}, "3 points from 900 to 904"),
         ({"axis": [*AXIS, 908], "values": [*VALUES, 1]}, "5 points from 900 to 908"),
@@ -88,7 +93,44 @@ def test_labels_that_do_not_fit(write, tmp_path, rows, message):
         sf.read_spectra([write("a.jdx"), write("b.jdx")], "oil", labels=tmp_path / "labels.csv")
 
 
-def test_without_the_extra_the_message_says_what_to_install(write, monkeypatch):
+def test_only_binary_formats_need_the_extra(write, monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "nirs4all_formats", None)
+    assert sf.read_spectra(write("a.jdx")).X.tolist() == [VALUES]
+    (tmp_path / "a.spc").write_bytes(bytes(600))
     with pytest.raises(ValueError, match="extra 'files'"):
-        sf.read_spectra(write("a.jdx"))
+        sf.read_spectra(tmp_path / "a.spc")
+
+
+def test_data_that_the_library_leaves_undecoded_is_an_error(tmp_path):
+    header = struct.pack("<BBhfffBB", 0, 0x4D, 1, 4, 900, 906, 3, 2).ljust(256, b"\0")
+    (path := tmp_path / "old.spc").write_bytes(header + bytes(16))
+    assert sf.read_spectra(path).axis.tolist() == AXIS
+    path.write_bytes(header + bytes(16 + 40))
+    with pytest.raises(ValueError, match="part of it cannot be decoded"):
+        sf.read_spectra(path)
+
+
+def test_old_spc_with_16_bits(tmp_path):
+    header = struct.pack("<BBhfffBB", 5, 0x4D, 0, 4, 900, 906, 3, 2).ljust(224, b"\0")
+    parts = b"".join(struct.pack("<xb30x4h", exponent, 2, 1, 6, -8) for exponent in (14, 16))
+    (path := tmp_path / "old.spc").write_bytes(header + parts)
+    data = sf.read_spectra(path)
+    assert (data.X.tolist(), data.axis.tolist()) == ([[0.5, 0.25, 1.5, -2], [2, 1, 6, -8]], AXIS)
+    path.write_bytes(header + parts[:-2])
+    with pytest.raises(ValueError, match="truncated"):
+        sf.read_spectra(path)
+
+
+def test_the_model_file_keeps_the_units_and_checks_them(write, tmp_path):
+    write("corn/1.jdx", quantity="Transmittance")
+    write("soy/1.jdx", values=[1, 2, 3, 4], quantity="ARBITRARY UNITS")
+    data = sf.read_spectra(tmp_path)
+    sf.save(sf.KELMClassifier().fit(data.X, data.y), tmp_path / "model", data)
+    deployed = sf.load_deployed(tmp_path / "model")
+    assert (deployed.quantity, deployed.axis_unit) == ("transmittance", "nm")
+    assert deployed.identify(sf.Dataset(data.X, axis=data.axis))[0].label == "corn"
+    with pytest.raises(ValueError, match="over 1/cm, but the model has transmittance over nm"):
+        deployed.identify(replace(data, axis_unit="1/cm"))
+    for stated, name in [("%T", "% transmittance"), ("KUBELKA-MUNK", "Kubelka-Munk")]:
+        with pytest.raises(ValueError, match=f"holds {name} over nm"):
+            deployed.identify(sf.read_spectra(write("new.jdx", quantity=stated)))

@@ -1,6 +1,7 @@
 from . import batch as batch
 from . import drift as drift
 from . import enose as enose
+from . import formats as formats
 from . import grnn as grnn
 from . import pareto as pareto
 from . import rnn as rnn

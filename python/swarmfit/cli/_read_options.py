@@ -22,7 +22,9 @@ Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbo
 Variable = Annotated[
     str | None, Option(metavar="NAME", help="The measurements in a .mat or .npz file.")
 ]
-Block = Annotated[str | None, Option(metavar="NAME", help="The block of OPUS files.")]
+Block = Annotated[
+    str | None, Option(metavar="NAME", help="The block or column of files of spectra.")
+]
 Separator = Annotated[
     str | None, Option(metavar="MARK", help="One character, tab or space. Default: detected.")
 ]

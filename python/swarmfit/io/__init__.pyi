@@ -4,7 +4,6 @@ from ._columns import heading_words as heading_words
 from ._columns import reason_in_heading as reason_in_heading
 from ._dataset import Dataset as Dataset
 from ._folders import contents as contents
-from ._instrument import is_instrument_file as is_instrument_file
 from ._labels import with_labels as with_labels
 from ._lines import Reading as Reading
 from ._lines import parse_heading as parse_heading
@@ -25,3 +24,4 @@ from ._stream import is_batch_file as is_batch_file
 from ._stream import read_stream as read_stream
 from ._table import read_table as read_table
 from ._text import TextFormat as TextFormat
+from ._vendors import is_instrument_file as is_instrument_file

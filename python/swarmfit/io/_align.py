@@ -8,6 +8,7 @@ import numpy as np
 
 from .._names import folded
 from ._dataset import Dataset
+from ._units import require_same_units
 
 # Of the closest spacing: covers rounding in a heading, never a neighbouring wavelength.
 _AXIS_TOLERANCE = 0.02
@@ -18,6 +19,7 @@ def aligned(data: Dataset, like: Dataset, owner: str = "the other table") -> Dat
     shape, other = (len(data.X), *data.X[0].shape), (len(like.X), *like.X[0].shape)
     if len(shape) != len(other):
         raise ValueError(f"X has shape {shape}, but {owner} has {other}")
+    require_same_units((data.quantity, data.axis_unit), (like.quantity, like.axis_unit), owner)
     order: np.ndarray | list[int]
     if len(shape) == 2 and data.axis is not None and like.axis is not None:
         order = order_by_axis(data.axis.astype(float), like.axis.astype(float), owner)

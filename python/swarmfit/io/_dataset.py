@@ -35,6 +35,10 @@ class Dataset:
         The name of each column of a two-dimensional ``y``, if the file gives them.
     rate : float or None
         The readings a second of recordings, if their files state it.
+    quantity : str or None
+        What spectra measure, such as ``"absorbance"`` or ``"% transmittance"``, if the files say.
+    axis_unit : str or None
+        The unit of ``axis``, such as ``"nm"`` or ``"1/cm"``, if the files say.
 
     Examples
     --------
@@ -53,6 +57,8 @@ class Dataset:
     split: np.ndarray | None = None
     target_names: tuple[str, ...] = ()
     rate: float | None = None
+    quantity: str | None = None
+    axis_unit: str | None = None
 
     def by_split(self) -> tuple["Dataset", "Dataset"]:
         """Return the training rows and the test rows of ``split``."""

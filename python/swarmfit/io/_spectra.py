@@ -10,9 +10,10 @@ from .._names import as_list
 from ._align import aligned, order_by_axis
 from ._dataset import Dataset
 from ._folders import blaming, find_files, require_one_name_a_class
-from ._instrument import Spectrum, is_instrument_file, read_instrument_file
 from ._labels import with_labels
 from ._text import TextFormat
+from ._units import require_same_units
+from ._vendors import Spectrum, is_instrument_file, read_instrument_file
 
 _Path = str | os.PathLike[str]
 
@@ -80,19 +81,31 @@ def read_spectra(
     root = os.path.commonpath([p.absolute() if p.is_dir() else p.absolute().parent for p in given])
 
     first: tuple[Path, Spectrum] | None = None
+    stated: dict[tuple[str | None, str | None], Path] = {}
     rows, ids, classes = [], [], []
     for path, label in files.items():
         with blaming(path):
             spectra = read_instrument_file(path, block)
             first = first or (path, spectra[0])
+            for units in dict.fromkeys(spectrum.units for spectrum in spectra):
+                for other, other_path in stated.items():
+                    require_same_units(units, other, str(other_path))
+                stated.setdefault(units, path)
             rows += [_values_like(spectrum, *first) for spectrum in spectra]
         name = path.absolute().relative_to(root).as_posix()
         ids += [name] if len(spectra) == 1 else [f"{name}#{i + 1}" for i in range(len(spectra))]
         classes += [label] * len(spectra)
     assert first is not None
     y = None if None in classes else np.array(classes)
+    quantity, axis_unit = (next(filter(None, each), None) for each in zip(*stated, strict=True))
     data = Dataset(
-        np.array(rows), y, first[1].axis, np.array(ids), target=None if y is None else "class"
+        np.array(rows),
+        y,
+        first[1].axis,
+        np.array(ids),
+        target=None if y is None else "class",
+        quantity=quantity,
+        axis_unit=axis_unit,
     )
     if labels is not None:
         data = with_labels(data, Path(labels), as_list(target), groups, sheet, form)
@@ -119,18 +132,9 @@ def _find(given: list[Path], known: list[Path]) -> dict[Path, str | None]:
 
 
 def _values_like(spectrum: Spectrum, first_path: Path, first: Spectrum) -> np.ndarray:
-    if (spectrum.quantity, spectrum.axis_unit) != (first.quantity, first.axis_unit):
-        raise ValueError(
-            f"it holds {spectrum.quantity} over {spectrum.axis_unit}, "
-            f"but {first_path} holds {first.quantity} over {first.axis_unit}"
-        )
     if len(spectrum.axis) != len(first.axis):
         raise ValueError(
-            f"it has {_extent(spectrum)}, but {first_path} has {_extent(first)}; "
+            f"it has {spectrum.extent}, but {first_path} has {first.extent}; "
             "export them on one axis"
         )
     return spectrum.values[order_by_axis(spectrum.axis, first.axis, str(first_path))]
-
-
-def _extent(spectrum: Spectrum) -> str:
-    return f"{len(spectrum.axis)} points from {spectrum.axis[0]:g} to {spectrum.axis[-1]:g}"

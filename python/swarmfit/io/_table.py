@@ -11,10 +11,10 @@ from ._bosch import BOSCH_SUFFIX, bosch_text
 from ._dataset import Dataset
 from ._delimited import Roles, layout_of, read_delimited
 from ._folders import blaming
-from ._instrument import is_instrument_file
 from ._matlab import load_mat
 from ._text import Text, TextFormat
 from ._transposed import axis_column, read_transposed
+from ._vendors import is_instrument_file
 from ._workbook import WORKBOOK_SUFFIXES, sheet_text
 
 _OTHER_FORMATS = {".npy", ".gz", ".zip", ".json", ".bmelabelinfo"}
