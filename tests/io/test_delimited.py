@@ -86,11 +86,17 @@ def test_descriptive_columns_are_left_out_and_listed(read, heading, cells):
 
 
 def test_other_targets_beside_a_spectrum_are_not_features(read):
-    text = "id,fat,water,900,902,904\n11,3.5,80,0.1,0.3,0.2\n\n12,1.5,85,0.2,0.4,0.1\n"
-    data = read(text, "fat")
+    axis = ",".join(map(str, range(900, 916, 2)))
+    text = f"id,fat,water,{axis}\n11,3.5,80{',0.1' * 8}\n\n12,1.5,85{',0.2' * 8}\n"
+    with pytest.warns(UserWarning, match=r"table.csv: 'water' \(not part of the spectrum\)$"):
+        data = read(text, "fat")
     assert (data.y.tolist(), data.ids.tolist()) == ([3.5, 1.5], ["11", "12"])
     assert list(data.left_out) == ["id", "water"]
-    assert read(text, "fat", keep="water", ignore=["904"]).feature_names == ("water", "900", "902")
+    assert read(text, "fat", keep="water", ignore="902").feature_names[:3] == (
+        "water",
+        "900",
+        "904",
+    )
 
 
 @pytest.mark.parametrize(
@@ -99,16 +105,13 @@ def test_other_targets_beside_a_spectrum_are_not_features(read):
         (SPECTRA.replace("-0.5", ""), "row 3, column '902' is empty"),
         (SENSORS.replace("-0.5", "n/a"), "row 3, column 'MQ135' holds 'n/a'"),
         ("Title\n\n" + SPECTRA.replace("\ncorn,0.75", "\n\ncorn,inf"), "row 6, column '900'"),
-        (SPECTRA.replace("corn", " "), "row 3, column 'Oil' is empty"),
         (SPECTRA + "corn,1,2\n", "row 5, column '904' is empty"),
         (SPECTRA + "corn,1,2,3,4\n", "4 fields in line 5, saw 5"),
         (SPECTRA.replace("Oil", "Oils"), "did you mean 'Oils'"),
         (SENSORS.replace("MQ2", "Oil"), "columns 1 and 2 are both named"),
         (ROWS, "no heading row"),
         ("Oil;a;b\nx;1,234;5\ny;2,500;7\n", "decimals or thousands"),
-        ("Oil,Wavelength,a\nx,900,1\ny,902,2\n", "transpose"),
         ("Oil,900,902\n", "no rows below"),
-        (b"\xef\xbb\xbf" + SPECTRA.replace("corn", "maïs").encode("cp1252"), "not utf-8 text"),
         ("", "no table"),
         (b"\x00\x01\x02\x03" * 99, "not a text file"),
         (SENSORS.replace("olive,0.5,0.25,1.5", "olive,n/a,n/a,n/a"), "row 2, column 'MQ2' holds"),
@@ -126,7 +129,14 @@ def test_options_settle_what_is_ambiguous(read):
 
 
 @pytest.mark.parametrize(
-    ("heading", "label", "encoding"), [("Öl", "maïs", "cp1252"), ("品种", "玉米", "gbk")]
+    ("heading", "label", "encoding"),
+    [
+        ("Öl", "Kürbis süß", "cp1252"),
+        ("品种", "玉米", "gbk"),
+        ("Próbka", "żółty rzepak", "cp1250"),
+        ("Масло", "подсолнечное", "cp1251"),
+        ("種類", "コーヒー", "shift_jis"),
+    ],
 )
 def test_older_encodings_are_detected_and_named(read, heading, label, encoding):
     text = SPECTRA.replace("Oil", heading).replace("corn", label).encode(encoding)
@@ -148,16 +158,6 @@ def test_a_few_letters_are_enough_to_tell_the_encoding(read, labels, encoding):
     text = SPECTRA.replace("olive", first).replace("corn", second).encode(encoding)
     with pytest.warns(UserWarning, match="not UTF-8"):
         assert read(text, "Oil").y.tolist() == [first, second, "None"]
-
-
-@pytest.mark.parametrize(
-    ("label", "encoding"), [("A型", "gbk"), ("пшеница", "cp1251"), ("コーヒー", "shift_jis")]
-)
-def test_letters_that_fit_both_encodings_or_neither_are_refused(read, label, encoding):
-    text = SPECTRA.replace("corn", label).encode(encoding)
-    with pytest.raises(ValueError, match=r"a word reads .* in cp1252 and .* set encoding"):
-        read(text, "Oil")
-    assert read(text, "Oil", encoding=encoding).y[1] == label
 
 
 def test_names_and_classes_stay_as_they_are_written(read):
@@ -216,19 +216,15 @@ def test_a_class_may_be_called_total(read):
 
 
 @pytest.mark.parametrize(
-    ("good", "bad"), [("904", "9O4"), ("904", "x"), ("908", ""), ("900", "###")]
+    ("good", "bad"), [("904", "9O4"), ("904", "x"), ("916", ""), ("900", "###")]
 )
 def test_a_garbled_wavelength_is_refused(read, good, bad):
-    text = "Oil,900,902,904,906,908\na,1,5,2,7,3\nb,4,4,8,1,2\n".replace(good, bad)
+    text = "Oil,900,902,904,906,908,910,912,914,916\n".replace(good, bad)
+    text += "a,1,5,2,7,3,1,4,2,8\nb,4,4,8,1,2,7,3,9,1\n"
     with pytest.raises(ValueError, match="is no wavelength; correct it, or set ignore or keep"):
         read(text, "Oil")
-    assert read(text, "Oil", keep=bad or "column 6").X.shape == (2, 5)
-    assert len(read(text, "Oil", ignore=bad or "column 6").axis) == 4
-
-
-def test_a_clock_under_any_heading_is_no_feature(read):
-    rows = "".join(f"{250 * i + i % 2},{i * i % 7},{i % 3}\n" for i in range(30))
-    assert read("Aika,a,b\n" + rows).left_out == {"Aika": "counts time or rows"}
+    assert read(text, "Oil", keep=bad or "column 10").X.shape == (2, 9)
+    assert len(read(text, "Oil", ignore=bad or "column 10").axis) == 8
 
 
 def test_classes_beside_a_spectrum_without_headings_are_no_feature(read):

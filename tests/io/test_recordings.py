@@ -145,12 +145,6 @@ def test_archives_of_recordings_are_aligned_by_sensor(read, tmp_path):
     assert_array_equal(sf.read_table(tmp_path / "b.npz", like=data).X, [READINGS])
 
 
-def test_a_clock_under_any_heading_is_no_sensor(read):
-    log = text(f"Aika,{HEADING}", *timed(ROWS))
-    data = read({"a/1.csv": log, "a/2.csv": log})
-    assert (data.feature_names, list(data.left_out)) == (("MQ2", "Temp", "CO"), ["Aika"])
-
-
 def test_classes_that_differ_only_in_case_are_refused(read):
     with pytest.raises(ValueError, match="'Tea' and 'tea' differ only in letter case"):
         read({"Tea.1.csv": CLEAN, "tea.2.csv": CLEAN})

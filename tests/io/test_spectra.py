@@ -84,7 +84,7 @@ def test_spectra_that_share_a_row_are_a_group(write, tmp_path):
     [
         ("a,corn\n", "column 'file' lacks 1 of the samples: 'b.jdx'"),
         ("a,corn\nb,soy\nA,soy\n", "rows 2 and 4 are both for 'A'"),
-        ("a,corn\nb,\n", "row 3, column 'oil' is empty"),
+        ("a,corn\nb,#REF!\n", "row 3, column 'oil' holds '#REF!'"),
     ],
 )
 def test_labels_that_do_not_fit(write, tmp_path, rows, message):

@@ -71,6 +71,8 @@ def fit(
     labels: read.Labels = None,
     ignore: read.Ignore = None,
     keep: read.Keep = None,
+    features: read.Features = None,
+    header_row: read.HeaderRow = None,
     transpose: read.Transpose = None,
     sheet: read.Sheet = None,
     variable: read.Variable = None,

@@ -19,6 +19,8 @@ def predict(
     ],
     ignore: read.Ignore = None,
     keep: read.Keep = None,
+    features: read.Features = None,
+    header_row: read.HeaderRow = None,
     transpose: read.Transpose = None,
     sheet: read.Sheet = None,
     variable: read.Variable = None,

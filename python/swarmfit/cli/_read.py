@@ -1,6 +1,7 @@
 """Reading the data that a command is given."""
 
 import re
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +12,7 @@ from sklearn.utils import get_tags
 from .._names import listing
 from ..deploy import Deployed
 from ..io import (
+    LEFT_OUT_WARNING,
     Dataset,
     TextFormat,
     contents,
@@ -21,17 +23,20 @@ from ..io import (
     read_spectra,
     read_stream,
     read_table,
+    require_targets,
     with_labels,
+    within_ranges,
 )
 
 # A command's arguments, of which those in `_read_options` count here.
 Options = Mapping[str, Any]
 
 _TEXT = ("separator", "decimal", "encoding")
+_COLUMNS = ("ignore", "keep", "features", "header_row")
 _OPTIONS_OF = {
-    "a table": ("labels", "ignore", "keep", "transpose", "sheet", "variable", *_TEXT),
-    "recordings": ("labels", "ignore", "keep", *_TEXT),
-    "instrument files": ("labels", "block", "sheet", *_TEXT),
+    "a table": ("labels", *_COLUMNS, "transpose", "sheet", "variable", *_TEXT),
+    "recordings": ("labels", *_COLUMNS, "sheet", *_TEXT),
+    "instrument files": ("labels", "features", "block", "sheet", *_TEXT),
     "batch files": (),
 }
 _OPTIONS = sorted(set().union(*_OPTIONS_OF.values()))
@@ -47,11 +52,11 @@ def read_labelled(
 ) -> Dataset:
     if like is not None:
         # The columns are settled, and this file need not have those that were left out.
-        options = {**options, "ignore": None, "keep": None}
+        options = {**options, "ignore": None, "keep": None, "features": None}
     kind = _kind([path])
     data = _read([path], kind, target or [], groups, options, like)
     if data.y is not None:
-        return data
+        return require_targets(data, path)
     if kind == "a table" or options.get("labels"):
         such_as = f", such as {listing(list(data.left_out))}" if data.left_out else ""
         raise ValueError(f"{path}: give --target, the column to predict{such_as}")
@@ -69,7 +74,7 @@ def read_batches(paths: list[Path], target: str | None, batch: str, options: Opt
     data = _read(paths, _kind(paths), [target] if target else [], batch, options, None)
     if data.y is None:
         raise ValueError(f"{paths[0]}: give --target, the column of classes")
-    return data
+    return require_targets(data, paths[0])
 
 
 def read_for_model(paths: list[Path], deployed: Deployed, options: Options) -> Dataset:
@@ -102,7 +107,7 @@ def _given(options: Options, kind: str, path: Path) -> dict[str, Any]:
     given = {name: options[name] for name in _OPTIONS if options.get(name) not in (None, (), [])}
     for name in given:
         if name not in _OPTIONS_OF[kind]:
-            raise ValueError(f"{path}: --{name} does not apply to {kind}")
+            raise ValueError(f"{path}: --{name.replace('_', '-')} does not apply to {kind}")
     return given
 
 
@@ -120,11 +125,15 @@ def _read(
     if not labels and kind != "a table" and (groups or len(targets) > (kind == "recordings")):
         column = groups or targets[-1]
         raise ValueError(f"{path}: give --labels, a table with the column {column!r} for each file")
-    with _advising_options():
+    with _advising_options(), warnings.catch_warnings():
+        # The command's own report lists them.
+        warnings.filterwarnings("ignore", LEFT_OUT_WARNING)
         if kind == "instrument files":
-            return read_spectra(
+            features = given.pop("features", None)
+            data = read_spectra(
                 paths, targets or None, labels=labels, groups=groups, like=like, **given
             )
+            return within_ranges(data, features) if features and like is None else data
         if labels:
             data = _read(paths, kind, [], None, given, like)
             return with_labels(data, Path(labels), targets, groups, None, TextFormat())
@@ -140,7 +149,7 @@ def _advising_options() -> Iterator[None]:
         yield
     except ValueError as error:
         message = _ADVICE.sub(lambda m: f"set --{m[1]}{' or --keep' if m[2] else ''}", str(error))
-        raise ValueError(message) from None
+        raise ValueError(message.replace("--header_row", "--header-row")) from None
 
 
 def _takes_table(model: Any) -> bool:

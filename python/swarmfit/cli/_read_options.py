@@ -15,6 +15,16 @@ Ignore = Annotated[
 Keep = Annotated[
     list[str] | None, Option(metavar="COLUMN", help="Use a left-out column. Repeatable.")
 ]
+Features = Annotated[
+    list[str] | None,
+    Option(
+        metavar="COLUMNS",
+        help="Use only these: names, a pattern such as 'abs_*', or wavelengths such as 600:1638.",
+    ),
+]
+HeaderRow = Annotated[
+    int | None, Option(metavar="N", help="The heading's row, or 0 for none. Default: detected.")
+]
 Transpose = Annotated[
     bool | None, Option(help="Whether each spectrum runs down a column. Default: by the heading.")
 ]

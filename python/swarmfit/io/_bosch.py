@@ -1,6 +1,7 @@
 """The JSON logs of Bosch's BME68x and BME690 boards."""
 
 import json
+import warnings
 from pathlib import Path
 
 import pandas as pd
@@ -9,19 +10,49 @@ from ._text import Text
 
 BOSCH_SUFFIX = ".bmerawdata"
 
+_STEP, _RESISTANCE = "heater_profile_step_index", "resistance_gassensor"
 # Sensors and heater steps take turns, so a resistance means nothing without the two.
 _MEASUREMENTS = [
     "sensor_index",
-    "heater_profile_step_index",
+    _STEP,
     "temperature",
     "pressure",
     "relative_humidity",
-    "resistance_gassensor",
+    _RESISTANCE,
 ]
 
 
 def bosch_text(path: Path) -> Text:
     """A row a reading, with the board's tag as ``label``, by name if the label file is there."""
+    return Text(_readings(path).to_csv(index=False), ",", ".")
+
+
+def bosch_recordings(path: Path) -> list[tuple[str, str, str]]:
+    """A name, the label and the rows for each sensor's run under one label.
+
+    A row is one pass of the heater through its steps, with the gas resistance at each. Passes that
+    lack a step, as where the label changes, have no row.
+    """
+    found, partial = [], 0
+    for sensor, table in _readings(path).groupby("sensor_index"):
+        steps = sorted(table[_STEP].unique())
+        runs = table["label"].ne(table["label"].shift()).cumsum()
+        for run, part in table.groupby(runs):
+            passes = (part[_STEP].diff() <= 0).cumsum()
+            rows = part.assign(row=passes).pivot(index="row", columns=_STEP, values=_RESISTANCE)
+            whole = rows.reindex(columns=steps).dropna().add_prefix("heater step ")
+            partial += len(rows) - len(whole)
+            if len(whole):
+                label = str(part["label"].iloc[0]).strip()
+                found.append((f"sensor {sensor}, run {run}", label, whole.to_csv(index=False)))
+    if not found:
+        raise ValueError("it holds no whole pass of the heater through its steps")
+    if partial:
+        warnings.warn(f"{path}: dropped {partial} heater pass(es) that lack a step", stacklevel=2)
+    return found
+
+
+def _readings(path: Path) -> pd.DataFrame:
     try:
         body = json.loads(path.read_bytes())["rawDataBody"]
         table = pd.DataFrame(body["dataBlock"], columns=[c["key"] for c in body["dataColumns"]])
@@ -29,7 +60,7 @@ def bosch_text(path: Path) -> Text:
         table = table[_MEASUREMENTS].assign(label=[names.get(t, t) for t in table["label_tag"]])
     except (KeyError, TypeError, json.JSONDecodeError) as error:
         raise ValueError(f"this is not a complete Bosch log ({error!r})") from None
-    return Text(table.to_csv(index=False), ",", ".")
+    return table
 
 
 def _label_names(path: Path) -> dict[int, str]:

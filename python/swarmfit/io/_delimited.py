@@ -1,99 +1,134 @@
-"""Tables saved as text, one sample a row."""
+"""From the cells of a table to a data set, one sample a row."""
 
-from dataclasses import dataclass
+import re
 from itertools import chain
-
-import numpy as np
 
 from .._names import find_name, folded
 from ._cells import is_unique
-from ._columns import GARBLED, IDENTIFIER, axis_value, non_features
 from ._dataset import Dataset, join_targets
-from ._layout import Layout, find_layout
-from ._rows import Table, parse_rows, samples_of
-from ._text import Text
+from ._features import Block, axis_of, chosen_columns, find_blocks, only_block
+from ._headings import DOUBTFUL, DURATION, IDENTIFIER
+from ._layout import Layout
+from ._roles import (
+    EMPTY,
+    GROUPS,
+    IGNORED,
+    NO_HEADING,
+    NOT_CHOSEN,
+    TEXT,
+    Roles,
+    codes_at_the_ends,
+    reason_in_table,
+    require_answers,
+)
+from ._rows import Table
+
+_DAMAGED_NUMBER = re.compile(
+    r"#.*|(?i:nan|inf\w*|n/a)|\w+ \d{3,}[.,]?\d*|.?\d[\d.,]*.?[\d.,]{2,}.{0,2}|.?[\d.,]{2,}.?\d*"
+)
+_FEATURES = (None, DURATION, DOUBTFUL)
 
 
-@dataclass(frozen=True)
-class Roles:
-    """The columns that the user named."""
-
-    targets: list[str]
-    groups: str | None
-    ignore: list[str]
-    keep: list[str]
-
-
-def layout_of(text: Text, roles: Roles) -> Layout:
-    with text.lines() as lines:
-        return find_layout(lines, next(iter(roles.targets), None), text.separator, text.decimal)
-
-
-def read_delimited(text: Text, layout: Layout, roles: Roles, like: Dataset | None) -> Dataset:
+def as_dataset(table: Table, roles: Roles, like: Dataset | None) -> tuple[Dataset, dict[str, str]]:
+    """The data set, and those of its ``left_out`` that hold numbers and are not its ids."""
+    layout = table.layout
     names = layout.names
     targets_at = [_find_column(name, layout) for name in roles.targets]
     groups_at = [] if roles.groups is None else [_find_column(roles.groups, layout)]
-    table = samples_of(parse_rows(text, layout))
-
     target_names = [names[at] for at in targets_at]
     y = join_targets(target_names, [table.as_target(at) for at in targets_at])
     groups = [table.labels(at).as_groups() for at in groups_at]
+
     named = {*targets_at, *groups_at}
     columns = [at for at in range(layout.width) if at not in named]
-    reasons, id_at = _left_out(table, columns, roles, like)
-    reasons |= dict.fromkeys(groups_at, "groups the rows")
+    blocks = find_blocks({at: layout.heading(at) for at in columns}) if layout.headings else {}
+    on_axis = set().union(*blocks.values())
+    found = {at: reason_in_table(table, at) for at in columns if at not in on_axis}
+    naming = (at for at, why in found.items() if why == IDENTIFIER)
+    unique = (at for at, why in found.items() if why == TEXT and is_unique(table[at]))
+    id_at = next(chain(naming, unique), None)
 
-    features = [at for at in columns if at not in reasons]
+    features = _as_in(like, layout, columns, found) if like and not roles.features else None
+    if features is None:
+        features, reasons = _choose(table, columns, found, blocks, roles)
+    else:
+        reasons = dict.fromkeys(set(columns) - set(features), "not in the other table")
+        reasons |= {
+            at: why for at, why in found.items() if at in reasons and why and why not in _FEATURES
+        }
     if not features:
         raise ValueError("no column holds measurements")
-    feature_names = tuple(names[position] for position in features)
-    axis = [axis_value(name) for name in feature_names]
-    return Dataset(
+    reasons |= dict.fromkeys(groups_at, GROUPS)
+    listed = [at for at in sorted(reasons) if reasons[at] != EMPTY or layout.heading(at)]
+    feature_names = tuple(names[at] for at in features)
+    data = Dataset(
         X=table.as_numbers(features, feature_names),
         y=y,
-        axis=np.array(axis) if layout.headings and None not in axis else None,
+        axis=axis_of(features, names, blocks) if layout.headings else None,
         ids=None if id_at is None else table.as_ids(id_at),
         feature_names=feature_names,
         target=", ".join(target_names) or None,
         target_names=tuple(target_names) if len(target_names) > 1 else (),
         groups=groups[0] if groups else None,
-        left_out={
-            names[at]: reason
-            for at, reason in sorted(reasons.items())
-            if reason != "empty" or layout.heading(at)
-        },
+        left_out={names[at]: reasons[at] for at in listed},
     )
+    return data, {names[at]: reasons[at] for at in listed if at != id_at and at not in table.words}
 
 
-def _left_out(
-    table: Table, columns: list[int], roles: Roles, like: Dataset | None
-) -> tuple[dict[int, str], int | None]:
-    """The reason for each column that is no feature, and the column that names the rows."""
+def _as_in(
+    like: Dataset, layout: Layout, columns: list[int], found: dict[int, str | None]
+) -> list[int] | None:
+    """The columns that the other table has, if all of them are here."""
+    wanted = set(map(folded, like.feature_names))
+    features = [at for at in columns if folded(layout.names[at]) in wanted]
+    if not features or len(features) != len(like.feature_names):
+        return None
+    if not layout.headings and any(found[at] is None for at in set(columns) - set(features)):
+        raise ValueError("it has no heading row, and more columns than the other table")
+    return features
+
+
+def _choose(
+    table: Table,
+    columns: list[int],
+    found: dict[int, str | None],
+    blocks: dict[str, Block],
+    roles: Roles,
+) -> tuple[list[int], dict[int, str]]:
+    """The features, and the reason for each other column."""
     layout = table.layout
-    names = layout.names
-    headings = {at: layout.heading(at) for at in columns} if layout.headings else None
-    reasons = non_features(table, columns, headings)
-    naming = [at for at, reason in reasons.items() if reason == IDENTIFIER]
-    unique = (at for at, reason in reasons.items() if reason == "text" and is_unique(table[at]))
-    id_at = next(chain(naming, unique), None)
-    for name in roles.keep:
-        reasons.pop(_find_column(name, layout), None)
-    reasons |= {_find_column(name, layout): "ignored on request" for name in roles.ignore}
-    if like is not None and like.feature_names:
-        # The rules for leaving columns out look at the values, which differ from file to file.
-        wanted = set(map(folded, like.feature_names))
-        others = [at for at in columns if folded(names[at]) not in wanted]
-        if len(columns) - len(others) == len(like.feature_names):
-            reasons = {at: reasons.get(at, "not in the other table") for at in others}
-            if not headings and "not in the other table" in reasons.values():
-                raise ValueError("it has no heading row, and more columns than the other table")
-            return reasons, id_at
-    if (at := next((at for at, why in reasons.items() if why == GARBLED), None)) is not None:
+    keep = {_find_column(name, layout) for name in roles.keep}
+    ignore = {_find_column(name, layout) for name in roles.ignore}
+    if roles.features:
+        chosen = chosen_columns(roles.features, {at: layout.names[at] for at in columns}, blocks)
+        reasons = {at: NOT_CHOSEN for at in columns if at not in chosen}
+    elif spectrum := only_block(blocks):
+        reasons = {
+            at: "not part of the spectrum" if why is None or why in _FEATURES else why
+            for at, why in found.items()
+        }
+        for at, why in found.items():
+            if why in (None, NO_HEADING) and at not in keep | ignore:
+                _require_outside(at, layout, spectrum)
+    else:
+        codes = [] if layout.headings else codes_at_the_ends(table, columns)
+        reasons = dict.fromkeys(codes, "looks like classes or ids")
+        reasons |= {at: why for at, why in found.items() if why}
+    reasons = {at: why for at, why in reasons.items() if at not in keep}
+    reasons |= dict.fromkeys(ignore, IGNORED)
+    require_answers({layout.names[at]: why for at, why in reasons.items()})
+    return [at for at in columns if at not in reasons], reasons
+
+
+def _require_outside(at: int, layout: Layout, spectrum: Block) -> None:
+    """A column of numbers may belong to the spectrum although it is not headed like it."""
+    first, last, heading = min(spectrum), max(spectrum), layout.heading(at)
+    is_damaged = not heading or _DAMAGED_NUMBER.fullmatch(heading)
+    if first < at < last or (at in (first - 1, last + 1) and is_damaged):
         raise ValueError(
-            f"column {at + 1} lies in the spectrum, but its heading {layout.heading(at)!r} is no "
-            f"wavelength; correct it, or set ignore or keep to {names[at]!r}"
+            f"column {at + 1} lies in the spectrum, but its heading {heading!r} is no "
+            f"wavelength; correct it, or set ignore or keep to {layout.names[at]!r}"
         )
-    return reasons, id_at
 
 
 def _find_column(name: str, layout: Layout) -> int:
@@ -103,5 +138,6 @@ def _find_column(name: str, layout: Layout) -> int:
     if position.isdecimal() and 1 <= int(position) <= layout.width:
         return int(position) - 1
     raise ValueError(
-        f"no column {name!r}: there is no heading row, so give its number, 1 to {layout.width}"
+        f"no column {name!r}: there is no heading row, so give its number, 1 to {layout.width}, "
+        "or set header_row"
     )

@@ -6,10 +6,10 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from .._names import find_name, folded, listing
+from .._names import find_name, listing
 from ._dataset import Dataset, join_targets
 from ._folders import blaming
-from ._layout import Layout, decimal_mark, sampled_rows
+from ._layout import find_layout
 from ._rows import Table, parse_rows, samples_of
 from ._text import Text, TextFormat
 from ._workbook import WORKBOOK_SUFFIXES, sheet_text
@@ -29,7 +29,13 @@ def with_labels(
             raise ValueError("the samples have no ids to find their rows by")
         is_workbook = path.suffix.lower() in WORKBOOK_SUFFIXES
         text = sheet_text(path, sheet, form.decimal) if is_workbook else Text.in_file(path, form)
-        layout = _layout(text, [*targets, *filter(None, [groups])])
+        wanted = [*targets, *filter(None, [groups])]
+        with text.lines() as lines:
+            layout = find_layout(
+                lines, text.separator, text.decimal, form.header_row, wanted, "labels"
+            )
+        if not wanted:
+            raise ValueError(f"set target to one of its columns: {listing(layout.names)}")
         names = layout.names
         targets_at = [find_name(name, names, "column") for name in targets]
         groups_at = None if groups is None else find_name(groups, names, "column")
@@ -51,22 +57,6 @@ def with_labels(
         elif len(used) < len(rows):
             data = replace(data, groups=table.rows[row_of])
     return data.take(np.argsort(rows, kind="stable"))
-
-
-def _layout(text: Text, wanted: list[str]) -> Layout:
-    """The table may hold no number, so its heading is the row that names what is wanted."""
-    with text.lines() as lines:
-        separator, rows = sampled_rows(lines, text.separator)
-    if len(rows) < 2:
-        raise ValueError("it needs a heading, and a row for each sample")
-    wide = [i for i, (_, cells) in enumerate(rows[:-1]) if sum(map(bool, cells)) > 1] or [0]
-    names = set(map(folded, wanted))
-    at = next((i for i in wide if names & set(map(folded, rows[i][1]))), wide[0])
-    headings, below = rows[at][1], rows[at + 1 :]
-    if not wanted:
-        raise ValueError(f"set target to one of its columns: {listing(headings)}")
-    width = max(len(headings), len(below[0][1]))
-    return Layout(separator, text.decimal or decimal_mark(below), headings, width, below[0][0])
 
 
 def _rows_of(ids: list[str], table: Table, names: list[str]) -> np.ndarray:

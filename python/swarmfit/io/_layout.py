@@ -3,35 +3,32 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import compress, count, islice, takewhile
+from typing import Literal
 
 import numpy as np
 
 from .._names import folded
+from ._cells import MISSING
+from ._headings import annotates, heads_an_axis
 from ._text import NUMBER, SEPARATORS, separator_of
 
 # Some loggers write it after every row and before the heading.
 ROW_END = ";"
 
+SHORTEST_SPECTRUM = 8
+
+_MOST_SAMPLED_LINES = 500
 _SAMPLED_LINES = 60
-_FEWEST_SAMPLED_LINES = 24
-_SAMPLED_CHARACTERS = 50_000
+_SAMPLED_READINGS = 24
 _SAMPLED_CELLS = 200
 _SHORTEST_AXIS = 3
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|units?:?|[%°].*|.*[/%].*|[munpkMµμ]?(m|g|l|s|v|a|pa|hz|ohms?|ω|mol|bar)"
-    r"|cm\^?-1|a\.? ?u\.?|abs(orbance)?|reflectance|transmittance|intensity|counts?|adc|pp[mbt]"
-    r"|deg ?[cf]|[cfk]|hpa|rh|min|h|sec|brix",
-    re.IGNORECASE,
-)
-_AXIS_HEADING = re.compile(
-    r"wave ?(length|number)s?( ?[(\[/ ].*)?|nm|cm-1|1/cm|raman shift.*|波[长数].*"
-)
-_MISSING = {"n/a", "#n/a", "#div/0!", "-"}
+_TWO_NUMBERS = re.compile(r"""(?<![^\s;,|"])[-+]?[\d.]+(?:[eE][-+]?\d+)?[\s;,|"]+[-+]?\.?\d""")
+_STARTS_LIKE_A_NUMBER = re.compile(r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?(?: ?[^\W\d]{0,3}|[ %°].{0,3})")
 
 Row = tuple[int, list[str]]  # the row's number, from 1, and its cells
 
@@ -59,65 +56,96 @@ def number(cell: str) -> float | None:
     return float(cell.replace(",", ".")) if NUMBER.fullmatch(cell) else None
 
 
-def heads_an_axis(cell: str) -> bool:
-    is_number = cell.replace(".", "").isdecimal()
-    return not is_number and _AXIS_HEADING.fullmatch(folded(cell)) is not None
-
-
-def sampled_rows(lines: Iterable[str], separator: str | None) -> tuple[str, list[Row]]:
-    """The separator, and the first few rows that hold anything."""
-    sample = _sample(lines)
-    separator = separator or separator_of(sample)
+def sampled_rows(
+    lines: Iterable[str], separator: str | None, skipped: int = 0
+) -> tuple[str, list[Row]]:
+    """The separator, and the rows that hold anything, down to some way into the numbers."""
+    sample, readings = _sample(lines, skipped)
+    separator = separator or separator_of(readings if len(readings) > 2 else sample)
     return separator, [row for row in split_rows(sample, separator) if any(row[1])]
 
 
-def require_numbers(rows: list[Row], separator: str) -> None:
-    if all(number(cell) is None for _, cells in rows for cell in cells):
+def find_layout(
+    lines: Iterable[str],
+    separator: str | None,
+    decimal: str | None,
+    header_row: int | None = None,
+    named: Sequence[str] = (),
+    kind: Literal["table", "log", "labels"] = "table",
+) -> Layout:
+    """``named`` are columns that the heading should have.
+
+    A log has no wavelengths for a heading. Labels need a heading, but no numbers.
+    """
+    is_log = kind == "log"
+    separator, rows = sampled_rows(lines, separator, max((header_row or 0) - 1, 0))
+    wanted = {folded(name) for name in named if number(name) is None}
+    usual = usual_numbers(rows)
+    if header_row and not (rows and rows[0][0] == header_row):
+        raise ValueError(f"row {header_row} is empty, so it is not the heading")
+    if kind == "labels" and len(rows) < 2:
+        raise ValueError("it needs a heading, and a row for each sample")
+    if not usual and kind != "labels":
         hint = f" separated by {separator!r}; set separator if it is another" if rows else ""
         raise ValueError(f"found no table of numbers{hint}")
-
-
-def find_layout(
-    lines: Iterable[str], target: str | None, separator: str | None, decimal: str | None
-) -> Layout:
-    separator, rows = sampled_rows(lines, separator)
-    require_numbers(rows, separator)
-    rows = rows[_table_start(rows, target) :]
-    heading_row, headings = rows.pop(0) if _is_heading(rows, target) else (None, None)
-    if headings and len(rows) > 1 and _is_units(rows[0][1], rows[1][1]):
-        del rows[0]
-    if headings and len(rows) > 1 and _is_axis(rows[0][1], rows[1][1]):
-        del rows[0]  # the axis again, in another unit
+    start = next((i for i, (_, cells) in enumerate(rows) if _is_reading(cells, usual)), len(rows))
+    if header_row is None:
+        at = _heading_at(rows, start, usual, wanted, is_log)
+    else:
+        at = 0 if header_row else None
+    if at is None and kind == "labels":
+        at = next((i for i, (_, cells) in enumerate(rows) if sum(map(bool, cells)) > 1), 0)
+    if at is not None:
+        heading_row, headings = rows[at][0], _without_comment_mark(rows[at][1])
+        rows = rows[at + 1 :]
+        rows = rows if kind == "labels" else _below(headings, rows, usual, is_log)
+    else:
+        # Above the first reading stand titles, unless they too end in numbers.
+        while start and (numbers_at(rows[start - 1][1]) if is_log else _is_like(rows, start - 1)):
+            start -= 1
+        heading_row, headings, rows = None, None, rows[start:]
     if not rows:
         raise ValueError("there are no rows below the heading")
-    first_row, cells = rows[0]
-    if headings and _filled_width(cells) > len(headings):
+    first_row, cells = next((row for row in rows if _is_reading(row[1], usual)), rows[0])
+    # A logger may end its rows with a word that it gives no heading.
+    if headings and any(number(c) is not None if is_log else c for c in cells[len(headings) :]):
         raise ValueError(
-            f"row {first_row} has {len(cells)} cells but the heading has {len(headings)}"
+            f"row {first_row} has {len(cells)} cells but the heading has {len(headings)}; "
+            f"set header_row if that is not row {heading_row}"
         )
-    width = max(len(cells), len(headings or ()))
+    width = max(
+        len(headings or ()), *(len(row[1]) for row in rows[: 8 if is_log else 1]), len(cells)
+    )
     decimal = decimal or decimal_mark(rows)
-    headings = headings and without_comment_mark(headings)
-    return Layout(separator, decimal, headings, width, first_row, heading_row, tuple(rows))
+    return Layout(separator, decimal, headings, width, rows[0][0], heading_row, tuple(rows))
 
 
-def without_comment_mark(headings: list[str]) -> list[str]:
+def _without_comment_mark(headings: list[str]) -> list[str]:
     return [re.sub(r"^(;|# |% |//) *(?=\w)", "", headings[0]), *headings[1:]]
 
 
-def _sample(lines: Iterable[str]) -> list[str]:
-    """The lines up to the last of the first few that hold anything."""
+def _sample(lines: Iterable[str], skipped: int) -> tuple[list[str], list[str]]:
+    """The first lines, and the longest run among them that has numbers side by side."""
     sample: list[str] = []
-    filled = size = 0
+    run: list[str] = []
+    longest = run
     for line in lines:
+        if len(sample) < skipped:
+            sample.append("\n")
+            continue
         if "\0" in line:
             raise ValueError(f"line {len(sample) + 1} holds a NUL byte, which is not text")
-        sample.append(line.strip(" \r\n") + "\n")
-        filled += bool(line.strip(SEPARATORS + "\r\n"))
-        size += len(line)
-        if filled >= (_SAMPLED_LINES if size < _SAMPLED_CHARACTERS else _FEWEST_SAMPLED_LINES):
+        sample.append(line := line.strip(" \r\n") + "\n")
+        if not line.strip(SEPARATORS + "\n"):
+            continue
+        if _TWO_NUMBERS.search(line):
+            run.append(line)
+            longest = max(longest, run, key=len)
+        else:
+            run = []
+        if len(run) >= _SAMPLED_READINGS or len(sample) - skipped >= _MOST_SAMPLED_LINES:
             break
-    return sample
+    return sample, longest
 
 
 def split_rows(lines: list[str], separator: str) -> list[Row]:
@@ -131,80 +159,131 @@ def split_rows(lines: list[str], separator: str) -> list[Row]:
     return rows
 
 
-def _filled_width(cells: list[str]) -> int:
-    return len(cells) if cells[-1] else next(i for i in range(len(cells), 0, -1) if cells[i - 1])
+def numbers_at(cells: list[str]) -> tuple[int, ...]:
+    """Where a row has numbers, with or without a unit."""
+    return tuple(compress(count(), map(_STARTS_LIKE_A_NUMBER.fullmatch, cells[:_SAMPLED_CELLS])))
 
 
-def _names_target(cells: list[str], target: str | None) -> bool:
-    if target is None or number(target) is not None:
+def usual_numbers(rows: Sequence[Row]) -> tuple[int, ...]:
+    """Where the rows of the table have numbers; titles and settings have few."""
+    shapes = Counter(numbers_at(cells) for _, cells in reversed(rows[-_SAMPLED_LINES:]))
+    return max(shapes, key=lambda shape: shapes[shape] * len(shape), default=())
+
+
+def _is_reading(cells: list[str], usual: tuple[int, ...]) -> bool:
+    return 2 * len(set(numbers_at(cells)).intersection(usual)) > len(usual)
+
+
+def _is_like(rows: list[Row], i: int) -> bool:
+    """Whether a row is a sample with bad cells: as full as the next, and with a number."""
+    cells, below = rows[i][1], rows[i + 1][1]
+    return bool(numbers_at(cells)) and sum(map(bool, cells)) >= sum(map(bool, below))
+
+
+def _has(cells: list[str], wanted: set[str]) -> bool:
+    return bool(wanted) and not wanted.isdisjoint(map(folded, cells))
+
+
+def _heading_at(
+    rows: list[Row], start: int, usual: tuple[int, ...], wanted: set[str], is_log: bool
+) -> int | None:
+    """The place of the heading in ``rows``, whose first with the usual numbers is at ``start``."""
+    width = sum(map(bool, rows[min(start + 1, len(rows) - 1)][1]))
+    wide = [i for i, (_, cells) in enumerate(rows) if 2 * sum(map(bool, cells)) > width]
+    # The heading is what names an axis or a wanted column. Over spectra in columns, rows of labels
+    # may stand on either side of it.
+    if usual[:1] == (0,) and not is_log:
+        labelled = list(takewhile(lambda i: i < start or number(rows[i][1][0]) is None, wide))
+        axes = [i for i in labelled if heads_an_axis(rows[i][1][0])]
+        axes = [i for i in axes if len(rows[i][1]) > usual[-1] and not _is_setting(rows, i, start)]
+        if axes and not any(_has(rows[i][1][1:], wanted) for i in labelled):
+            # Below ``Wavelength`` may stand ``nm``.
+            return next((i for i in axes if not _is_annotation(rows[i][1], usual)), axes[0])
+    naming = (i for i in wide if _has(rows[i][1], wanted) and not _is_setting(rows, i, start))
+    if (at := next(naming, None)) is not None or start == len(rows):
+        return at
+    # Otherwise it is the row above the numbers that has the most names for them.
+    names = {i: _names(rows[i][1], usual) for i in wide if i < start}
+    above = [i for i in reversed(names) if names[i] and len(rows[i][1]) > min(usual[-1], width - 2)]
+    if len(rows) > start + 1 and _heads_with_numbers(rows[start:], usual, bool(above), is_log):
+        return start
+    return max(above, key=lambda i: (not _is_annotation(rows[i][1], usual), names[i]), default=None)
+
+
+def _is_setting(rows: list[Row], i: int, start: int) -> bool:
+    """Whether a row belongs to the titles, like ``Wavelength,900`` or ``Protein,12``."""
+    cells = [cell for cell in rows[i][1] if cell]
+    return i < start - 1 and len(cells) == 2 and number(cells[1]) is not None
+
+
+def _names(cells: list[str], usual: tuple[int, ...]) -> int:
+    """How many different words stand where the readings have numbers."""
+    words = {cells[at] for at in usual if at < len(cells)} - MISSING
+    return sum(number(word) is None for word in words)
+
+
+def _is_annotation(cells: list[str], usual: tuple[int, ...]) -> bool:
+    """Whether a row holds units, types or roles, and no number where the readings do."""
+    above = [cells[at] for at in usual if at < len(cells) and cells[at] not in ("", "-")]
+    if any(number(cell) is not None or cell in MISSING or cell[0] == "#" for cell in above):
         return False
-    return target in cells or folded(target) in map(folded, cells)
+    words = above or [cell for cell in cells if cell]
+    return 2 * sum(map(annotates, words)) >= len(words)
 
 
-def _table_start(rows: list[Row], target: str | None) -> int:
-    """The first row below any titles and notes, which fill few of the table's columns."""
-    usual = Counter(_filled_width(cells) for _, cells in reversed(rows)).most_common(1)[0][0]
-    wide = [i for i, (_, cells) in enumerate(rows) if 2 * sum(map(bool, cells)) > usual] or [0]
-    # Above spectra in columns, units or classes may stand between the heading and the numbers.
-    for i in takewhile(lambda i: number(rows[i][1][0]) is None, wide):
-        cells, last = rows[i][1], rows[-1][1]
-        if (
-            heads_an_axis(cells[0])
-            and _filled_width(cells) == usual
-            and number(last[0]) is not None
-            and not any(_names_target(rows[j][1][1:], target) for j in wide)
-        ):
-            return i
-    for i in wide:
-        if _names_target(rows[i][1], target):
-            return i
-    # A title can split into many cells; the heading is the last line before the numbers.
-    for i in wide:
-        if 2 * sum(number(cell) is not None for cell in rows[i][1]) >= usual:
-            above = [j for j in wide if j < i]
-            if len(above) > 1 and _is_units(rows[above[-1]][1], rows[i][1]):
-                del above[-1]
-            return above[-1] if above and not _is_heading(rows[i:], None) else i
-    return wide[0]
+def _below(headings: list[str], rows: list[Row], usual: tuple[int, ...], is_log: bool) -> list[Row]:
+    """The rows from the first sample on."""
+    for i, (_, cells) in enumerate(rows[:-1]):
+        if is_log:
+            is_skipped = 2 * len(numbers_at(cells)) <= sum(map(bool, cells))
+            is_skipped &= not _is_reading(cells, usual)
+        else:
+            # The axis may follow in another unit, or under headings that only count.
+            fewest = _SHORTEST_AXIS if _is_reading(headings, usual) else SHORTEST_SPECTRUM
+            is_skipped = _is_annotation(cells, usual) or _is_axis(cells, rows[i + 1][1], fewest)
+        if not is_skipped:
+            return rows[i:]
+    return rows[-1:]
 
 
-def _is_heading(rows: list[Row], target: str | None) -> bool:
-    if _names_target(rows[0][1], target):
+def _heads_with_numbers(
+    rows: list[Row], usual: tuple[int, ...], has_rival: bool, is_log: bool
+) -> bool:
+    """Whether a row that is mostly numbers names the columns: wavelengths, or models of sensor."""
+    cells = rows[0][1]
+    numbers = [cell for cell in cells[:_SAMPLED_CELLS] if number(cell) is not None]
+    if not has_rival and len(numbers) > 2 and numbers == list(map(str, range(len(numbers)))):
+        return True  # as pandas heads a table without names
+    has_name = any(
+        cells[at][:1].isalpha() for at in usual if at < len(cells) and cells[at] not in MISSING
+    )
+    are_models = len(set(numbers)) == len(numbers) and all(
+        n.isdecimal() and len(n) > 2 for n in numbers
+    )
+    if not has_rival and has_name and are_models:
         return True
-    first = rows[0][1]
-    if len(rows) > 2 and _is_units(rows[1][1], rows[2][1]):
-        return True
-    if len(rows) == 1:
-        return all(number(cell) is None for cell in first)
-    second = rows[1][1]
-    above_numbers = [a for a, b in zip(first, second, strict=False) if number(b) is not None]
-    words = sum(number(cell) is None for cell in above_numbers)
-    return 2 * words >= len(above_numbers) or _is_axis(first, rows[-1][1])
-
-
-def _is_units(cells: list[str], below: list[str]) -> bool:
-    """Whether a row has units, and no number, where the next has numbers."""
-    pairs = islice(zip(cells, below, strict=False), _SAMPLED_CELLS)
-    above_numbers = [a for a, b in pairs if a and number(b) is not None]
-    if not above_numbers or any(number(cell) is not None for cell in above_numbers):
+    if is_log:
         return False
-    units = sum(bool(_UNIT.fullmatch(c)) and c.lower() not in _MISSING for c in above_numbers)
-    return units > 0 and 2 * units >= sum(cell != "-" for cell in above_numbers)
+    if not numbers:  # such as ``900 nm``
+        return any(number(cell) is not None for cell in rows[1][1]) and not has_rival
+    fewest = SHORTEST_SPECTRUM if has_rival else _SHORTEST_AXIS
+    return _is_axis(cells, rows[-1][1], fewest, is_named=has_name and not has_rival)
 
 
-def _is_axis(cells: list[str], below: list[str]) -> bool:
+def _is_axis(cells: list[str], below: list[str], fewest: int, is_named: bool = False) -> bool:
     """Whether a row of numbers counts channels or wavelengths, unlike the measurements below."""
     pairs = [(number(a), number(b)) for a, b in zip(cells[:_SAMPLED_CELLS], below, strict=False)]
     numbers = [pair for pair in pairs if None not in pair]
-    if len(numbers) < _SHORTEST_AXIS:
+    if len(numbers) < fewest:
         return False
     axis, values = np.array(numbers).T
     steps = np.diff(axis)
     if not ((steps > 0).all() or (steps < 0).all()):
         return False
     # A measured row can rise steadily too, but not in even steps or far from the other rows.
-    even = np.allclose(steps, steps[0], rtol=0.02) and not np.allclose(np.diff(values), steps)
-    return bool(even or (np.abs(axis) > 100 * np.abs(values)).all())
+    margin = 0.02 * abs(steps[0])
+    even = np.abs(steps - steps[0]).max() <= margin < np.abs(np.diff(values) - steps).max()
+    return bool(is_named or even or (np.abs(axis) > 100 * np.abs(values)).all())
 
 
 def decimal_mark(rows: list[Row]) -> str:

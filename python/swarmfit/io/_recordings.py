@@ -1,6 +1,7 @@
 """A folder of sensor logs."""
 
 import os
+import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,15 +12,19 @@ from urllib.parse import unquote
 import numpy as np
 
 from .._names import as_list, find_name, folded, listing
+from ._bosch import BOSCH_SUFFIX
 from ._cells import to_numbers
-from ._columns import CLOCK
 from ._dataset import Dataset
+from ._features import chosen_columns
 from ._folders import blaming, contents, find_files, require_one_name_a_class
+from ._headings import CLOCK, DURATION
 from ._log import Log, read_logs
 from ._recording_format import RATE_TOLERANCE, TIME_HEADING, UNFINISHED_SUFFIX
-from ._sensors import why_no_sensor
+from ._roles import EMPTY, IGNORED, NOT_CHOSEN, TEXT, Roles, reason_in_logs, report, require_answers
 from ._text import TextFormat
+from ._workbook import WORKBOOK_SUFFIXES
 
+_UNNAMED = re.compile(r"column \d+")
 _LOG_SUFFIXES = (".csv", ".tsv", ".txt", ".log")
 
 
@@ -29,6 +34,9 @@ def read_recordings(
     *,
     ignore: Sequence[str] = (),
     keep: Sequence[str] = (),
+    features: str | Sequence[str] = (),
+    header_row: int | None = None,
+    sheet: str | None = None,
     separator: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -37,7 +45,8 @@ def read_recordings(
     """Read a folder of sensor logs, each one recording with a row for each reading.
 
     Sensors are matched by heading, in any order. Clocks, counters and text are not sensors:
-    ``left_out`` lists them. An incomplete first or last line is dropped with a warning, as is a
+    ``left_out`` lists them, and a warning those that hold numbers.
+    An incomplete first or last line is dropped with a warning, as is a
     recording that `swarmfit.capture` did not finish.
 
     Parameters
@@ -45,10 +54,11 @@ def read_recordings(
     folder : path-like
         Holds a folder for each class with ``.csv``, ``.tsv``, ``.txt`` or ``.log`` files. Or it
         holds the files themselves; names such as ``coffee.17.csv`` then give the class. The path of
-        one log reads just that.
+        one log reads just that. Without such files, each sheet of a workbook is a recording, as
+        is each sensor's run under one label in a Bosch ``.bmerawdata`` log.
     target : str, optional
         A column that holds the class. Each run of rows with one class is then a recording.
-    ignore, keep, separator, decimal, encoding
+    ignore, keep, features, header_row, sheet, separator, decimal, encoding
         As in `read_table`.
     like : Dataset, optional
         Return this data set's sensors, in its order. A log that lacks one is refused.
@@ -71,31 +81,35 @@ def read_recordings(
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     for name in ("mint", "tea"):
     ...         Path(folder, name).mkdir()
-    ...         _ = Path(folder, name, "1.csv").write_text("ms,MQ2,MQ3\\n0,41,7\\n100,45,9\\n")
+    ...         _ = Path(folder, name, "1.csv").write_text("MQ2,MQ3\\n41,7\\n45,9\\n")
     ...     data = read_recordings(folder)
     >>> data.X.shape, data.y.tolist(), data.feature_names
     ((2, 2, 2), ['mint', 'tea'], ('MQ2', 'MQ3'))
     """
-    form = TextFormat(separator, decimal, encoding)
+    form = TextFormat(separator, decimal, encoding, header_row)
+    roles = Roles([], None, as_list(ignore), as_list(keep), as_list(features))
     folder = Path(folder)
     root, paths = (folder.parent, [folder]) if folder.is_file() else (folder, _find_logs(folder))
-    paths, logs = _read_finished(paths, form)
-    ids = [path.relative_to(root).as_posix() for path in paths]
+    logs = _read_finished(paths, form, sheet)
+    ids = [log.source.named(log.source.path.relative_to(root).as_posix()) for log in logs]
     cut = [f"{name}:{row}" for name, log in zip(ids, logs, strict=True) for row in log.dropped]
-    labels = _labels(root, paths, logs)
+    labels = _labels(root, logs)
     if target is not None:
-        runs = [run for each in zip(paths, ids, logs, strict=True) for run in _runs(*each, target)]
-        paths, ids, logs, labels = map(list, zip(*runs, strict=True))
+        runs = [run for each in zip(ids, logs, strict=True) for run in _runs(*each, target)]
+        ids, logs, labels = map(list, zip(*runs, strict=True))
     with blaming(folder):
         require_one_name_a_class(labels or ())
         rate = _common_rate(ids, logs)
-        sensors, left_out = _choose_sensors(logs, as_list(ignore), as_list(keep), like)
+        sensors, left_out = _choose_sensors(logs, roles, like)
     X = []
-    for path, log in zip(paths, logs, strict=True):
-        with blaming(path):
+    for log in logs:
+        with blaming(log.source.place):
             _require_forward_time(log, left_out)
             _require_sensors(log, sensors, zip(ids, logs, strict=True))
             X.append(_readings(log, sensors))
+    if like is None and not all(log.notes for log in logs):
+        words = {logs[0].names.get(at) for at in logs[0].table.words}
+        report(folder, {name: why for name, why in left_out.items() if name not in words})
     if cut:
         message = f"{folder}: dropped {len(cut)} incomplete first or last line(s): {listing(cut)}"
         warnings.warn(message, stacklevel=2)
@@ -114,50 +128,59 @@ def is_log(path: Path) -> bool:
     return path.suffix.lower() in _LOG_SUFFIXES and not path.is_dir()
 
 
+def _holds_logs(path: Path) -> bool:
+    return path.suffix.lower() in (*WORKBOOK_SUFFIXES, BOSCH_SUFFIX) and not path.is_dir()
+
+
 def _find_logs(folder: Path) -> list[Path]:
     unfinished = [path for path in contents(folder) if path.suffix == UNFINISHED_SUFFIX]
     paths = find_files(folder, is_log, "log", unfinished)
     if not paths:
+        # Beside text logs, a workbook more likely holds their labels.
+        beside = [path for path in contents(folder) if path.suffix == ".bmelabelinfo"]
+        paths = find_files(folder, _holds_logs, "log", unfinished + beside)
+    if not paths:
         only = ", only unfinished recordings" if unfinished else ""
-        raise ValueError(f"{folder} holds no {', '.join(_LOG_SUFFIXES)} files{only}")
+        raise ValueError(f"{folder} holds no {', '.join(_LOG_SUFFIXES)} files or workbooks{only}")
     return paths + unfinished
 
 
-def _read_finished(paths: list[Path], form: TextFormat) -> tuple[list[Path], list[Log]]:
-    logs = read_logs([path for path in paths if path.suffix != UNFINISHED_SUFFIX], form)
-    if unfinished := [str(path) for path in paths if path not in logs]:
+def _read_finished(paths: list[Path], form: TextFormat, sheet: str | None) -> list[Log]:
+    logs = read_logs([path for path in paths if path.suffix != UNFINISHED_SUFFIX], form, sheet)
+    read = {log.source.path for log in logs}
+    if unfinished := [str(path) for path in paths if path not in read]:
         if not logs:
             raise ValueError(f"there are only unfinished recordings: {listing(unfinished)}")
         message = f"skipped {len(unfinished)} unfinished recording(s): {listing(unfinished)}"
         warnings.warn(message, stacklevel=3)
-    return list(logs), list(logs.values())
+    return logs
 
 
-def _labels(root: Path, paths: list[Path], logs: list[Log]) -> list[str] | None:
+def _labels(root: Path, logs: list[Log]) -> list[str] | None:
     """A class folder outranks a log's own note, so that moving a file corrects its label."""
+    paths = [log.source.path for log in logs]
     if paths[0].parent != root:
         escaped = {path.parent for path, log in zip(paths, logs, strict=True) if log.notes}
         return [unquote(p.parent.name) if p.parent in escaped else p.parent.name for p in paths]
     labels = []
     for path, log in zip(paths, logs, strict=True):
         in_name = path.name.partition(".")[0] if "." in path.stem else None
-        label = (log.notes and log.notes.label) or in_name
+        label = (log.notes and log.notes.label) or log.source.label or in_name
         if label is None:
             return None
         labels.append(label)
     return labels
 
 
-def _runs(path: Path, name: str, log: Log, target: str) -> list[tuple[Path, str, Log, str]]:
+def _runs(name: str, log: Log, target: str) -> list[tuple[str, Log, str]]:
     """The log, cut where its column of classes changes. A part is named by its first row."""
-    with blaming(path):
+    with blaming(log.source.place):
         at = find_name(target, list(log.names.values()), "column")
         labels = log.table.labels(at).as_groups()
     names = {other: name for other, name in log.names.items() if other != at}
     starts = [0, *np.flatnonzero(labels[1:] != labels[:-1]) + 1]
     return [
         (
-            path,
             f"{name}:{log.table.rows[i]}",
             replace(log, table=log.table.take(slice(i, j)), names=names),
             str(labels[i]),
@@ -177,28 +200,36 @@ def _common_rate(ids: list[str], logs: list[Log]) -> float | None:
 
 
 def _choose_sensors(
-    logs: list[Log], ignore: Sequence[str], keep: Sequence[str], like: Dataset | None
+    logs: list[Log], roles: Roles, like: Dataset | None
 ) -> tuple[list[str], dict[str, str]]:
     """The sensors, and the reason for each other column."""
     spellings: dict[str, str] = {}
     columns = defaultdict(list)
-    outer = set()
+    headed = set()
     for log in logs:
         keys = list(map(folded, log.names.values()))
-        outer.update(keys[:1] + keys[-1:])
         for (at, name), key in zip(log.names.items(), keys, strict=True):
             # Names that differ only in letter case are two columns if one log has both.
             spelling = name if keys.count(key) > 1 else spellings.setdefault(key, name)
             columns[spelling].append((log.table[at], log.table.layout.decimal))
+            if log.table.layout.heading(at) and not _UNNAMED.fullmatch(name):
+                headed.add(spelling)
     names = list(columns)
-    reasons = {name: why_no_sensor(name, columns[name], folded(name) in outer) for name in names}
+    reasons = {
+        name: reason_in_logs(name if name in headed else None, columns[name]) for name in names
+    }
     # What follows a capture's time is a sensor, however it is called or rises.
     captured = {name for log in logs if log.notes for at, name in log.names.items() if at}
     captured -= {TIME_HEADING}
-    reasons |= {n: None for n in names if n in captured and reasons[n] not in ("empty", "text")}
-    reasons |= {names[find_name(name, names, "column")]: None for name in keep}
-    reasons |= {names[find_name(name, names, "column")]: "ignored on request" for name in ignore}
-    sensors = [name for name in names if not reasons[name]]
+    reasons |= {n: None for n in names if n in captured and reasons[n] not in (EMPTY, TEXT)}
+    if roles.features:
+        chosen = chosen_columns(roles.features, dict(enumerate(names)), {})
+        reasons = {name: None if at in chosen else NOT_CHOSEN for at, name in enumerate(names)}
+    reasons |= {names[find_name(name, names, "column")]: None for name in roles.keep}
+    reasons |= {names[find_name(name, names, "column")]: IGNORED for name in roles.ignore}
+    if like is None:
+        require_answers(reasons)
+    sensors = [name for name in names if reasons[name] in (None, DURATION)]
     if like is not None:
         if like.X[0].ndim != 2 or not like.feature_names:
             raise ValueError("the other data names no sensors to match these by")
@@ -214,7 +245,7 @@ def _choose_sensors(
     return sensors, {
         name: reason
         for name, reason in reasons.items()
-        if reason and not (reason == "empty" and name.startswith("column "))
+        if reason and not (reason == EMPTY and name.startswith("column "))
     }
 
 

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from .._names import listing
-from ._cells import BadCell, Labels, are_whole, to_numbers
+from ._cells import BadCell, Labels, are_whole, to_measurements, to_numbers
 from ._layout import ROW_END, Layout
 from ._text import Text, decoding
 
@@ -88,7 +88,7 @@ class Table:
             X = self.numbers[:, columns]
             for j, at in enumerate(columns):
                 if at in self.words:
-                    X[:, j] = to_numbers(self.words[at], self.layout.decimal)
+                    X[:, j] = to_measurements(self.words[at], self.layout.decimal)
         finite = np.isfinite(X)
         if not finite.all():
             i, j = divmod(int(finite.argmin()), X.shape[1])

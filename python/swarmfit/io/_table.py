@@ -1,22 +1,30 @@
 """One reader for every kind of table."""
 
 import os
+import warnings
 from collections.abc import Sequence
+from itertools import chain, islice
 from pathlib import Path
 
-from .._names import as_list
+from .._names import as_list, listing
 from ._align import aligned
 from ._arrays import from_arrays, load_npz
+from ._board_text import is_from_board, named_rows, without_stamps
 from ._bosch import BOSCH_SUFFIX, bosch_text
 from ._dataset import Dataset
-from ._delimited import Roles, layout_of, read_delimited
+from ._delimited import as_dataset
+from ._features import within_ranges
 from ._folders import blaming
+from ._layout import Layout, Row, find_layout, split_rows
 from ._matlab import load_mat
+from ._roles import Roles, report
+from ._rows import parse_rows, samples_of
 from ._text import Text, TextFormat
 from ._transposed import axis_column, read_transposed
 from ._vendors import is_instrument_file
 from ._workbook import WORKBOOK_SUFFIXES, sheet_text
 
+_FIRST_LINES = 24
 _OTHER_FORMATS = {".npy", ".gz", ".zip", ".json", ".bmelabelinfo"}
 
 
@@ -27,6 +35,8 @@ def read_table(
     groups: str | None = None,
     ignore: Sequence[str] = (),
     keep: Sequence[str] = (),
+    features: str | Sequence[str] = (),
+    header_row: int | None = None,
     transpose: bool | None = None,
     sheet: str | None = None,
     variable: str | None = None,
@@ -40,8 +50,9 @@ def read_table(
     The encoding, separator, decimal mark and heading row are detected; titles, units, totals and
     empty rows are skipped.
 
-    Ids, row counters, text and descriptive columns beside a spectrum are not features:
-    ``left_out`` lists them with the reason.
+    A column's heading decides its role. Ids, clocks, text and columns beside a spectrum are not
+    features: ``left_out`` lists them with the reason, and a warning names those that hold numbers.
+    A missing target is NaN among numbers and None among labels.
 
     Parameters
     ----------
@@ -56,6 +67,11 @@ def read_table(
         The column or array that says which rows belong together. It is then no feature.
     ignore, keep : sequence of str
         Columns to leave out, or to use as features, whatever was detected.
+    features : str or sequence of str
+        Use only these columns: names, patterns such as ``"spectrum_*"``, or ranges of wavelengths
+        such as ``"600:1638"``, which include both ends.
+    header_row : int, optional
+        The number of the heading's row, from 1, in place of the detected one; 0 if there is none.
     transpose : bool, optional
         Whether each sample runs down a column. By default it does if the first column is headed
         like ``Wavelength (nm)``. ``target`` and ``groups`` then name rows.
@@ -68,7 +84,7 @@ def read_table(
     decimal : {".", ","}, optional
         Needed only where every number could be read both ways, like ``1,234``.
     encoding : str, optional
-        Needed for text that is not UTF-8, UTF-16, Windows-1252 or GB18030 (GBK).
+        In place of the detected one.
     like : Dataset, optional
         Return this data set's features, in its order, matched by heading or by wavelength. A file
         that lacks one is refused.
@@ -95,9 +111,13 @@ def read_table(
     >>> data.y.tolist(), data.axis.tolist(), data.left_out
     (['olive', 'corn'], [900.0, 902.0, 904.0], {'Id': 'identifies the row'})
     """
-    form = TextFormat(separator, decimal, encoding)
+    form = TextFormat(separator, decimal, encoding, header_row)
     roles = Roles(
-        as_list(target), None if groups is None else str(groups), as_list(ignore), as_list(keep)
+        as_list(target),
+        None if groups is None else str(groups),
+        as_list(ignore),
+        as_list(keep),
+        as_list(features),
     )
     path = Path(path)
     suffix = path.suffix.lower()
@@ -109,12 +129,50 @@ def read_table(
         if sheet is not None and suffix not in WORKBOOK_SUFFIXES:
             raise ValueError("sheet is for workbooks")
         if suffix in (".npz", ".mat"):
+            if header_row is not None:
+                raise ValueError("header_row is for text files and workbooks")
             data = _read_arrays(path, roles, transpose, variable)
+            data = within_ranges(data, roles.features) if roles.features else data
         elif variable is not None:
             raise ValueError("variable is for .mat and .npz files")
         else:
-            data = _read_cells(_as_text(path, sheet, form), roles, transpose, like)
+            text, layout = _laid_out(path, sheet, form, roles.targets[:1])
+            if (axis_at := axis_column(layout, roles, transpose, like)) is not None:
+                data, unused = read_transposed(text, layout, axis_at, roles, like)
+            else:
+                data, unused = as_dataset(samples_of(parse_rows(text, layout)), roles, like)
+            if like is None:
+                report(path, unused)
         return data if like is None else aligned(data, like)
+
+
+def read_cells(path: Path, form: TextFormat) -> tuple[Layout, list[Row]]:
+    """A text file's layout, with its heading found, and the cells of all its rows."""
+    text, layout = _laid_out(path, None, form, ())
+    with text.lines() as lines:
+        return layout, split_rows([line.strip(" \r\n") + "\n" for line in lines], layout.separator)
+
+
+def _laid_out(
+    path: Path, sheet: str | None, form: TextFormat, named: Sequence[str]
+) -> tuple[Text, Layout]:
+    text = _as_text(path, sheet, form)
+    with text.lines() as file:
+        head = list(islice(file, _FIRST_LINES))
+        if not is_from_board(head):
+            lines = chain(head, file)
+            return text, find_layout(lines, text.separator, text.decimal, form.header_row, named)
+        rows = without_stamps("".join([*head, *file]).rstrip().split("\n"))
+    if found := named_rows(rows):
+        rows, layout, dropped = found
+        if dropped:
+            numbers = listing(list(map(str, dropped)))
+            warnings.warn(
+                f"{path}: dropped lines that are no whole reading: {numbers}", stacklevel=3
+            )
+    else:
+        layout = find_layout(rows, text.separator, text.decimal, form.header_row, named)
+    return Text("\n".join(rows)), layout
 
 
 def _as_text(path: Path, sheet: str | None, form: TextFormat) -> Text:
@@ -123,13 +181,6 @@ def _as_text(path: Path, sheet: str | None, form: TextFormat) -> Text:
     if path.suffix.lower() == BOSCH_SUFFIX:
         return bosch_text(path)
     return Text.in_file(path, form)
-
-
-def _read_cells(text: Text, roles: Roles, transpose: bool | None, like: Dataset | None) -> Dataset:
-    layout = layout_of(text, roles)
-    if (axis_at := axis_column(layout, roles, transpose)) is not None:
-        return read_transposed(text, layout, axis_at, roles, like)
-    return read_delimited(text, layout, roles, like)
 
 
 def _read_arrays(path: Path, roles: Roles, transpose: bool | None, variable: str | None) -> Dataset:

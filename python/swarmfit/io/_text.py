@@ -2,15 +2,19 @@
 
 import csv
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO, StringIO, TextIOWrapper
+from numbers import Integral
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
-from ._encoding import SNIFFED_BYTES, encoding_of
-
+_SNIFFED_BYTES = 1 << 20
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+# A table has too few letters to tell more encodings apart.
+_ENCODINGS = (*_UNICODE, "cp1252", "cp1250", "cp1251", "gb18030", "cp932")
 SEPARATORS = ";\t|, "
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 _BYTE_ORDER_MARK = "\N{BYTE ORDER MARK}"
@@ -27,6 +31,7 @@ class TextFormat:
     separator: str | None = None
     decimal: str | None = None
     encoding: str | None = None
+    header_row: int | None = None
 
     def __post_init__(self) -> None:
         separator = _SEPARATOR_NAMES.get(self.separator or "", self.separator)
@@ -35,6 +40,9 @@ class TextFormat:
             raise ValueError(f"separator must be one character, tab or space, got {separator!r}")
         if self.decimal not in (None, ".", ","):
             raise ValueError(f"decimal must be '.' or ',', got {self.decimal!r}")
+        row = self.header_row
+        if row is not None and (not isinstance(row, Integral) or isinstance(row, bool) or row < 0):
+            raise ValueError(f"header_row must be a row's number, or 0 for none, got {row!r}")
         try:
             "".encode(self.encoding or "utf-8")
         except LookupError:
@@ -53,7 +61,7 @@ class Text:
     @classmethod
     def in_file(cls, path: Path, form: TextFormat) -> "Text":
         with path.open("rb") as file:
-            encoding = form.encoding or encoding_of(file.read(SNIFFED_BYTES))
+            encoding = form.encoding or encoding_of(file.read(_SNIFFED_BYTES))
         return cls(path, form.separator, form.decimal, encoding)
 
     def raw(self) -> BinaryIO:
@@ -71,9 +79,21 @@ class Text:
             yield file
 
 
+def encoding_of(start: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(start, max_bytes=_SNIFFED_BYTES, include_encodings=_ENCODINGS)
+    if (name := found["encoding"]) is None:
+        raise ValueError("this is not a text file, nor does its name end like a known format's")
+    if name.lower() not in _UNICODE:
+        message = f"took text that is not UTF-8 as {name}; if names look wrong, set encoding"
+        warnings.warn(message, stacklevel=2)
+    return "utf-8" if name.lower() in ("ascii", "utf-8-sig") else name
+
+
 def whole_text(path: Path, form: TextFormat) -> str:
     raw = path.read_bytes()
-    encoding = form.encoding or encoding_of(raw[:SNIFFED_BYTES])
+    encoding = form.encoding or encoding_of(raw[:_SNIFFED_BYTES])
     with decoding(encoding):
         return TextIOWrapper(BytesIO(raw), encoding).read().removeprefix(_BYTE_ORDER_MARK)
 

@@ -7,34 +7,55 @@ import numpy as np
 
 from .._names import folded
 from ._cells import BadCell
-from ._columns import rises_evenly
 from ._dataset import Dataset
-from ._delimited import Roles, read_delimited
-from ._layout import Layout, heads_an_axis, number, split_rows
-from ._text import Text
+from ._delimited import as_dataset
+from ._features import find_blocks
+from ._headings import heads_an_axis, role_of
+from ._layout import SHORTEST_SPECTRUM, Layout, Row, number, split_rows
+from ._roles import Roles
+from ._rows import parse_rows, samples_of
+from ._text import NUMBER, Text
 
-_SHORTEST_BARE_AXIS = 20
 _ASK = "set transpose to say whether each spectrum runs down a column"
 
 
-def axis_column(layout: Layout, roles: Roles, transpose: bool | None) -> int | None:
+def axis_column(
+    layout: Layout, roles: Roles, transpose: bool | None, like: Dataset | None
+) -> int | None:
     """The column of wavelengths, if the spectra run down the others."""
-    if transpose is False:
+    if transpose is False or (transpose is None and _rows_are_samples(layout, roles, like)):
         return None
     # The index that pandas writes stands before the axis.
     has_index = layout.width > 2 and bool(layout.headings) and not layout.heading(0)
-    first = int(has_index and _values(layout, 0)[:2].tolist() in ([0, 1], [1, 2]))
-    headed = [at for at, name in enumerate(layout.names) if _is_axis(name, layout, at)]
-    if transpose:
+    first = int(has_index and _counts(_values(layout, 0)))
+    headed = [at for at, name in enumerate(layout.names) if heads_an_axis(name)]
+    headed = [at for at in headed if _is_monotonic(_values(layout, at))]
+    if transpose or headed[:1] == [first]:
         return headed[0] if headed else first
     if headed:
-        named = set(map(folded, roles.targets)) & set(map(folded, layout.names[first + 1 :]))
-        if headed[0] == first and not named:
-            return first
         raise ValueError(f"column {layout.names[headed[0]]!r} looks like an axis; {_ASK}")
-    if not layout.heading(0) and _is_bare_axis(_values(layout, 0)):
-        raise ValueError(f"column 1 changes in even steps, like an axis; {_ASK}")
-    return None
+    values = _values(layout, first)
+    if len(values) < SHORTEST_SPECTRUM or not _is_monotonic(values) or layout.width == 1:
+        return None
+    # A target that names no row either was mistyped.
+    names_row = len(values) < len(layout.sample) or layout.heading_row not in (None, 1)
+    if role_of(layout.heading(first)) or _counts(values) or (roles.targets and not names_row):
+        return None
+    # Samples may be numbered, but not from a wavelength on.
+    blocks = find_blocks(dict(enumerate(layout.headings or ())))
+    if any(min(block.values()) > 1 for block in blocks.values()):
+        return None
+    raise ValueError(f"{layout.names[first]!r} only rises or falls, like an axis; {_ASK}")
+
+
+def _rows_are_samples(layout: Layout, roles: Roles, like: Dataset | None) -> bool:
+    """Whether the target, or what the other table measured, names columns."""
+    if not layout.headings:
+        is_unnamed = like is not None and like.axis is None
+        return is_unnamed or any(t.removeprefix("column ").isdecimal() for t in roles.targets)
+    wanted = (*roles.targets, *roles.features, *(like.feature_names[:1] if like else ()))
+    names = set(map(folded, layout.names)) if wanted else set()
+    return any(folded(name) in names and not heads_an_axis(name) for name in wanted)
 
 
 def _values(layout: Layout, at: int) -> np.ndarray:
@@ -42,52 +63,90 @@ def _values(layout: Layout, at: int) -> np.ndarray:
     return np.array([value for value in found if value is not None])
 
 
-def _is_axis(heading: str, layout: Layout, at: int) -> bool:
-    if not heads_an_axis(heading):
-        return False
-    steps = np.diff(_values(layout, at))
-    return bool(steps.size and ((steps > 0).all() or (steps < 0).all()))
+def _counts(values: np.ndarray) -> bool:
+    return len(values) > 1 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
-def _is_bare_axis(values: np.ndarray) -> bool:
-    """Steps of 1 are more likely to number the samples."""
+def _is_monotonic(values: np.ndarray) -> bool:
     steps = np.diff(values)
-    if len(values) < _SHORTEST_BARE_AXIS or np.median(np.abs(steps)) == 1:
-        return False
-    return rises_evenly(steps) or rises_evenly(-steps)
+    return bool(steps.size and ((steps > 0).all() or (steps < 0).all()))
 
 
 def read_transposed(
     text: Text, layout: Layout, axis_at: int, roles: Roles, like: Dataset | None
-) -> Dataset:
+) -> tuple[Dataset, dict[str, str]]:
     with text.lines() as lines:
-        rows = split_rows([line.strip(" \r\n") + "\n" for line in lines], layout.separator)
-    top = min(layout.heading_row or layout.first_row, _first_named_row(rows, axis_at, roles))
-    rows = [(row, cells) for row, cells in rows[top - 1 :] if any(cells[axis_at:])]
+        every = split_rows([line.strip(" \r\n") + "\n" for line in lines], layout.separator)
+    named = {folded(name) for name in (*roles.targets, roles.groups) if name}
+    starts = ((row, cells[axis_at]) for row, cells in every if len(cells) > axis_at)
+    # Rows of labels may stand above the one that was taken for the heading, or below the numbers.
+    labelled = {row for row, cell in starts if named and folded(cell) in named}
+    top = min([layout.heading_row or layout.first_row, *labelled])
+    end = _last_row(every, axis_at, layout.width)
+    rows = [
+        (row, cells)
+        for row, cells in every[top - 1 :]
+        if any(cells[axis_at:]) and (row <= end or row in labelled)
+        if row in labelled or not (layout.heading_row or 0) < row < layout.first_row
+    ]
     for row, cells in rows:
         if any(cells[layout.width :]):
             raise ValueError(f"row {row} has {len(cells)} cells, but those above {layout.width}")
-    headings, *samples = zip(
-        *(_padded(cells, layout.width)[axis_at:] for _, cells in rows), strict=True
-    )
-    names = list(headings)
-    if layout.heading_row == top and folded(names[0]) not in map(folded, roles.targets):
+    columns = list(zip(*(_padded(cells, layout.width) for _, cells in rows), strict=True))
+    copies = _copies_of_axis(layout, columns, axis_at, [row for row, _ in rows])
+    places = [at for at in range(axis_at + 1, layout.width) if at not in copies]
+    samples = [list(columns[at]) for at in places]
+    names = list(columns[axis_at])
+    if layout.heading_row == top and top not in labelled:
         names[0] = "sample"
+        if copies and top > 1:
+            # Each spectrum is then headed by its quantity, and named above its axis.
+            titles = _padded(every[top - 2][1], layout.width)
+            for at, sample in zip(places, samples, strict=True):
+                sample[0] = (any(sample) and (titles[at] or titles[at - 1])) or sample[0]
     turned = StringIO()
     csv.writer(turned, delimiter="\t").writerows(samples)
     turned_layout = Layout("\t", layout.decimal, names, len(names), first_row=1)
     try:
-        return read_delimited(Text(turned.getvalue()), turned_layout, roles, like)
+        table = samples_of(parse_rows(Text(turned.getvalue()), turned_layout))
+        return as_dataset(table, roles, like)
     except BadCell as cell:
-        row, name = rows[cell.position][0], layout.names[axis_at + cell.row]
+        row, name = rows[cell.position][0], layout.names[places[cell.row - 1]]
         raise ValueError(f"row {row}, column {name!r} {cell.problem}") from None
 
 
-def _first_named_row(rows: list[tuple[int, list[str]]], axis_at: int, roles: Roles) -> int:
-    """Rows of labels may stand above the one that was taken for the heading."""
-    wanted = {folded(name) for name in (*roles.targets, roles.groups) if name}
-    starts = ((row, cells[axis_at]) for row, cells in rows if len(cells) > axis_at)
-    return next((row for row, cell in starts if folded(cell) in wanted), len(rows))
+def _last_row(rows: list[Row], axis_at: int, width: int) -> int:
+    """The number of the row after which only an instrument's notes follow."""
+
+    def is_point(cells: list[str]) -> bool:
+        return len(cells) > axis_at + 1 and all(map(NUMBER.fullmatch, cells[axis_at : axis_at + 2]))
+
+    end, last = next((row for row in reversed(rows) if is_point(row[1])), rows[-1])
+    # A row that was cut short or garbled stays, to be reported.
+    for row, cells in rows[end:]:
+        cells = _padded(cells, width)
+        is_full = list(map(bool, cells)) == list(map(bool, _padded(last, width)))
+        if not (NUMBER.fullmatch(cells[axis_at]) or (is_full and cells[axis_at][0].isdigit())):
+            break
+        end = row
+    return end
+
+
+def _copies_of_axis(
+    layout: Layout, columns: list[tuple[str, ...]], axis_at: int, rows: list[int]
+) -> set[int]:
+    """Some instruments save the axis again before each spectrum."""
+    points = [i for i, cell in enumerate(columns[axis_at]) if NUMBER.fullmatch(cell)]
+    copies = set()
+    for at in range(axis_at + 1, layout.width):
+        other = next((i for i in points if columns[at][i] != columns[axis_at][i]), None)
+        if other is None and points:
+            copies.add(at)
+        elif other is not None and heads_an_axis(layout.heading(at)):
+            raise ValueError(
+                f"column {at + 1} is another axis, unlike the first in row {rows[other]}"
+            )
+    return copies
 
 
 def _padded(cells: list[str], width: int) -> list[str]:

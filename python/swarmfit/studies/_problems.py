@@ -100,7 +100,7 @@ def _search(entry: dict[str, Any], folder: Path) -> Iterator[Entry]:
     from sklearn.metrics import check_scoring
     from sklearn.pipeline import make_pipeline
 
-    from ..io import read_table
+    from ..io import read_table, require_targets
     from ..search import ParameterSpace, SwarmSearchCV
     from ..sweeps import SearchProblem
     from ..validation import make_folds, with_repeats_grouped
@@ -112,8 +112,10 @@ def _search(entry: dict[str, Any], folder: Path) -> Iterator[Entry]:
     # Mistakes are refused now, and not in every row.
     ParameterSpace(model, space)
     check_scoring(model, entry.get("scoring"))
-    reading = picked(entry, "target", "groups", "decimal", "encoding")
-    data = read_table(folder / entry["data"], ignore=several(entry.get("ignore", [])), **reading)
+    reading = picked(entry, "target", "groups", "decimal", "encoding", "header_row")
+    columns = {key: several(entry.get(key, [])) for key in ("ignore", "keep", "features")}
+    path = folder / entry["data"]
+    data = require_targets(read_table(path, **columns, **reading), path)
     if data.y is None:
         raise ValueError("the key 'target' is missing")
     groups = with_repeats_grouped(data.X, data.y, is_classifier(model), data.groups)[0]
@@ -181,6 +183,7 @@ _KINDS: dict[str, tuple[Callable[[dict[str, Any], Path], Iterator[Entry]], dict[
     "data": (
         _search,
         {"data": TEXT, "target": TEXTS, "groups": TEXT, "ignore": TEXTS, "decimal": TEXT}
+        | {"keep": TEXTS, "features": TEXTS, "header_row": NUMBER}
         | {"encoding": TEXT, "model": TEXTS, "settings": TABLE, "space": TABLE, "cv": NUMBER}
         | {"scoring": TEXT, **_NAMING},
     ),

@@ -1,0 +1,156 @@
+"""Headings, axes and readings as instruments and boards lay them out."""
+
+import json
+
+import numpy as np
+import openpyxl
+import pytest
+from numpy.testing import assert_array_equal
+
+import swarmfit as sf
+
+VALUES = np.random.default_rng(1).integers(100, 999, (12, 3)) / 8
+AXIS = np.arange(900, 960, 5)
+
+
+def lines(pattern, axis=AXIS):
+    return "".join(pattern.format(*row, x=x) + "\n" for x, row in zip(axis, VALUES, strict=True))
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(text):
+        (tmp_path / "file.txt").write_text(text, "utf-8")
+        return tmp_path / "file.txt"
+
+    return save
+
+
+@pytest.mark.parametrize("axis", [AXIS, AXIS[::-1], AXIS**2])
+@pytest.mark.parametrize("heading", ["wl", "lambda", "cm⁻¹", "Wellenlänge", "x", "Energy"])
+def test_an_axis_is_read_by_its_heading_or_asked_about(save, heading, axis):
+    path = save(f"{heading},a,b,c\n" + lines("{x},{0},{1},{2}", axis))
+    is_unclear = heading in ("x", "Energy")
+    if is_unclear:
+        with pytest.raises(ValueError, match="set transpose"):
+            sf.read_table(path)
+    data = sf.read_table(path, transpose=is_unclear or None)
+    assert_array_equal([data.axis, *data.X], [axis, *VALUES.T])
+    assert sf.read_table(path, "c").feature_names == (heading, "a", "b")
+
+
+def test_an_axis_before_each_spectrum_and_notes_below(save):
+    text = "a,,b,,c,,\n" + "Wavelength (nm),Abs," * 3 + "\n" + lines("{x},{0},{x},{1},{x},{2},")
+    data = sf.read_table(
+        save(text + "\na,\nScan rate,600\nSaved: 2 May, 10:00, by, the, lab,,,x\n")
+    )
+    assert_array_equal([data.axis, *data.X], [AXIS, *VALUES.T])
+    assert data.ids.tolist() == ["a", "b", "c"]
+    with pytest.raises(ValueError, match=r"column 3 is another axis.* row 4"):
+        sf.read_table(save(text.replace(",905,", ",906,", 1)))
+
+
+@pytest.mark.parametrize("count", [3, 90])
+def test_an_instruments_settings_above_the_numbers(save, count):
+    settings = "".join(f"Setting {i}: {i}\n-1\n" for i in range(count))
+    data = sf.read_table(save(f"{settings}#DATA\n" + lines("{x}\t{0}")), transpose=True)
+    assert_array_equal([data.axis, *data.X], [AXIS, VALUES[:, 0]])
+
+
+@pytest.mark.parametrize("target", ["kind", None])
+@pytest.mark.parametrize(
+    "below",
+    ["str,float,float,int", "discrete,continuous,continuous,c\nclass,,,", "d,c,c,c\nclass,,,meta"],
+)
+def test_types_and_roles_under_the_heading(save, below, target):
+    data = sf.read_table(save(f"kind,p,q,r\n{below}\n" + lines("tea,{0},{1},{2}")), target)
+    assert data.feature_names == ("p", "q", "r")
+    assert_array_equal(data.X, VALUES)
+
+
+def test_a_first_sample_in_even_steps_is_no_heading(save):
+    data = sf.read_table(save("p,q,r\n10,20,30\n" + lines("{0},{1},{2}")))
+    assert (data.feature_names, len(data.X)) == (("p", "q", "r"), 13)
+
+
+@pytest.mark.parametrize("read", [sf.read_table, sf.read_recordings])
+def test_header_row(save, read):
+    path = save("Gains\n4,2,8\n2611,2600,2602\n" + lines("{0},{1},{2}"))
+    data = read(path, header_row=3)
+    assert data.feature_names == ("2611", "2600", "2602")
+    assert_array_equal(np.squeeze(data.X), VALUES)
+    assert len(np.squeeze(read(save("0,1,2\n" + lines("{0},{1},{2}")), header_row=0).X)) == 13
+    with pytest.raises(ValueError, match="row 99 is empty"):
+        read(path, header_row=99)
+
+
+@pytest.mark.parametrize("read", [sf.read_table, sf.read_recordings])
+@pytest.mark.parametrize(
+    ("heading", "pattern"),
+    [
+        ("", "p:{0},q:{1},r:{2}"),
+        ("Warming up\n", "millis={x} p={0} q={1} r={2}"),
+        ("", '{{"p": {0}, "q": {1}, "r": {2}}}'),
+        ("", "10:15:02.{x} -> p: {0} ppm, q: {1} ppm, r: {2}"),
+        ("10:15:01.000 -> p,q,r\n", "10:15:02.{x} -> {0},{1},{2}"),
+    ],
+)
+def test_what_a_board_prints(save, read, heading, pattern):
+    data = read(save(heading + lines(pattern)))
+    assert data.feature_names == ("p", "q", "r")
+    assert_array_equal(np.squeeze(data.X), VALUES)
+
+
+def test_named_readings_may_be_cut_only_at_the_ends(save):
+    text = lines("p:{0},q:{1},r:{2}")
+    with pytest.warns(UserWarning, match="'file.txt:1', 'file.txt:14'"):
+        assert_array_equal(sf.read_recordings(save(f"q:1,r:2\n{text}p:3,q")).X, [VALUES])
+    with pytest.raises(ValueError, match="line 13 does not give a number for each of p, q, r"):
+        sf.read_recordings(save(f"{text}p:3,q:nan,r:1\n{text}"))
+
+
+def save_book(path, **sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    path.parent.mkdir(exist_ok=True)
+    book.save(path)
+    return path
+
+
+def test_sheets_of_notes_and_of_recordings(tmp_path):
+    rows, notes = [["p", "q", "r"], *VALUES.tolist()], [["Measured in", 2024], ["by hand"]]
+    assert_array_equal(sf.read_table(save_book(tmp_path / "a/1.xlsx", n=notes, x=rows)).X, VALUES)
+    save_book(tmp_path / "b/1.xlsx", x=rows, n=notes, y=rows)
+    data = sf.read_recordings(tmp_path)
+    assert data.ids.tolist() == ["a/1.xlsx", "b/1.xlsx#x", "b/1.xlsx#y"]
+    assert_array_equal(data.X, [VALUES] * 3)
+
+
+def test_a_workbooks_errors_keep_their_place(tmp_path):
+    rows = [["p", "q", "r"], *VALUES.tolist()]
+    for at in (1, 5, 13):
+        with pytest.raises(ValueError, match=f"row {at + 1}, column 'p' holds '#REF!'"):
+            sf.read_table(save_book(tmp_path / "1.xlsx", x=[*rows[:at], ["#REF!"] * 3, *rows[at:]]))
+    rows = [rows[0], *([p, "#DIV/0!", r] for p, _, r in rows[1:])]
+    with pytest.raises(ValueError, match="row 2, column 'q' holds '#DIV/0!'"):
+        sf.read_table(save_book(tmp_path / "1.xlsx", x=rows))
+
+
+def test_a_bosch_log_has_a_channel_for_each_heater_step(tmp_path):
+    keys = ["sensor_index", "heater_profile_step_index", "resistance_gassensor", "label_tag"]
+    keys += ["temperature", "pressure", "relative_humidity"]
+    block = [
+        [sensor, step, value + sensor, 1 + i // 6, 20, 1000, 40]
+        for i, row in enumerate(VALUES.tolist())
+        for step, value in enumerate(row)
+        for sensor in (0, 1)
+    ]
+    body = {"dataColumns": [{"key": key} for key in keys], "dataBlock": block + block[-6:-5]}
+    (tmp_path / "a.bmerawdata").write_text(json.dumps({"rawDataBody": body}))
+    with pytest.warns(UserWarning, match="1 heater pass"):
+        data = sf.read_recordings(tmp_path)
+    assert data.y.tolist() == ["1", "2", "1", "2"]
+    assert_array_equal(data.X, [VALUES[:6], VALUES[6:], VALUES[:6] + 1, VALUES[6:] + 1])
