@@ -1,4 +1,4 @@
-"""Mutate serial lines and model files: ``python -m tests.fuzz [seconds each] [seed]``.
+"""Mutate serial lines, spectra and model files: ``python -m tests.fuzz [seconds each] [seed]``.
 
 Model files get a good checksum again, so that the damage reaches the decoder and the core. Run it
 on a sanitizer build, and add what it finds to the tests.
@@ -21,7 +21,10 @@ import numpy as np
 
 import swarmfit as sf
 from swarmfit.io._lines import parse_heading, parse_reading
+from swarmfit.io._vendors._old_spc import read_old_16_bit_spc
+from tests.io.test_jcamp import PAGES, block, linked
 from tests.saving.models import answers
+from tests.simulated import jcamp_lines
 
 LINES = [
     "12,345.5,-6e3",
@@ -60,14 +63,41 @@ VALUES = [
     {"dict": []},
 ]
 KEPT = sorted((Path(__file__).parent / "saving/format_1").glob("*.swarmfit"))
+BLOCKS = [
+    block("\n".join(jcamp_lines([5, 5, 5, -20, 31, 42, 53, 0, 0, 7], form, 3)), 10)
+    for form in ("AFFN", "PAC", "SQZDUP", "DIFDUP")
+]
+POINTS = "".join(f"{900 + 5 * i},0.{i},{i}\n" for i in range(12))
+SPECTRA = [
+    *((".jdx", text) for text in (*BLOCKS, linked(*BLOCKS), PAGES)),
+    (".csv", f"Scan,1\nWavelength (nm),Absorbance,Counts\n{POINTS}End\n"),
+]
+
+
+def mutated(rng, text, pieces):
+    for _ in range(rng.randint(1, 5)):
+        first, last = sorted(rng.choices(range(len(text) + 1), k=2))
+        middle = rng.choice([rng.choice(pieces), text[first:last] * rng.randint(0, 40), ""])
+        text = (text[:first] + middle + text[rng.choice([first, last]) :])[:4096]
+    return text
+
+
+def try_a_spectrum(rng, folder):
+    suffix, text = rng.choice(SPECTRA)
+    text = mutated(rng, text, [*PIECES, *"@Aa%JjSs?$\n\r", "9" * 12, "1e308", "\n##"])
+    (path := folder / f"spectrum{suffix}").write_bytes(text.encode(errors="replace"))
+    with suppress(ValueError):
+        data = sf.read_spectra(path)
+        assert np.isfinite(data.X).all(), text
+        assert data.X.shape[1:] == data.axis.shape, text
+    spc = bytearray(struct.pack("<BBhfffBB", 5, 0x4D, 0, 4, 900, 906, 3, 2).ljust(304, b"\1"))
+    spc[rng.randrange(18)] = rng.randrange(256)
+    with suppress(ValueError):
+        read_old_16_bit_spc(bytes(spc[: rng.choice([304, rng.randrange(304)])]))
 
 
 def try_a_line(rng):
-    line = rng.choice(LINES)
-    for _ in range(rng.randint(1, 5)):
-        first, last = sorted(rng.choices(range(len(line) + 1), k=2))
-        middle = rng.choice([rng.choice(PIECES), line[first:last] * rng.randint(0, 40), ""])
-        line = (line[:first] + middle + line[rng.choice([first, last]) :])[:4096]
+    line = mutated(rng, rng.choice(LINES), PIECES)
     start = time.process_time()
     reading = parse_reading(line)
     parse_heading(line, rng.choice(LINES))
@@ -116,6 +146,7 @@ def main(seconds=60, seed=0):
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         for name, attempt in (
             ("lines", try_a_line),
+            ("spectra", lambda r: try_a_spectrum(r, Path(folder))),
             ("models", lambda r: try_a_model(r, Path(folder))),
         ):
             count, deadline = 0, time.monotonic() + seconds

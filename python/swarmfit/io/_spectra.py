@@ -1,4 +1,4 @@
-"""Sets of spectra in instruments' own files."""
+"""Sets of spectra in instruments' own files, or in a text file each."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -9,11 +9,12 @@ import numpy as np
 from .._names import as_list
 from ._align import aligned, order_by_axis
 from ._dataset import Dataset
-from ._folders import blaming, find_files, require_one_name_a_class
+from ._folders import blaming, contents, find_files, require_one_name_a_class
 from ._labels import with_labels
 from ._text import TextFormat
+from ._text_spectra import is_text_file, read_text_spectrum
 from ._units import require_same_units
-from ._vendors import Spectrum, is_instrument_file, read_instrument_file
+from ._vendors import Spectrum, is_instrument_file, read_instrument_file, starts_as_jcamp
 
 _Path = str | os.PathLike[str]
 
@@ -31,10 +32,11 @@ def read_spectra(
     encoding: str | None = None,
     like: Dataset | None = None,
 ) -> Dataset:
-    """Read Bruker OPUS, JCAMP-DX and Galactic SPC files. Needs the extra ``files``.
+    """Read spectra from text, JCAMP-DX, Bruker OPUS, Galactic SPC and other instruments' files.
 
     All spectra must hold the same quantity on the same axis, in either direction. Nothing is
-    interpolated or cut.
+    interpolated or cut. A text file holds one spectrum, with a row for each wavelength. Binary
+    formats need the extra ``files``.
 
     Parameters
     ----------
@@ -50,9 +52,10 @@ def read_spectra(
         share a row, such as the repeats ``wheat.0`` and ``wheat.1``.
     block : str, optional
         The block of OPUS files, such as ``"sample_spectrum"``. By default the first of absorbance,
-        reflectance, transmittance, Kubelka-Munk and Raman that a file has.
+        reflectance, transmittance, Kubelka-Munk and Raman that a file has. In JCAMP-DX, the number
+        or title of a block or page; in text, the heading or number of the column of values.
     sheet, separator, decimal, encoding
-        For ``labels``, as in `read_table`.
+        For text spectra and ``labels``, as in `read_table`.
     like : Dataset, optional
         Return this data set's wavelengths, in its order. Spectra that lack one are refused.
 
@@ -85,7 +88,7 @@ def read_spectra(
     rows, ids, classes = [], [], []
     for path, label in files.items():
         with blaming(path):
-            spectra = read_instrument_file(path, block)
+            spectra = _read_file(path, block, form)
             first = first or (path, spectra[0])
             for units in dict.fromkeys(spectrum.units for spectrum in spectra):
                 for other, other_path in stated.items():
@@ -113,18 +116,30 @@ def read_spectra(
         return data if like is None else aligned(data, like)
 
 
+def _read_file(path: Path, block: str | None, form: TextFormat) -> list[Spectrum]:
+    if is_instrument_file(path) or starts_as_jcamp(path):
+        return read_instrument_file(path, block)
+    return [read_text_spectrum(path, block, form)]
+
+
 def _find(given: list[Path], known: list[Path]) -> dict[Path, str | None]:
     """Each file, with its class if it lies in a class's folder."""
     if not given:
         raise ValueError("paths is empty")
     files: dict[Path, str | None] = {}
+
+    def is_text(path: Path) -> bool:
+        return is_text_file(path) and path.absolute() not in map(Path.absolute, known)
+
     for path in given:
         if not path.is_dir():
             files[path] = None
             continue
-        found = find_files(path, is_instrument_file, "instrument file", known)
+        has_own = any(map(is_instrument_file, contents(path)))
+        is_wanted, kind = (is_instrument_file, "instrument file") if has_own else (is_text, "spectrum")
+        found = find_files(path, is_wanted, kind, known)
         if not found:
-            raise ValueError(f"{path} holds no OPUS (.0, .1, ...), JCAMP-DX or SPC files")
+            raise ValueError(f"{path} holds no spectra, as text or in an instrument's format")
         files |= {file: None if file.parent == path else file.parent.name for file in found}
     with blaming(given[0]):
         require_one_name_a_class(filter(None, files.values()))

@@ -1,0 +1,99 @@
+"""Text files that each hold one spectrum: an axis down one column, and its values beside it."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from .._names import find_name, listing
+from ._cells import BadCell, to_numbers
+from ._headings import heads_an_axis
+from ._layout import Layout, Row, number
+from ._table import read_cells
+from ._text import TextFormat
+from ._transposed import is_monotonic, last_row
+from ._units import axis_unit_in, quantity_in
+from ._vendors import Spectrum
+
+# No logger gives its files these.
+SPECTRUM_SUFFIXES = (".dpt", ".prn", ".xy", ".asc")
+TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", *SPECTRUM_SUFFIXES)
+
+_RAW_QUANTITY = "intensity"
+_STATED_UNIT = re.compile(r"\W*([xy])[ _-]?(?:axis)?[ _-]?units?\W+(.*)", re.IGNORECASE)
+
+
+def is_text_file(path: Path) -> bool:
+    return path.suffix.lower() in TEXT_SUFFIXES and not path.is_dir()
+
+
+def read_text_spectrum(path: Path, block: str | None, form: TextFormat) -> Spectrum:
+    layout, rows = read_cells(path, form)
+    axis_at = axis_place(layout)
+    values_at = _value_place(layout, axis_at, block)
+    end = last_row(rows, axis_at, layout.width)
+    points = [(row, cells) for row, cells in rows if layout.first_row <= row <= end and any(cells)]
+    for row, cells in points:
+        if any(cells[layout.width :]):
+            raise ValueError(f"row {row} has {len(cells)} cells, but those above {layout.width}")
+    axis = _column(points, axis_at, layout)
+    if not is_monotonic(axis):
+        raise ValueError(
+            f"{layout.names[axis_at]!r} is no axis, as it does not only rise or only fall; "
+            "read_spectra takes a wavelength a row, and read_table a spectrum a row"
+        )
+    # Units stand in the headings, in a row below them, or among the instrument's settings.
+    above = [cells for row, cells in rows if row < layout.first_row]
+    settings = filter(None, (_STATED_UNIT.fullmatch(" ".join(cells)) for cells in above))
+    stated = {match[1].lower(): match[2] for match in settings}
+    titles = above[layout.heading_row - 1 :] if layout.heading_row else []
+
+    def title(at: int) -> str:
+        return " ".join(cells[at] for cells in titles if at < len(cells))
+
+    unit = axis_unit_in(title(axis_at)) or axis_unit_in(stated.get("x", ""))
+    quantity = quantity_in(title(values_at)) or quantity_in(stated.get("y", ""))
+    return Spectrum(axis, _column(points, values_at, layout), quantity, unit)
+
+
+def axis_place(layout: Layout) -> int:
+    """The column that is headed as an axis, or else the first with numbers."""
+    numeric = numeric_places(layout)
+    headed = (at for at in numeric if heads_an_axis(layout.heading(at)))
+    return next(headed, numeric[0] if numeric else 0)
+
+
+def numeric_places(layout: Layout) -> list[int]:
+    starts = [cells for _, cells in layout.sample[:3]]
+    found = {at for cells in starts for at, cell in enumerate(cells) if number(cell) is not None}
+    return sorted(found)
+
+
+def result_places(layout: Layout, places: Iterable[int]) -> list[int]:
+    """Those that are headed as an absorbance or the like, and not as the counts behind it."""
+    return [at for at in places if quantity_in(layout.heading(at)) not in (None, _RAW_QUANTITY)]
+
+
+def _value_place(layout: Layout, axis_at: int, block: str | None) -> int:
+    if block is not None:
+        name = f"column {block}" if block.isdecimal() and block not in layout.names else block
+        return find_name(name, layout.names, "column")
+    others = [at for at in numeric_places(layout) if at > axis_at]
+    others = [at for at in others if not heads_an_axis(layout.heading(at))]
+    if not others:
+        raise ValueError("it has no column of values beside its axis")
+    found = result_places(layout, others) or others
+    if len(found) > 1:
+        names = listing([layout.names[at] for at in found])
+        raise ValueError(f"it has several columns of values; set block to one of {names}")
+    return found[0]
+
+
+def _column(points: list[Row], at: int, layout: Layout) -> np.ndarray:
+    cells = np.array([cells[at] if at < len(cells) else "" for _, cells in points], object)
+    values = to_numbers(cells, layout.decimal).astype(float)
+    if not (finite := np.isfinite(values)).all():
+        i = finite.argmin()
+        raise BadCell(cells[i], points[i][0], at, layout.names[at])
+    return values

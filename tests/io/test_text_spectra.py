@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+
+import swarmfit as sf
+
+AXIS = (1e7 / np.arange(1000, 1120, 10)).round(1).tolist()
+VALUES = (np.arange(12) % 5 / 4 + 0.25).tolist()
+
+
+def points(pattern="{},{}", axis=AXIS, values=VALUES):
+    return "".join(pattern.format(*point) + "\n" for point in zip(axis, values, strict=True))
+
+
+@pytest.fixture
+def read(tmp_path):
+    def write_and_read(text, name="a.csv", **options):
+        (tmp_path / name).write_text(text, "utf-8")
+        return sf.read_spectra(tmp_path / name, **options)
+
+    return write_and_read
+
+
+@pytest.mark.parametrize(
+    ("text", "units"),
+    [
+        (points(), (None, None)),
+        (points("  {}   {}"), (None, None)),
+        (points("{};{}").replace(".", ","), (None, None)),
+        ("x,y\n" + points(), (None, None)),
+        ("cm⁻¹,%T\n" + points(), ("% transmittance", "1/cm")),
+        ("Wavelength,Reflectance\nnm,%\n" + points(), ("% reflectance", "nm")),
+        ("MAKER\nrun.sp\n\n#HDR\n-1\n#DATA\n" + points("{}\t{}"), (None, None)),
+        (
+            f"XUNITS,1/CM\nYUNITS,ABSORBANCE\nNPOINTS,12\nXYDATA\n{points()}\n[Notes]\nGain,2\n",
+            ("absorbance", "1/cm"),
+        ),
+        (
+            "Repeats:,4,,\nPixel,Wavenumber,Sample counts,Absorbance (AU)\n"
+            + points("7,{},4000,{}"),
+            ("absorbance", "1/cm"),
+        ),
+    ],
+)
+def test_one_spectrum(read, text, units):
+    data = read(text)
+    assert (data.X.tolist(), data.axis.tolist()) == ([VALUES], AXIS)
+    assert (data.quantity, data.axis_unit) == units
+
+
+def test_several_columns_need_a_choice(read):
+    text = "nm,dark,sample\n" + points("{},3,{}")
+    with pytest.raises(ValueError, match="set block to one of 'dark', 'sample'"):
+        read(text)
+    assert read(text, block="Sample").X.tolist() == [VALUES]
+    assert read(points("{},3,{}"), block="3").X.tolist() == [VALUES]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (points(values=[*VALUES[:5], "oops", *VALUES[6:]]), "row 6, .* holds 'oops'"),
+        (points(values=[*VALUES[:-1], ""]), "row 12, .* is empty"),
+        (points() + points(), "is no axis"),
+    ],
+)
+def test_damaged_spectra(read, text, message):
+    with pytest.raises(ValueError, match=message):
+        read(text)
+
+
+def test_a_folder_with_its_labels(tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.dpt").write_text(points("{}\t{}"))
+    (tmp_path / "lab.csv").write_text("file,fat\na,1.5\nb,2.5\n")
+    data = sf.read_spectra(tmp_path, "fat", labels=tmp_path / "lab.csv")
+    assert (data.X.tolist(), data.y.tolist()) == ([VALUES, VALUES], [1.5, 2.5])
