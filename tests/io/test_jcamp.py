@@ -126,6 +126,18 @@ def test_linked_blocks(read):
         read(two_axes[: two_axes.index("##TITLE=light")])
 
 
+def test_a_dark_scan_is_no_sample(read):
+    titles = ["a: PROCESSED SPECTRUM", "a: DARK SPECTRUM"]
+    text = linked(*(block("1,5, 2,25\n2,5, 7", 2, t, table="XYPOINTS=(XY..XY)") for t in titles))
+    with pytest.raises(ValueError, match="parts of one measurement; set block"):
+        read(text)
+    assert read(text, block="1").X.tolist() == [[2.25, 7]]
+
+
+def test_a_table_without_its_form_and_a_bare_end(read):
+    assert read(block("0 4 5", 2, table="XYDATA=").removesuffix("=\n")).X.tolist() == [[4, 5]]
+
+
 def test_pages(read):
     data = read(PAGES)
     assert data.X.tolist() == [[1, 2, 3], [10, 20, 30], [4, 3, 2]]

@@ -19,11 +19,13 @@ _LONGEST_NOTE = 20_000
 
 _START = re.compile(rb"(\xef\xbb\xbf)?\s*## *(TITLE|JCAMP-?DX) *=", re.IGNORECASE)
 _COMMENT = re.compile(r"\$\$.*")
-_LABEL = re.compile(r"\n[ \t]*##([^=\n]*)=")
+_LABEL = re.compile(r"\n[ \t]*##([^=\n]*)=?")
 _IGNORED_IN_LABELS = str.maketrans("", "", " \t-/_")
 _TABLES = ("XYDATA", "XYPOINTS", "PEAKTABLE", "DATATABLE")
-_EVEN_FORM = re.compile(r"\((\w+)\+\+\((\w+)\.\.\.?\2\)")
+_EVEN_FORM = re.compile(r"\(?(\w+)\+\+\((\w+)\.\.\.?\2\)")
 _PAIRS_FORM = re.compile(r"\((\w+)(\.\.\.?\1)?\)")
+_BLANK_SCAN = re.compile(r"\b(dark|reference|background) spectrum$", re.IGNORECASE)
+_CELL = re.compile(r"[^\s,;()]+")
 # What a simple block calls the attributes that NTUPLES lists for each variable.
 _X_ATTRIBUTES = {"UNITS": "XUNITS", "FACTOR": "XFACTOR", "FIRST": "FIRSTX", "LAST": "LASTX"}
 _Y_ATTRIBUTES = {"UNITS": "YUNITS", "FACTOR": "YFACTOR", "VARNAME": "YNAME"}
@@ -73,10 +75,17 @@ def read_jcamp(content: bytes, block: str | None) -> list[Spectrum]:
     for table in chosen:
         spectra.append(_spectrum(table, room))
         room -= len(spectra[-1].axis)
-    is_complex = {"R", "I"} <= {table.symbol for table in chosen}
-    if is_complex or len({(each.extent, each.units) for each in spectra}) > 1:
+    if _are_parts_of_one(chosen):
+        raise ValueError(f"its blocks are parts of one measurement; {_choices(tables)}")
+    if len({(each.extent, each.units) for each in spectra}) > 1:
         raise ValueError(f"its spectra differ in axis or quantity; {_choices(tables)}")
     return spectra
+
+
+def _are_parts_of_one(tables: list[_Table]) -> bool:
+    """Real and imaginary pages, or a sample's scan with those that it was divided by."""
+    is_blank = {bool(_BLANK_SCAN.search(table.notes.get("TITLE", ""))) for table in tables}
+    return len(is_blank) > 1 or {"R", "I"} <= {table.symbol for table in tables}
 
 
 def _named(tables: list[_Table], block: str) -> list[_Table]:
@@ -143,7 +152,7 @@ def _require_all_blocks(block: _Block) -> None:
 
 def _table(label: str, value: str, line: int, notes: _Notes) -> _Table:
     heading, _, text = value.partition("\n")
-    form = "".join(heading.upper().split())
+    form = "".join(heading.upper().split()) or ("(X++(Y..Y))" if label == "XYDATA" else "(XY..XY)")
     if even := _EVEN_FORM.match(form):
         symbols = list(even.groups())
     elif pairs := _PAIRS_FORM.match(form.replace(",", "")):
@@ -199,7 +208,7 @@ def _spectrum(table: _Table, room: int) -> Spectrum:
     if table.width is None:
         y, line_x, positions = decode_jcamp(table.text, table.line, int(declared) or room)
     else:
-        line_x, y = _pairs(table, table.width)
+        line_x, y = _pairs(table, table.width, declared)
     if not len(y) or len(y) != (declared or len(y)):
         raise ValueError(f"it declares {declared:.0f} points, but has {len(y)}")
     with np.errstate(all="ignore"):  # Spectrum refuses what overflows
@@ -218,8 +227,12 @@ def _factor(notes: _Notes, label: str) -> float:
     return factor
 
 
-def _pairs(table: _Table, width: int) -> np.ndarray:
-    cells = re.findall(r"[^\s,;()]+", table.text)
+def _pairs(table: _Table, width: int, declared: float) -> np.ndarray:
+    cells = _CELL.findall(table.text)
+    if declared and len(cells) > declared * width and "." not in table.text:
+        # Some programs write their country's decimal comma: ``900,5, 0,25``.
+        joined = _CELL.findall(re.sub(r"(?<=\d),(?=\d)", ".", table.text))
+        cells = joined if len(joined) == declared * width and ", " in table.text else cells
     if len(cells) % width:
         raise ValueError(f"the table at line {table.line} has an incomplete point")
     try:
