@@ -26,6 +26,7 @@ def folder(home, axis, heading="", suffix=".csv"):
     [
         (RISING, "Wavelength (nm),Absorbance", ".csv", []),
         (RISING[::-1], "", ".csv", []),
+        (RISING, "XUNITS,NANOMETERS\nXYDATA", ".csv", []),
         (RISING, "", ".dpt", []),
         (RISING, "", ".txt", ["--spectra"]),
     ],

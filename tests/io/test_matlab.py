@@ -65,6 +65,10 @@ def test_class_0_of_a_data_set_object_is_no_label(read):
         assert read({"nir": nir}, "nir.class").y.dtype.kind == "i"
 
 
+def test_a_label_marked_as_missing(read):
+    assert read({"X": X, "y": ["tea", "N/A", "rum"]}).y.tolist() == ["tea", None, "rum"]
+
+
 def test_one_sample_stays_one_sample(read):
     data = read({"X": X[:1], "other": X, "y": "tea", "wl": [900, 902, 904, 906]})
     assert (data.X.tolist(), data.y.tolist(), data.axis[0]) == ([[0, 1, 2, 3]], ["tea"], 900)

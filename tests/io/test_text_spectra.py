@@ -26,6 +26,11 @@ def read(tmp_path):
         (points(), (None, None)),
         (points("  {}   {}"), (None, None)),
         (points("{};{}").replace(".", ","), (None, None)),
+        ("##TITLE=a\n##XUNITS=1/CM\n##YUNITS=%T\n" + points("{}\t{}"), ("% transmittance", "1/cm")),
+        (
+            "Wave;Dark;Absorbance\n[nm];[counts];[A.U]\n\n" + points("{};3.5;{}"),
+            ("absorbance", "nm"),
+        ),
         ("x,y\n" + points(), (None, None)),
         ("cm⁻¹,%T\n" + points(), ("% transmittance", "1/cm")),
         ("Wavelength,Reflectance\nnm,%\n" + points(), ("% reflectance", "nm")),

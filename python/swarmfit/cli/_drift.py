@@ -38,6 +38,7 @@ def drift(
     sheet: read.Sheet = None,
     variable: read.Variable = None,
     block: read.Block = None,
+    spectra: read.Spectra = None,
     separator: read.Separator = None,
     decimal: read.Decimal = None,
     encoding: read.Encoding = None,

@@ -58,9 +58,7 @@ def fit(
     ] = None,
     seed: Seed = 0,
     max_evals: MaxEvals = None,
-    spectra: Annotated[
-        bool | None, Option(help="For the recipe auto: whether rows are spectra. Default: guess.")
-    ] = None,
+    spectra: read.Spectra = None,
     group_copies: Annotated[
         bool, Option(help="Keep copies and replicate scans on one side of every split.")
     ] = True,
@@ -100,7 +98,7 @@ def fit(
         method=method,
         preprocess=preprocess,
         max_evals=max_evals,
-        spectra=spectra,
+        spectra=spectra if recipe == "auto" or not file.is_dir() else None,
         group_copies=None if group_copies else False,
     )
     if out:

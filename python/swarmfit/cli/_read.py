@@ -15,10 +15,8 @@ from ..io import (
     LEFT_OUT_WARNING,
     Dataset,
     TextFormat,
-    contents,
+    holds_spectra,
     is_batch_file,
-    is_instrument_file,
-    is_log,
     read_recordings,
     read_spectra,
     read_stream,
@@ -36,7 +34,7 @@ _COLUMNS = ("ignore", "keep", "features", "header_row")
 _OPTIONS_OF = {
     "a table": ("labels", *_COLUMNS, "transpose", "sheet", "variable", *_TEXT),
     "recordings": ("labels", *_COLUMNS, "sheet", *_TEXT),
-    "instrument files": ("labels", "features", "block", "sheet", *_TEXT),
+    "files of spectra": ("labels", "features", "header_row", "block", "sheet", *_TEXT),
     "batch files": (),
 }
 _OPTIONS = sorted(set().union(*_OPTIONS_OF.values()))
@@ -53,7 +51,7 @@ def read_labelled(
     if like is not None:
         # The columns are settled, and this file need not have those that were left out.
         options = {**options, "ignore": None, "keep": None, "features": None}
-    kind = _kind([path])
+    kind = _kind([path], options, like)
     data = _read([path], kind, target or [], groups, options, like)
     if data.y is not None:
         return require_targets(data, path)
@@ -71,7 +69,9 @@ def read_batches(paths: list[Path], target: str | None, batch: str, options: Opt
     if any(map(is_batch_file, files)):
         _given(options, "batch files", paths[0])
         return read_stream(paths)
-    data = _read(paths, _kind(paths), [target] if target else [], batch, options, None)
+    data = _read(
+        paths, _kind(paths, options, None), [target] if target else [], batch, options, None
+    )
     if data.y is None:
         raise ValueError(f"{paths[0]}: give --target, the column of classes")
     return require_targets(data, paths[0])
@@ -80,7 +80,8 @@ def read_batches(paths: list[Path], target: str | None, batch: str, options: Opt
 def read_for_model(paths: list[Path], deployed: Deployed, options: Options) -> Dataset:
     """New samples, with the columns that the model knows."""
     takes_table = not deployed.steps if deployed.known else _takes_table(deployed.model)
-    kind, like = _kind(paths), deployed.like
+    like = deployed.like
+    kind = _kind(paths, {**options, "spectra": takes_table and deployed.axis is not None}, like)
     if kind == "recordings" and takes_table:
         raise ValueError(f"{paths[0]} is a folder, but the model takes a table")
     if kind == "a table" and not takes_table and paths[0].suffix.lower() not in (".npz", ".mat"):
@@ -93,11 +94,19 @@ def read_for_model(paths: list[Path], deployed: Deployed, options: Options) -> D
         raise ValueError(re.sub("the other (table|data)", "the model", str(error))) from None
 
 
-def _kind(paths: list[Path]) -> str:
-    files = [file for path in paths for file in (contents(path) if path.is_dir() else [path])]
-    # Beside instruments' files may lie their labels, or an export of each.
-    if 0 < sum(map(is_instrument_file, files)) >= sum(map(is_log, files)):
-        return "instrument files"
+def _kind(paths: list[Path], options: Options, like: Dataset | None) -> str:
+    form = TextFormat(*map(options.get, (*_TEXT, "header_row")))
+    labels = Path(options["labels"]) if options.get("labels") else None
+    axis = like.axis if like and options.get("transpose") is None else None
+    width = None if axis is None else len(axis)
+    found, said = holds_spectra(paths, form, labels, width), options.get("spectra")
+    if found is None and said is None:
+        raise ValueError(
+            f"{paths[0]}: the files' first column could be wavelengths or a clock; "
+            "give --spectra or --no-spectra"
+        )
+    if found or (said and (found is None or paths[0].is_dir())):
+        return "files of spectra"
     if len(paths) > 1:
         raise ValueError(f"give one table or one folder, not {listing(list(map(str, paths)), 5)}")
     return "recordings" if paths[0].is_dir() else "a table"
@@ -128,7 +137,7 @@ def _read(
     with _advising_options(), warnings.catch_warnings():
         # The command's own report lists them.
         warnings.filterwarnings("ignore", LEFT_OUT_WARNING)
-        if kind == "instrument files":
+        if kind == "files of spectra":
             features = given.pop("features", None)
             data = read_spectra(
                 paths, targets or None, labels=labels, groups=groups, like=like, **given

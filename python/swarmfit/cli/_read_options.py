@@ -35,6 +35,10 @@ Variable = Annotated[
 Block = Annotated[
     str | None, Option(metavar="NAME", help="The block or column of files of spectra.")
 ]
+Spectra = Annotated[
+    bool | None,
+    Option(help="Whether a folder's files, or for the recipe auto the rows, are spectra."),
+]
 Separator = Annotated[
     str | None, Option(metavar="MARK", help="One character, tab or space. Default: detected.")
 ]

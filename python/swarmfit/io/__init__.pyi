@@ -3,11 +3,11 @@ from ._align import is_labelled as is_labelled
 from ._cells import require_targets as require_targets
 from ._dataset import Dataset as Dataset
 from ._features import within_ranges as within_ranges
-from ._folders import contents as contents
 from ._headings import DOUBTFUL_HEADING as DOUBTFUL_HEADING
 from ._headings import heading_words as heading_words
 from ._headings import is_clock_heading as is_clock_heading
 from ._headings import reason_in_heading as reason_in_heading
+from ._kinds import holds_spectra as holds_spectra
 from ._labels import with_labels as with_labels
 from ._lines import Reading as Reading
 from ._lines import parse_heading as parse_heading
@@ -19,13 +19,10 @@ from ._recording_format import VERSION as VERSION
 from ._recording_format import VERSION_KEY as VERSION_KEY
 from ._recording_format import escaped as escaped
 from ._recording_format import note_lines as note_lines
-from ._recordings import is_log as is_log
 from ._recordings import read_recordings as read_recordings
 from ._roles import LEFT_OUT_WARNING as LEFT_OUT_WARNING
 from ._spectra import read_spectra as read_spectra
 from ._stream import is_batch_file as is_batch_file
 from ._stream import read_stream as read_stream
-from ._table import read_cells as read_cells
 from ._table import read_table as read_table
 from ._text import TextFormat as TextFormat
-from ._vendors import is_instrument_file as is_instrument_file

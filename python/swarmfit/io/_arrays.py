@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from .._names import find_name, require_one_spelling
+from ._cells import MISSING
 from ._dataset import Dataset, join_targets
 
 
@@ -47,6 +48,8 @@ def from_arrays(
     for owner, labels in (("the target", y), ("the array of groups", units)):
         if labels is not None and labels.dtype.kind == "U" and labels.ndim == 1:
             require_one_spelling(enumerate(labels.tolist()), owner)
+    if y is not None and y.dtype.kind == "U" and (missing := np.isin(y, list(MISSING))).any():
+        y = np.where(missing, np.array(None), y)
     return Dataset(
         X,
         y,

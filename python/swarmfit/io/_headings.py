@@ -49,7 +49,7 @@ _MEASURED = re.compile(r"NO|S|.*[ _(\[][mun\u00b5\u03bc]?S[)\]]?")
 
 _AXIS = re.compile(
     r"(wave ?(length|number)s?|wellen(länge|laenge|zahl)|longueur d'onde|longitud de onda"
-    r"|raman shift|lambda|λ|wl|wn|wvl)( ?[(\[/ ].*)?"
+    r"|raman shift|lambda|λ|wl|wn|wvl)( ?[(\[/ ].*)?|#?wave"
     r"|[(\[]?(nm|μm|cm\^?(-1|⁻¹)|1/cm)[)\]]?|波[长数].*|длина волны.*"
 )
 _UNIT = (

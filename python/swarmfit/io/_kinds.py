@@ -8,7 +8,7 @@ import numpy as np
 
 from ._folders import contents
 from ._headings import heads_an_axis, is_clock_heading
-from ._layout import SHORTEST_SPECTRUM, Layout, number
+from ._layout import SHORTEST_SPECTRUM, Layout, Row, number
 from ._recordings import is_log
 from ._table import read_cells
 from ._text import TextFormat
@@ -18,8 +18,10 @@ from ._text_spectra import (
     is_text_file,
     numeric_places,
     result_places,
+    stated_units,
 )
-from ._transposed import is_monotonic
+from ._transposed import is_monotonic, sampled_values
+from ._units import axis_unit_in
 from ._vendors import is_instrument_file, starts_as_jcamp
 
 _FILES_LOOKED_AT = 4
@@ -43,10 +45,10 @@ def holds_spectra(
         return bool(texts and width) and _is_one_spectrum(texts[0], form, width or 0)
     if any(file.suffix.lower() in SPECTRUM_SUFFIXES or starts_as_jcamp(file) for file in texts):
         return True
-    layouts = [layout for file in texts if (layout := _layout(file, form))]
-    if any(heads_an_axis(each.heading(axis_place(each))) for each in layouts):
+    tables = [cells for file in texts if (cells := _cells(file, form))]
+    if any(_says_spectrum(*cells) for cells in tables):
         return True
-    layouts = [layout for layout in layouts if len(_axis(layout)) >= SHORTEST_SPECTRUM]
+    layouts = [layout for layout, _ in tables if len(_axis(layout)) >= SHORTEST_SPECTRUM]
     if not layouts or not all(map(_may_be_a_spectrum, layouts)):
         return False
     axes = list(map(_axis, layouts))
@@ -57,19 +59,29 @@ def holds_spectra(
     return None if is_shared or len(numeric_places(layouts[0])) == 2 else False
 
 
-def _layout(path: Path, form: TextFormat) -> Layout | None:
+def _cells(path: Path, form: TextFormat) -> tuple[Layout, list[Row]] | None:
     """What is wrong with a file is for its reader to say."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            return read_cells(path, form)[0]
+            return read_cells(path, form)
     except ValueError:
         return None
 
 
 def _axis(layout: Layout) -> np.ndarray:
-    at = axis_place(layout)
-    found = (number(cells[at]) for _, cells in layout.sample if at < len(cells))
-    return np.array([value for value in found if value is not None])
+    return sampled_values(layout, axis_place(layout))
+
+
+def _says_spectrum(layout: Layout, rows: list[Row]) -> bool:
+    if not is_monotonic(_axis(layout)):
+        return False
+    if heads_an_axis(layout.heading(axis_place(layout))):
+        return True
+    points = (i for i, (_, cells) in enumerate(rows) if cells and number(cells[0]) is not None)
+    stated = stated_units(cells for _, cells in rows[: next(points, 0)])
+    has_result = bool(result_places(layout, numeric_places(layout)))
+    unit = axis_unit_in(stated.get("x", ""))
+    return unit in ("nm", "µm", "1/cm") or (has_result and _may_be_a_spectrum(layout))
 
 
 def _may_be_a_spectrum(layout: Layout) -> bool:
@@ -84,8 +96,10 @@ def _may_be_a_spectrum(layout: Layout) -> bool:
 def _is_one_spectrum(path: Path, form: TextFormat, width: int) -> bool:
     if path.suffix.lower() in SPECTRUM_SUFFIXES or starts_as_jcamp(path):
         return True
-    layout = _layout(path, form)
-    if layout is None or layout.width >= width or not is_monotonic(_axis(layout)):
+    if (cells := _cells(path, form)) is None:
+        return False
+    layout = cells[0]
+    if layout.width >= width or not is_monotonic(_axis(layout)):
         return False
     others = [at for at in numeric_places(layout) if at > axis_place(layout)]
     return len(others) == 1 or len(result_places(layout, others)) == 1

@@ -27,6 +27,7 @@ def read_spectra(
     groups: str | None = None,
     block: str | None = None,
     sheet: str | None = None,
+    header_row: int | None = None,
     separator: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -54,6 +55,8 @@ def read_spectra(
         The block of OPUS files, such as ``"sample_spectrum"``. By default the first of absorbance,
         reflectance, transmittance, Kubelka-Munk and Raman that a file has. In JCAMP-DX, the number
         or title of a block or page; in text, the heading or number of the column of values.
+    header_row : int, optional
+        The row that heads the columns of text spectra, or 0 for none, in place of the detected one.
     sheet, separator, decimal, encoding
         For text spectra and ``labels``, as in `read_table`.
     like : Dataset, optional
@@ -77,6 +80,7 @@ def read_spectra(
     ([[5.0, 7.0, 6.0]], [900.0, 902.0, 904.0], ['tea'])
     """
     form = TextFormat(separator, decimal, encoding)
+    spectra_form = TextFormat(separator, decimal, encoding, header_row)
     if labels is None and (target is not None or groups is not None):
         raise ValueError("target and groups name columns of a table; give that table as labels")
     given = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
@@ -88,7 +92,7 @@ def read_spectra(
     rows, ids, classes = [], [], []
     for path, label in files.items():
         with blaming(path):
-            spectra = _read_file(path, block, form)
+            spectra = _read_file(path, block, spectra_form)
             first = first or (path, spectra[0])
             for units in dict.fromkeys(spectrum.units for spectrum in spectra):
                 for other, other_path in stated.items():
@@ -136,7 +140,9 @@ def _find(given: list[Path], known: list[Path]) -> dict[Path, str | None]:
             files[path] = None
             continue
         has_own = any(map(is_instrument_file, contents(path)))
-        is_wanted, kind = (is_instrument_file, "instrument file") if has_own else (is_text, "spectrum")
+        is_wanted, kind = (
+            (is_instrument_file, "instrument file") if has_own else (is_text, "spectrum")
+        )
         found = find_files(path, is_wanted, kind, known)
         if not found:
             raise ValueError(f"{path} holds no spectra, as text or in an instrument's format")

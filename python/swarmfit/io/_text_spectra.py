@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import dropwhile
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from .._names import find_name, listing
 from ._cells import BadCell, to_numbers
 from ._headings import heads_an_axis
-from ._layout import Layout, Row, number
+from ._layout import Layout, Row, number, numbers_at
 from ._table import read_cells
 from ._text import TextFormat
 from ._transposed import is_monotonic, last_row
@@ -17,11 +18,11 @@ from ._units import axis_unit_in, quantity_in
 from ._vendors import Spectrum
 
 # No logger gives its files these.
-SPECTRUM_SUFFIXES = (".dpt", ".prn", ".xy", ".asc")
+SPECTRUM_SUFFIXES = (".dpt", ".prn", ".xy", ".asc", ".spectrum")
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", *SPECTRUM_SUFFIXES)
 
 _RAW_QUANTITY = "intensity"
-_STATED_UNIT = re.compile(r"\W*([xy])[ _-]?(?:axis)?[ _-]?units?\W+(.*)", re.IGNORECASE)
+_STATED_UNIT = re.compile(r"\W*([xy])[ _-]?(?:axis)?[ _-]?units?[\s:=,;]+(.*)", re.IGNORECASE)
 
 
 def is_text_file(path: Path) -> bool:
@@ -34,6 +35,10 @@ def read_text_spectrum(path: Path, block: str | None, form: TextFormat) -> Spect
     values_at = _value_place(layout, axis_at, block)
     end = last_row(rows, axis_at, layout.width)
     points = [(row, cells) for row, cells in rows if layout.first_row <= row <= end and any(cells)]
+    # Between a heading and the numbers may stand more settings, or a word such as XYDATA.
+    points = list(dropwhile(lambda point: _is_note(point[1], axis_at), points))
+    if not points:
+        raise ValueError("it has no rows of a wavelength and a value")
     for row, cells in points:
         if any(cells[layout.width :]):
             raise ValueError(f"row {row} has {len(cells)} cells, but those above {layout.width}")
@@ -44,9 +49,8 @@ def read_text_spectrum(path: Path, block: str | None, form: TextFormat) -> Spect
             "read_spectra takes a wavelength a row, and read_table a spectrum a row"
         )
     # Units stand in the headings, in a row below them, or among the instrument's settings.
-    above = [cells for row, cells in rows if row < layout.first_row]
-    settings = filter(None, (_STATED_UNIT.fullmatch(" ".join(cells)) for cells in above))
-    stated = {match[1].lower(): match[2] for match in settings}
+    above = [cells for row, cells in rows if row < points[0][0]]
+    stated = stated_units(above)
     titles = above[layout.heading_row - 1 :] if layout.heading_row else []
 
     def title(at: int) -> str:
@@ -57,6 +61,16 @@ def read_text_spectrum(path: Path, block: str | None, form: TextFormat) -> Spect
     return Spectrum(axis, _column(points, values_at, layout), quantity, unit)
 
 
+def stated_units(settings: Iterable[list[str]]) -> dict[str, str]:
+    """What lines such as ``XUNITS,1/CM`` say, by x and y."""
+    found = filter(None, (_STATED_UNIT.fullmatch(" ".join(cells)) for cells in settings))
+    return {match[1].lower(): match[2] for match in found}
+
+
+def _is_note(cells: list[str], axis_at: int) -> bool:
+    return not any(map(str.isdigit, "".join(cells[axis_at : axis_at + 1])[:2]))
+
+
 def axis_place(layout: Layout) -> int:
     """The column that is headed as an axis, or else the first with numbers."""
     numeric = numeric_places(layout)
@@ -65,14 +79,15 @@ def axis_place(layout: Layout) -> int:
 
 
 def numeric_places(layout: Layout) -> list[int]:
-    starts = [cells for _, cells in layout.sample[:3]]
+    starts = [cells for _, cells in layout.sample if len(numbers_at(cells)) > 1][:3]
     found = {at for cells in starts for at, cell in enumerate(cells) if number(cell) is not None}
     return sorted(found)
 
 
 def result_places(layout: Layout, places: Iterable[int]) -> list[int]:
     """Those that are headed as an absorbance or the like, and not as the counts behind it."""
-    return [at for at in places if quantity_in(layout.heading(at)) not in (None, _RAW_QUANTITY)]
+    headed = (at for at in places if len(layout.heading(at)) > 1)  # A may be a sensor
+    return [at for at in headed if quantity_in(layout.heading(at)) not in (None, _RAW_QUANTITY)]
 
 
 def _value_place(layout: Layout, axis_at: int, block: str | None) -> int:

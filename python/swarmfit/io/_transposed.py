@@ -27,15 +27,15 @@ def axis_column(
         return None
     # The index that pandas writes stands before the axis.
     has_index = layout.width > 2 and bool(layout.headings) and not layout.heading(0)
-    first = int(has_index and _counts(_values(layout, 0)))
+    first = int(has_index and _counts(sampled_values(layout, 0)))
     headed = [at for at, name in enumerate(layout.names) if heads_an_axis(name)]
-    headed = [at for at in headed if _is_monotonic(_values(layout, at))]
+    headed = [at for at in headed if is_monotonic(sampled_values(layout, at))]
     if transpose or headed[:1] == [first]:
         return headed[0] if headed else first
     if headed:
         raise ValueError(f"column {layout.names[headed[0]]!r} looks like an axis; {_ASK}")
-    values = _values(layout, first)
-    if len(values) < SHORTEST_SPECTRUM or not _is_monotonic(values) or layout.width == 1:
+    values = sampled_values(layout, first)
+    if len(values) < SHORTEST_SPECTRUM or not is_monotonic(values) or layout.width == 1:
         return None
     # A target that names no row either was mistyped.
     names_row = len(values) < len(layout.sample) or layout.heading_row not in (None, 1)
@@ -58,7 +58,7 @@ def _rows_are_samples(layout: Layout, roles: Roles, like: Dataset | None) -> boo
     return any(folded(name) in names and not heads_an_axis(name) for name in wanted)
 
 
-def _values(layout: Layout, at: int) -> np.ndarray:
+def sampled_values(layout: Layout, at: int) -> np.ndarray:
     found = (number(cells[at]) for _, cells in layout.sample if at < len(cells))
     return np.array([value for value in found if value is not None])
 
@@ -67,7 +67,7 @@ def _counts(values: np.ndarray) -> bool:
     return len(values) > 1 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
-def _is_monotonic(values: np.ndarray) -> bool:
+def is_monotonic(values: np.ndarray) -> bool:
     steps = np.diff(values)
     return bool(steps.size and ((steps > 0).all() or (steps < 0).all()))
 
@@ -82,7 +82,7 @@ def read_transposed(
     # Rows of labels may stand above the one that was taken for the heading, or below the numbers.
     labelled = {row for row, cell in starts if named and folded(cell) in named}
     top = min([layout.heading_row or layout.first_row, *labelled])
-    end = _last_row(every, axis_at, layout.width)
+    end = last_row(every, axis_at, layout.width)
     rows = [
         (row, cells)
         for row, cells in every[top - 1 :]
@@ -115,7 +115,7 @@ def read_transposed(
         raise ValueError(f"row {row}, column {name!r} {cell.problem}") from None
 
 
-def _last_row(rows: list[Row], axis_at: int, width: int) -> int:
+def last_row(rows: list[Row], axis_at: int, width: int) -> int:
     """The number of the row after which only an instrument's notes follow."""
 
     def is_point(cells: list[str]) -> bool:

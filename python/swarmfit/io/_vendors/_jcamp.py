@@ -17,7 +17,7 @@ JCAMP_SUFFIXES = (".jdx", ".dx", ".jcm", ".jcamp")
 MOST_POINTS = 20_000_000
 _LONGEST_NOTE = 20_000
 
-_START = re.compile(rb"(\xef\xbb\xbf)?\s*## *(TITLE|JCAMP-?DX) *=", re.IGNORECASE)
+_VERSION = re.compile(rb"## *JCAMP-?DX *=", re.IGNORECASE)
 _COMMENT = re.compile(r"\$\$.*")
 _LABEL = re.compile(r"\n[ \t]*##([^=\n]*)=?")
 _IGNORED_IN_LABELS = str.maketrans("", "", " \t-/_")
@@ -61,7 +61,7 @@ class _Table:
 
 def starts_as_jcamp(path: Path) -> bool:
     with path.open("rb") as file:
-        return _START.match(file.read(256)) is not None
+        return _VERSION.search(file.read(512)) is not None
 
 
 def read_jcamp(content: bytes, block: str | None) -> list[Spectrum]:
