@@ -65,6 +65,11 @@ def test_several_columns_need_a_choice(read):
     [
         (points(values=[*VALUES[:5], "oops", *VALUES[6:]]), "row 6, .* holds 'oops'"),
         (points(values=[*VALUES[:-1], ""]), "row 12, .* is empty"),
+        (points(axis=["NaN", *AXIS[1:]]), "row 1, .* holds 'NaN'"),
+        ("nm,A\n" + points(axis=["", *AXIS[1:]]), "row 2, .* is empty"),
+        (points(axis=[*AXIS[:-1], "#REF!"]), "row 12, .* holds '#REF!'"),
+        (points(axis=["about 900", *AXIS[1:]]), "row 1, .* holds 'about 900'"),
+        ("nm,A\n" + points("{},{}") + "8000,1,2,3\n", "row 14 has 4 cells"),
         (points() + points(), "is no axis"),
     ],
 )

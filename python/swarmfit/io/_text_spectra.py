@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from itertools import dropwhile
 from pathlib import Path
 
 import numpy as np
 
 from .._names import find_name, listing
-from ._cells import BadCell, to_numbers
+from ._cells import MISSING, BadCell, to_numbers
 from ._headings import heads_an_axis
 from ._layout import Layout, Row, number, numbers_at
 from ._table import read_cells
@@ -22,6 +21,8 @@ SPECTRUM_SUFFIXES = (".dpt", ".prn", ".xy", ".asc", ".spectrum")
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", *SPECTRUM_SUFFIXES)
 
 _RAW_QUANTITY = "intensity"
+# Of a setting; not inf, a spreadsheet's #DIV/0!, or a wavelength with a remark.
+_NAME = re.compile(r"(?!-?inf(inity)?$|#.*[!?]$|.*\d{3})\W*[^\W\d]", re.IGNORECASE)
 _STATED_UNIT = re.compile(r"\W*([xy])[ _-]?(?:axis)?[ _-]?units?[\s:=,;]+(.*)", re.IGNORECASE)
 
 
@@ -33,12 +34,13 @@ def read_text_spectrum(path: Path, block: str | None, form: TextFormat) -> Spect
     layout, rows = read_cells(path, form)
     axis_at = axis_place(layout)
     values_at = _value_place(layout, axis_at, block)
-    end = last_row(rows, axis_at, layout.width)
-    points = [(row, cells) for row, cells in rows if layout.first_row <= row <= end and any(cells)]
-    # Between a heading and the numbers may stand more settings, or a word such as XYDATA.
-    points = list(dropwhile(lambda point: _is_note(point[1], axis_at), points))
-    if not points:
-        raise ValueError("it has no rows of a wavelength and a value")
+    points = _points(
+        [row for row in rows if any(row[1]) and row[0] > (form.header_row or 0)],
+        last_row(rows, axis_at, layout.width),
+        layout,
+        axis_at,
+        values_at,
+    )
     for row, cells in points:
         if any(cells[layout.width :]):
             raise ValueError(f"row {row} has {len(cells)} cells, but those above {layout.width}")
@@ -67,8 +69,21 @@ def stated_units(settings: Iterable[list[str]]) -> dict[str, str]:
     return {match[1].lower(): match[2] for match in found}
 
 
-def _is_note(cells: list[str], axis_at: int) -> bool:
-    return not any(map(str.isdigit, "".join(cells[axis_at : axis_at + 1])[:2]))
+def _points(rows: list[Row], end: int, layout: Layout, axis_at: int, values_at: int) -> list[Row]:
+    """The rows between the instrument's notes. One with a bad wavelength stays, to be reported."""
+
+    def cell(i: int, at: int) -> str:
+        return "".join(rows[i][1][at : at + 1]) if 0 <= i < len(rows) else ""
+
+    def is_damaged(i: int) -> bool:
+        is_name = _NAME.match(cell(i, axis_at)) and cell(i, axis_at) not in MISSING
+        return not is_name and number(cell(i, values_at)) is not None
+
+    within = [i for i, (row, _) in enumerate(rows) if layout.first_row <= row <= end]
+    first = next((i for i in within if number(cell(i, axis_at)) is not None), None)
+    if first is None:
+        raise ValueError("it has no rows of a wavelength and a value")
+    return rows[first - is_damaged(first - 1) : within[-1] + 1 + is_damaged(within[-1] + 1)]
 
 
 def axis_place(layout: Layout) -> int:
@@ -81,7 +96,7 @@ def axis_place(layout: Layout) -> int:
 def numeric_places(layout: Layout) -> list[int]:
     starts = [cells for _, cells in layout.sample if len(numbers_at(cells)) > 1][:3]
     found = {at for cells in starts for at, cell in enumerate(cells) if number(cell) is not None}
-    return sorted(found)
+    return sorted(at for at in found if at < layout.width)
 
 
 def result_places(layout: Layout, places: Iterable[int]) -> list[int]:
@@ -94,15 +109,14 @@ def _value_place(layout: Layout, axis_at: int, block: str | None) -> int:
     if block is not None:
         name = f"column {block}" if block.isdecimal() and block not in layout.names else block
         return find_name(name, layout.names, "column")
-    others = [at for at in numeric_places(layout) if at > axis_at]
-    others = [at for at in others if not heads_an_axis(layout.heading(at))]
+    numeric = [at for at in numeric_places(layout) if not heads_an_axis(layout.heading(at))]
+    others = result_places(layout, numeric) or [at for at in numeric if at > axis_at]
     if not others:
         raise ValueError("it has no column of values beside its axis")
-    found = result_places(layout, others) or others
-    if len(found) > 1:
-        names = listing([layout.names[at] for at in found])
+    if len(others) > 1:
+        names = listing([layout.names[at] for at in others])
         raise ValueError(f"it has several columns of values; set block to one of {names}")
-    return found[0]
+    return others[0]
 
 
 def _column(points: list[Row], at: int, layout: Layout) -> np.ndarray:

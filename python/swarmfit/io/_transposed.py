@@ -126,7 +126,7 @@ def last_row(rows: list[Row], axis_at: int, width: int) -> int:
     for row, cells in rows[end:]:
         cells = _padded(cells, width)
         is_full = list(map(bool, cells)) == list(map(bool, _padded(last, width)))
-        if not (NUMBER.fullmatch(cells[axis_at]) or (is_full and cells[axis_at][0].isdigit())):
+        if not (NUMBER.fullmatch(cells[axis_at]) or (is_full and cells[axis_at][:1].isdigit())):
             break
         end = row
     return end
