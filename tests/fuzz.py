@@ -1,4 +1,4 @@
-"""Mutate serial lines, spectra and model files: ``python -m tests.fuzz [seconds each] [seed]``.
+"""Mutate serial lines, tables, spectra and model files: ``python -m tests.fuzz [seconds each] [seed]``.
 
 Model files get a good checksum again, so that the damage reaches the decoder and the core. Run it
 on a sanitizer build, and add what it finds to the tests.
@@ -8,6 +8,7 @@ import hashlib
 import json
 import math
 import random
+import re
 import struct
 import sys
 import tempfile
@@ -15,6 +16,7 @@ import time
 import traceback
 import warnings
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +35,15 @@ LINES = [
     '{"t": 1, "gas": {"a": [2, 3.5]}}',
     "[1, 2]",
     "# time (ms)\tMQ2\tMQ3",
+]
+TABLES = [
+    ("Title\nid,kind,a,b\n,,ppm,%", "{},tea,{}.5,{}C"),
+    ("time;a;b", "{};{},5;{}"),
+    ("x,,y,\nnm,Abs,nm,Abs\nkind,tea,kind,rum", "{0},0.{1},{0},0.{2}"),
+    ("kind,900,902,904", "tea,{},{},{}"),
+    ("#DATA", "{}\t{}"),
+    ("ready", "10:00:01.5 -> t:{},a:{},b:{}"),
+    ("", '{{"ms": {}, "a": {}, "b": {}}}'),
 ]
 PIECES = [
     *'0123456789.,;:=eE-+ \t{}[]"|#%°\\\0',
@@ -105,6 +116,24 @@ def try_a_line(rng):
     assert reading is None or all(math.isfinite(float(cell)) for cell in reading.cells), line
 
 
+def try_a_table(rng, folder):
+    heading, row = rng.choice(TABLES)
+    rows = (row.format(900 + 2 * i, *rng.sample(range(99), 2)) for i in range(rng.randint(0, 14)))
+    text = "\n".join([heading, *rows, ""])
+    for _ in range(rng.randint(0, 4)):
+        first = rng.randint(0, len(text))
+        last = first + rng.choice([0, 1, 3, 20])
+        middle = rng.choice([rng.choice(PIECES), "\n", "", text[first:last] * 3])
+        text = text[:first] + middle + text[last:]
+    (path := folder / "table.csv").write_bytes(text.encode(errors="replace"))
+    options = rng.choice([{}, {}, {"target": "kind"}, {"header_row": 2}, {"features": "a*,1:999"}])
+    for read in (sf.read_table, partial(sf.read_table, transpose=True), sf.read_recordings):
+        try:
+            assert all(np.isfinite(each).all() for each in read(path, **options).X), text
+        except ValueError as error:
+            assert not re.search("unpack|zip|empty sequence|zero-size|broadcast", str(error)), text  # noqa: PT017
+
+
 def places(node):
     for key, inner in node.items() if isinstance(node, dict) else enumerate(node):
         yield node, key
@@ -146,6 +175,7 @@ def main(seconds=60, seed=0):
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         for name, attempt in (
             ("lines", try_a_line),
+            ("tables", lambda r: try_a_table(r, Path(folder))),
             ("spectra", lambda r: try_a_spectrum(r, Path(folder))),
             ("models", lambda r: try_a_model(r, Path(folder))),
         ):

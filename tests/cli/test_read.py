@@ -58,6 +58,21 @@ def test_fit_predict_and_drift(run, saved, tmp_path):
     assert report["mean_accuracy"] > 0.9
 
 
+def test_features_header_row_and_a_missing_target(run, simulated, tmp_path):
+    table, path, model = pd.read_csv(simulated, index_col=0), tmp_path / "a.csv", tmp_path / "m"
+    table.to_csv(path)
+    choice = ("--features", "910:924", "--header-row", 1)
+    _, out, err = run("fit", path, "--target", "Tea", *choice, *QUICK, "--out", model, "--json")
+    assert (json.loads(out)["n_features"], err) == (8, "")
+    assert len(json.loads(run("predict", model, path, "--json")[1])["predictions"]) == 60
+    table.iloc[2, table.columns.get_loc("Tea")] = "NA"
+    table.to_csv(path)
+    assert (
+        "'Tea' is empty, or marked as missing, in sample 3"
+        in run("fit", path, "--target", "Tea")[2]
+    )
+
+
 def test_advice_names_the_option(run, tmp_path):
     savemat(tmp_path / "two.mat", {"A": np.eye(3), "B": np.eye(2)})
     assert "set --variable to one of" in run("fit", tmp_path / "two.mat")[2]

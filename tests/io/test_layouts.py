@@ -68,6 +68,24 @@ def test_types_and_roles_under_the_heading(save, below, target):
     assert_array_equal(data.X, VALUES)
 
 
+@pytest.mark.parametrize("read", [sf.read_table, sf.read_recordings])
+@pytest.mark.parametrize(
+    ("top", "heading"),
+    [
+        ("Gain,1,2\n{}", "p,q,r"),
+        ("rst:0x1,boot:0x13\nload:0x3f,len:1344\n{}", "A,B,C"),
+        ("{}\ng,m,-", "weight,h,input"),
+        ("{}\n-,-,-", "p,q,r"),
+        ("Scan, of, oils\n{}", "410nm,435nm,460nm"),
+        ("{}", "CO,1,2"),
+    ],
+)
+def test_the_heading_among_titles_and_units(save, read, top, heading):
+    data = read(save(top.format(heading) + "\n" + lines("{0},{1},{2}")))
+    assert ",".join(data.feature_names) == heading
+    assert_array_equal(np.squeeze(data.X), VALUES)
+
+
 def test_a_first_sample_in_even_steps_is_no_heading(save):
     data = sf.read_table(save("p,q,r\n10,20,30\n" + lines("{0},{1},{2}")))
     assert (data.feature_names, len(data.X)) == (("p", "q", "r"), 13)

@@ -98,4 +98,4 @@ def heads_an_axis(cell: str) -> bool:
 
 
 def annotates(cell: str) -> bool:
-    return _ANNOTATION.fullmatch(cell) is not None
+    return cell != "a" and _ANNOTATION.fullmatch(cell) is not None

@@ -23,7 +23,9 @@ SHORTEST_SPECTRUM = 8
 
 _MOST_SAMPLED_LINES = 500
 _SAMPLED_LINES = 60
-_SAMPLED_READINGS = 24
+_FEWEST_SAMPLED_LINES = 12
+_SAMPLED_CHARACTERS = 50_000
+_COMPARED_ROWS = 8
 _SAMPLED_CELLS = 200
 _SHORTEST_AXIS = 3
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
@@ -75,7 +77,7 @@ def find_layout(
 ) -> Layout:
     """``named`` are columns that the heading should have.
 
-    A log has no wavelengths for a heading. Labels need a heading, but no numbers.
+    A log may start with a cut line or with messages. Labels need a heading, but no numbers.
     """
     is_log = kind == "log"
     separator, rows = sampled_rows(lines, separator, max((header_row or 0) - 1, 0))
@@ -88,7 +90,7 @@ def find_layout(
     if not usual and kind != "labels":
         hint = f" separated by {separator!r}; set separator if it is another" if rows else ""
         raise ValueError(f"found no table of numbers{hint}")
-    start = next((i for i, (_, cells) in enumerate(rows) if _is_reading(cells, usual)), len(rows))
+    start = _first_reading(rows, usual)
     if header_row is None:
         at = _heading_at(rows, start, usual, wanted, is_log)
     else:
@@ -143,7 +145,10 @@ def _sample(lines: Iterable[str], skipped: int) -> tuple[list[str], list[str]]:
             longest = max(longest, run, key=len)
         else:
             run = []
-        if len(run) >= _SAMPLED_READINGS or len(sample) - skipped >= _MOST_SAMPLED_LINES:
+        # Without a decimal point, more rows must show what a comma marks.
+        is_clear = "." in line or len(run) * len(line) > _SAMPLED_CHARACTERS
+        is_enough = len(run) >= (_FEWEST_SAMPLED_LINES if is_clear else _SAMPLED_LINES)
+        if is_enough or len(sample) - skipped >= _MOST_SAMPLED_LINES:
             break
     return sample, longest
 
@@ -166,12 +171,28 @@ def numbers_at(cells: list[str]) -> tuple[int, ...]:
 
 def usual_numbers(rows: Sequence[Row]) -> tuple[int, ...]:
     """Where the rows of the table have numbers; titles and settings have few."""
-    shapes = Counter(numbers_at(cells) for _, cells in reversed(rows[-_SAMPLED_LINES:]))
+    last = rows[:-_SAMPLED_LINES:-1]
+    shapes = Counter(numbers_at(cells) for _, cells in last[:: len(last) // _COMPARED_ROWS + 1])
     return max(shapes, key=lambda shape: shapes[shape] * len(shape), default=())
 
 
 def _is_reading(cells: list[str], usual: tuple[int, ...]) -> bool:
     return 2 * len(set(numbers_at(cells)).intersection(usual)) > len(usual)
+
+
+def _first_reading(rows: list[Row], usual: tuple[int, ...]) -> int:
+    """Numbers directly above a name for every column are settings."""
+    for i, (_, cells) in enumerate(rows):
+        if _is_reading(cells, usual):
+            below = rows[i + 1][1] if i + 2 < len(rows) and not numbers_at(rows[i + 1][1]) else []
+            is_repeat = any(below == above for _, above in rows[:i])
+            if (
+                is_repeat
+                or _names(below, usual) < max(len(usual), 2)
+                or _is_annotation(below, usual)
+            ):
+                return i
+    return len(rows)
 
 
 def _is_like(rows: list[Row], i: int) -> bool:
@@ -189,7 +210,7 @@ def _heading_at(
 ) -> int | None:
     """The place of the heading in ``rows``, whose first with the usual numbers is at ``start``."""
     width = sum(map(bool, rows[min(start + 1, len(rows) - 1)][1]))
-    wide = [i for i, (_, cells) in enumerate(rows) if 2 * sum(map(bool, cells)) > width]
+    wide = [i for i, (_, cells) in enumerate(rows) if 2 * (len(cells) - cells.count("")) > width]
     # The heading is what names an axis or a wanted column. Over spectra in columns, rows of labels
     # may stand on either side of it.
     if usual[:1] == (0,) and not is_log:
@@ -207,7 +228,13 @@ def _heading_at(
     above = [i for i in reversed(names) if names[i] and len(rows[i][1]) > min(usual[-1], width - 2)]
     if len(rows) > start + 1 and _heads_with_numbers(rows[start:], usual, bool(above), is_log):
         return start
-    return max(above, key=lambda i: (not _is_annotation(rows[i][1], usual), names[i]), default=None)
+
+    def rank(i: int) -> tuple[bool, bool, int]:
+        is_plain = not _is_annotation(rows[i][1], usual)
+        # Of ``time,weight`` over ``min,g``, the upper one is the heading.
+        return len(rows[i][1]) > usual[-1], is_plain, names[i] if is_plain else -i
+
+    return max(above, key=rank, default=None)
 
 
 def _is_setting(rows: list[Row], i: int, start: int) -> bool:
@@ -227,7 +254,7 @@ def _is_annotation(cells: list[str], usual: tuple[int, ...]) -> bool:
     above = [cells[at] for at in usual if at < len(cells) and cells[at] not in ("", "-")]
     if any(number(cell) is not None or cell in MISSING or cell[0] == "#" for cell in above):
         return False
-    words = above or [cell for cell in cells if cell]
+    words = above or [cell for cell in cells if cell not in ("", "-")]
     return 2 * sum(map(annotates, words)) >= len(words)
 
 
@@ -250,24 +277,23 @@ def _heads_with_numbers(
     rows: list[Row], usual: tuple[int, ...], has_rival: bool, is_log: bool
 ) -> bool:
     """Whether a row that is mostly numbers names the columns: wavelengths, or models of sensor."""
-    cells = rows[0][1]
+    cells, below = rows[0][1], rows[1][1]
+    plain = [
+        at for at in usual if at < min(len(cells), len(below)) and number(below[at]) is not None
+    ]
+    if plain and all(number(cells[at]) is None for at in plain):
+        return True  # such as ``900 nm``
     numbers = [cell for cell in cells[:_SAMPLED_CELLS] if number(cell) is not None]
     if not has_rival and len(numbers) > 2 and numbers == list(map(str, range(len(numbers)))):
         return True  # as pandas heads a table without names
-    has_name = any(
-        cells[at][:1].isalpha() for at in usual if at < len(cells) and cells[at] not in MISSING
-    )
-    are_models = len(set(numbers)) == len(numbers) and all(
-        n.isdecimal() and len(n) > 2 for n in numbers
-    )
-    if not has_rival and has_name and are_models:
+    words = (cells[at] for at in usual if at < len(cells) and cells[at] not in MISSING)
+    is_named = not has_rival and any(word[0].isalpha() and word.lower() != "inf" for word in words)
+    are_codes = len(set(numbers)) == len(numbers) and all(map(str.isdecimal, numbers))
+    are_counted = len(numbers) > 1 and numbers == list(map(str, range(1, len(numbers) + 1)))
+    if is_named and are_codes and (is_log or are_counted or all(len(code) > 2 for code in numbers)):
         return True
-    if is_log:
-        return False
-    if not numbers:  # such as ``900 nm``
-        return any(number(cell) is not None for cell in rows[1][1]) and not has_rival
-    fewest = SHORTEST_SPECTRUM if has_rival else _SHORTEST_AXIS
-    return _is_axis(cells, rows[-1][1], fewest, is_named=has_name and not has_rival)
+    fewest = SHORTEST_SPECTRUM if has_rival or is_log else _SHORTEST_AXIS
+    return _is_axis(cells, rows[-1][1], fewest, is_named)
 
 
 def _is_axis(cells: list[str], below: list[str], fewest: int, is_named: bool = False) -> bool:

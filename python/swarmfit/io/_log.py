@@ -22,7 +22,7 @@ from ._layout import (
     split_rows,
     usual_numbers,
 )
-from ._recording_format import Notes, take_notes
+from ._recording_format import TIME_HEADING, Notes, take_notes
 from ._rows import Table, parse_rows, samples_of
 from ._text import Text, TextFormat, whole_text
 from ._workbook import WORKBOOK_SUFFIXES, sheet_texts
@@ -145,7 +145,10 @@ def _read_lines(
         if before and (known := _as_before(lines, before)):
             layout, usual = known, before.usual
         else:
-            layout = find_layout(lines, form.separator, form.decimal, form.header_row, kind="log")
+            # A capture's heading follows its notes, whatever the sensors are called.
+            top = (row for row, line in enumerate(lines, 1) if TIME_HEADING in line.lower())
+            header_row = next(top, None) if notes else form.header_row
+            layout = find_layout(lines, form.separator, form.decimal, header_row, kind="log")
             usual = usual_numbers(layout.sample)
         layout, dropped = _without_cut_start(layout, usual) if usual else (layout, [])
     if usual and not notes and len(lines) > layout.first_row:

@@ -24,7 +24,7 @@ from ._transposed import axis_column, read_transposed
 from ._vendors import is_instrument_file
 from ._workbook import WORKBOOK_SUFFIXES, sheet_text
 
-_FIRST_LINES = 24
+_FIRST_LINES = 20
 _OTHER_FORMATS = {".npy", ".gz", ".zip", ".json", ".bmelabelinfo"}
 
 

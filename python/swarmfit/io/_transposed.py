@@ -1,18 +1,19 @@
 """Tables in which each spectrum runs down a column."""
 
 import csv
+from dataclasses import replace
 from io import StringIO
 
 import numpy as np
 
 from .._names import folded
-from ._cells import BadCell
+from ._cells import MISSING, BadCell, is_text
 from ._dataset import Dataset
 from ._delimited import as_dataset
 from ._features import find_blocks
 from ._headings import heads_an_axis, role_of
 from ._layout import SHORTEST_SPECTRUM, Layout, Row, number, split_rows
-from ._roles import Roles
+from ._roles import TEXT, Roles
 from ._rows import parse_rows, samples_of
 from ._text import NUMBER, Text
 
@@ -54,8 +55,8 @@ def _rows_are_samples(layout: Layout, roles: Roles, like: Dataset | None) -> boo
         is_unnamed = like is not None and like.axis is None
         return is_unnamed or any(t.removeprefix("column ").isdecimal() for t in roles.targets)
     wanted = (*roles.targets, *roles.features, *(like.feature_names[:1] if like else ()))
-    names = set(map(folded, layout.names)) if wanted else set()
-    return any(folded(name) in names and not heads_an_axis(name) for name in wanted)
+    names = {folded(name) for name in wanted if not heads_an_axis(name)}
+    return bool(names) and not names.isdisjoint(map(folded, layout.names))
 
 
 def sampled_values(layout: Layout, at: int) -> np.ndarray:
@@ -95,6 +96,8 @@ def read_transposed(
     columns = list(zip(*(_padded(cells, layout.width) for _, cells in rows), strict=True))
     copies = _copies_of_axis(layout, columns, axis_at, [row for row, _ in rows])
     places = [at for at in range(axis_at + 1, layout.width) if at not in copies]
+    remarks = [at for at in places if _is_remark(columns[at][layout.heading_row == top :])]
+    places = [at for at in places if at not in remarks]
     samples = [list(columns[at]) for at in places]
     names = list(columns[axis_at])
     if layout.heading_row == top and top not in labelled:
@@ -109,10 +112,18 @@ def read_transposed(
     turned_layout = Layout("\t", layout.decimal, names, len(names), first_row=1)
     try:
         table = samples_of(parse_rows(Text(turned.getvalue()), turned_layout))
-        return as_dataset(table, roles, like)
+        data, unused = as_dataset(table, roles, like)
+        left_out = data.left_out | {layout.names[at]: TEXT for at in remarks}
+        return replace(data, left_out=left_out), unused
     except BadCell as cell:
         row, name = rows[cell.position][0], layout.names[places[cell.row - 1]]
         raise ValueError(f"row {row}, column {name!r} {cell.problem}") from None
+
+
+def _is_remark(cells: tuple[str, ...]) -> bool:
+    if any(map(NUMBER.fullmatch, cells)) or MISSING.issuperset(cells):
+        return False
+    return is_text(np.array(cells, object))
 
 
 def last_row(rows: list[Row], axis_at: int, width: int) -> int:
