@@ -1,4 +1,4 @@
-"""Mutate serial lines, tables, spectra and model files: ``python -m tests.fuzz [seconds each] [seed]``.
+"""Mutate lines, tables, spectra and model files: ``python -m tests.fuzz [seconds each] [seed]``.
 
 Model files get a good checksum again, so that the damage reaches the decoder and the core. Run it
 on a sanitizer build, and add what it finds to the tests.

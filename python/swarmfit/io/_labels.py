@@ -9,7 +9,7 @@ import numpy as np
 from .._names import find_name, listing
 from ._dataset import Dataset, join_targets
 from ._folders import blaming
-from ._layout import find_layout
+from ._header import find_layout
 from ._rows import Table, parse_rows, samples_of
 from ._text import Text, TextFormat
 from ._workbook import WORKBOOK_SUFFIXES, sheet_text

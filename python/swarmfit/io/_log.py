@@ -12,11 +12,11 @@ import numpy as np
 from ._board_text import named_rows, without_stamps
 from ._bosch import BOSCH_SUFFIX, bosch_recordings
 from ._folders import blaming
+from ._header import find_layout
 from ._layout import (
     Layout,
     Row,
     decimal_mark,
-    find_layout,
     number,
     numbers_at,
     split_rows,

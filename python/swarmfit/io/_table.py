@@ -15,7 +15,8 @@ from ._dataset import Dataset
 from ._delimited import as_dataset
 from ._features import within_ranges
 from ._folders import blaming
-from ._layout import Layout, Row, find_layout, split_rows
+from ._header import find_layout
+from ._layout import Layout, Row, split_rows
 from ._matlab import load_mat
 from ._roles import Roles, report
 from ._rows import parse_rows, samples_of

@@ -90,6 +90,8 @@ def read_transposed(
         if any(cells[axis_at:]) and (row <= end or row in labelled)
         if row in labelled or not (layout.heading_row or 0) < row < layout.first_row
     ]
+    if not rows:
+        raise ValueError("found no spectra that run down the columns")
     for row, cells in rows:
         if any(cells[layout.width :]):
             raise ValueError(f"row {row} has {len(cells)} cells, but those above {layout.width}")
