@@ -12,7 +12,8 @@ import pandas as pd
 import pytest
 
 import swarmfit as sf
-from swarmfit.cli import main
+from swarmfit.capture import Cycle, _simulated
+from swarmfit.cli import _capture_run, main
 from tests.simulated import curves, spectra
 
 ROOT = Path(__file__).parents[1]
@@ -36,6 +37,15 @@ def write_files():
             pd.DataFrame(recording, columns=["MQ2", "MQ3"]).to_csv(folder / f"{k}.csv", index=False)
 
 
+def hasten_the_simulated_board(monkeypatch, factor=10):
+    """The same readings, sooner."""
+    monkeypatch.setattr(_simulated, "_RATE", _simulated._RATE * factor)
+    monkeypatch.setattr(_simulated, "_RESPONSE_SECONDS", _simulated._RESPONSE_SECONDS / factor)
+    cycle = vars(_capture_run._SIMULATED_CYCLE)
+    times = {name: cycle[name] / factor for name in ("seconds", "purge", "window")}
+    monkeypatch.setattr(_capture_run, "_SIMULATED_CYCLE", Cycle(**cycle | times))
+
+
 def blocks_to_run(page):
     kinds = ("python", "sh", "toml") if page.parent.name == "tutorials" else ("python",)
     return [(kind, code) for kind, code in BLOCK.findall(page.read_text("utf-8")) if kind in kinds]
@@ -49,6 +59,8 @@ def test_the_code_runs(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     # A model in doubt asks for a label, and whether it is in doubt depends on the board's noise.
     monkeypatch.setattr(sys, "stdin", io.StringIO())
+    if is_nose_tutorial := page == ROOT / "docs/tutorials/enose.md":
+        hasten_the_simulated_board(monkeypatch)
     write_files()
     names = {"__name__": "page"}
     for kind, code in blocks_to_run(page):
@@ -62,7 +74,11 @@ def test_the_code_runs(page, tmp_path, monkeypatch, capsys):
             assert stop.value.code == 0, capsys.readouterr().err
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
-    assert capsys.readouterr().out
+    out = capsys.readouterr().out
+    assert out
+    if is_nose_tutorial:
+        _, smoke = re.findall(r"^identified.*\n  (\w+)", out, re.MULTILINE)
+        assert smoke == "unknown"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

@@ -7,8 +7,12 @@ const int PINS[] = {A0, A1, A2, A3, A4, A5, A6};
 const int SAMPLE_VALVE = 2;
 const int PURGE_VALVE = 3;
 const unsigned long PERIOD_MS = 100;
+// A computer that has crashed sends no "idle". Keep this above your --seconds and --purge.
+const unsigned long LONGEST_SILENCE_MS = 180000;
 
 unsigned long lastReading = 0;
+unsigned long lastCommand = 0;
+bool isValveOpen = false;
 char command[16];
 unsigned int commandLength = 0;
 
@@ -19,6 +23,12 @@ void setup() {
   lastReading = millis();
 }
 
+void setValves(bool sample, bool purge) {
+  digitalWrite(SAMPLE_VALVE, sample ? HIGH : LOW);
+  digitalWrite(PURGE_VALVE, purge ? HIGH : LOW);
+  isValveOpen = sample || purge;
+}
+
 // "sample" and "purge" open their valve. Any other line, such as "idle", closes both.
 void obeyCommands() {
   while (Serial.available()) {
@@ -26,8 +36,8 @@ void obeyCommands() {
     if (letter == '\n') {
       command[commandLength] = '\0';
       commandLength = 0;
-      digitalWrite(SAMPLE_VALVE, strcmp(command, "sample") == 0 ? HIGH : LOW);
-      digitalWrite(PURGE_VALVE, strcmp(command, "purge") == 0 ? HIGH : LOW);
+      lastCommand = millis();
+      setValves(strcmp(command, "sample") == 0, strcmp(command, "purge") == 0);
     } else if (letter != '\r' && commandLength < sizeof command - 1) {
       command[commandLength++] = letter;
     }
@@ -36,6 +46,10 @@ void obeyCommands() {
 
 void loop() {
   obeyCommands();
+  if (isValveOpen && millis() - lastCommand > LONGEST_SILENCE_MS) {
+    setValves(false, false);
+    Serial.println("valves closed after a silence");  // capture warns of it, as a bad line
+  }
   if (millis() - lastReading < PERIOD_MS) return;
   lastReading += PERIOD_MS;  // unlike delay(), this does not drift by the time that printing takes
 

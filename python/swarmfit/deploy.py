@@ -67,6 +67,8 @@ class Deployed:
         What the model predicts.
     quantity, axis_unit : str or None
         What the spectra measured, and the unit of ``axis``, if their files said.
+    taught : tuple of str
+        The files of the recordings that ``swarmfit capture`` has taught it since its fit.
 
     Examples
     --------
@@ -90,6 +92,7 @@ class Deployed:
     known: tuple[_novelty.Known, ...] = field(default=(), repr=False)
     quantity: str | None = None
     axis_unit: str | None = None
+    taught: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, model: Any, data: Dataset | None = None) -> Self:

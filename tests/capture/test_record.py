@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 import swarmfit as sf
 from swarmfit.capture import Board, BoardError, Cycle, Quality, SimulatedBoard, record
 from swarmfit.capture._writer import Writer, class_folder
-from swarmfit.cli import main
 
 VERSION_1 = Path(__file__).with_name("recording_v1.csv")
 ONE_SECOND = Cycle(seconds=1, warmup=0, purge=0, recover=0)
@@ -21,9 +20,10 @@ def timed(times):
 
 
 def write(out, label, sensors=("MQ2",), rate=10):
-    writer = Writer(class_folder(out, label), sensors, {"label": label, "rate": rate})
+    notes = {"label": label, "rate": rate, "clock": "none"}
+    writer = Writer(class_folder(out, label), sensors, notes)
     writer.write([(i / rate, [str(i)] * len(sensors)) for i in range(6)], 0)
-    return writer.close(Quality(6, 0, 0, rate, False), finished=True)
+    return writer.close(Quality(6, 0, 0, rate, False), None, finished=True)
 
 
 def test_repeats_are_equally_long_new_files(cable, tmp_path):
@@ -65,7 +65,7 @@ def test_a_pulled_cable_leaves_its_rows_in_an_unfinished_file(cable, tmp_path, c
     ):
         record(board, "mint", tmp_path, ONE_SECOND)
     [part] = tmp_path.glob("mint/*.csv.part")
-    assert len(re.findall(r"^0\.\d+,\d+,7$", part.read_text(), re.MULTILINE)) == count
+    assert len(re.findall(r"^0\.\d+,\d+,\d+,7$", part.read_text(), re.MULTILINE)) == count
     with pytest.raises(ValueError, match="only unfinished"):
         sf.read_recordings(tmp_path)
     write(tmp_path, "mint")
@@ -101,33 +101,18 @@ def test_either_command_closes_the_valve_between_samples(cable, tmp_path, purge,
 
 
 @pytest.mark.parametrize("line", [b"%d,%d\n", b"ms:%d,MQ2:%d\n"])
-def test_a_slow_board_s_rows_are_on_disk_within_a_second(cable, tmp_path, line):
-    on_disk, script = [], []
+def test_a_slow_board_s_rows_are_on_disk_as_they_come(cable, tmp_path, line):
+    on_disk, script = [], [line % (0, 900), 1]
 
     def look():
         [part] = tmp_path.glob("mint/*.csv.part")
         on_disk.append(list(map(int, re.findall(r",(9\d\d)$", part.read_text(), re.MULTILINE))))
 
-    for i in range(9):
-        script += [line % (1000 * i, 900 + i), 0.8, look, 0.2]
-    with Board(cable.play(*script), 1, keep_in=tmp_path / "mint") as board:
-        cable.now += 0.3
-        [sample] = record(board, "mint", tmp_path, Cycle(9, warmup=0))
-    assert on_disk == [list(range(900, 901 + i)) for i in range(8)]
-    assert list(tmp_path.glob("mint/*")) == [sample.path]
-    assert sample.read().X.ravel().tolist() == list(range(900, 909))
-
-
-def test_the_command_keeps_the_rows_from_before_the_columns_are_known(cable, tmp_path):
-    def interrupt():
-        raise KeyboardInterrupt
-
-    port = cable.play(b"0,412\n", 1, b"1000,431\n", 0.1, interrupt)
-    options = ["--port", port, "--label", "x", "--out", str(tmp_path), "--warmup", "0"]
-    with pytest.raises(SystemExit, match="130"):
-        main(["capture", *options, "--rate", "1"])
-    [part] = tmp_path.glob("x/*.csv.part")
-    assert "\n0.000000,0,412\n1.000000,1000,431\n" in part.read_text()
+    for i in range(1, 9):
+        script += [line % (1000 * i, 900 + i), 0.1, look, 0.9]
+    with Board(cable.play(*script), 1) as board:
+        record(board, "mint", tmp_path, Cycle(9, warmup=0))
+    assert on_disk == [list(range(900, 901 + i)) for i in range(1, 8)]
 
 
 def test_the_whole_cycle_starts_each_sample_at_the_baseline(tmp_path):
@@ -156,7 +141,7 @@ def test_a_sensor_that_does_not_settle_is_named(cable, tmp_path):
 def test_a_replay_gives_the_same_recording(tmp_path):
     with (
         SimulatedBoard(replay=VERSION_1) as simulated,
-        Board(simulated.port, keep_in=tmp_path) as board,
+        Board(simulated.port) as board,
     ):
         [sample] = record(board, "x", tmp_path, Cycle(simulated.replay_seconds, warmup=0))
     np.testing.assert_array_equal(sample.read().X, sf.read_recordings(VERSION_1).X)
@@ -193,7 +178,7 @@ def test_moving_a_file_corrects_its_label(tmp_path):
 def test_a_file_that_appears_meanwhile_is_not_overwritten(tmp_path):
     writer = Writer(tmp_path, ["MQ2"], {})
     (other := writer.path.with_suffix("")).write_text("mine")
-    assert writer.close(Quality(0, 0, 0, None, False), finished=True) != other
+    assert writer.close(Quality(0, 0, 0, None, False), None, finished=True) != other
     assert other.read_text() == "mine"
 
 
@@ -215,8 +200,8 @@ def test_format_1_stays_readable(tmp_path, saved):
 
 
 def test_a_newer_format_is_refused(tmp_path):
-    (tmp_path / "1.csv").write_text(VERSION_1.read_text().replace("recording: 1", "recording: 2"))
-    with pytest.raises(ValueError, match=r"format '2'.*upgrade"):
+    (tmp_path / "1.csv").write_text(VERSION_1.read_text().replace("recording: 1", "recording: 3"))
+    with pytest.raises(ValueError, match=r"format '3'.*upgrade"):
         sf.read_recordings(tmp_path)
 
 

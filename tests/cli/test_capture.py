@@ -1,9 +1,11 @@
 import io
 import re
 import signal
+import socket
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,8 +14,6 @@ from sklearn.pipeline import make_pipeline
 import swarmfit as sf
 from swarmfit.cli import main
 from tests.simulated import curves
-
-pytest.importorskip("termios", reason="needs pseudo-terminals")
 
 SENSORS = ("a", "b", "c")
 
@@ -66,6 +66,7 @@ def test_simulated_samples_load_for_training(capture):
         (["--simulate", "--label", "x", "--rate", "0"], 1, "rate must be"),
         (["--simulate", "--label", "x", "--seconds", "nan"], 1, "seconds must be"),
         (["--port", "ttyNone", "--label", "x"], 1, "no such port"),
+        (["--port", "nonsense://x", "--label", "x"], 1, "'nonsense' not known"),
     ],
 )
 def test_bad_arguments(capture, arguments, status, message):
@@ -78,7 +79,7 @@ def test_bad_arguments(capture, arguments, status, message):
 def test_rows_survive_the_end_of_the_process(tmp_path, sign, status):
     def rows_on_disk():
         text = "".join(part.read_text() for part in tmp_path.glob("x/*"))
-        return len(re.findall(r"^[\d.]+(,[\d.]+){7}$", text, re.MULTILINE))
+        return len(re.findall(r"^[\d.]+(,[\d.]+){8}$", text, re.MULTILINE))
 
     arguments = ["capture", "--simulate", "--label", "x", "--out", tmp_path, "--warmup", "0"]
     # A shell starts its background jobs with SIGINT ignored, and children inherit that.
@@ -92,6 +93,28 @@ def test_rows_survive_the_end_of_the_process(tmp_path, sign, status):
     [part] = tmp_path.glob("x/*")
     assert part.name.endswith(".csv.part")
     assert rows_on_disk() >= 4
+
+
+@pytest.mark.parametrize("sign", ["SIGTERM", "SIGHUP"])
+def test_the_valve_closes_when_the_process_is_told_to_end(tmp_path, sign):
+    number = getattr(signal, sign, None) or pytest.skip(f"needs {sign}")
+    code = f"import signal as s, swarmfit.cli as c; s.signal({number:d}, s.SIG_DFL); c.main()"
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(60)
+        options = f"--port socket://localhost:{server.getsockname()[1]} --label x --warmup 0"
+        options += " --sample-command S --idle-command I"
+        command = [sys.executable, "-c", code, "capture", *options.split(), "--out", tmp_path]
+        with subprocess.Popen(command, stderr=subprocess.PIPE) as process, server.accept()[0] as to:
+            while process.poll() is None and not any(
+                "\n0.000000," in part.read_text() for part in tmp_path.glob("x/*")
+            ):
+                to.sendall(b"a:1\n")
+                time.sleep(0.1)
+            process.stderr.close()  # as when the terminal has gone
+            process.send_signal(number)
+            assert process.wait() != 0
+            assert to.recv(4) == b"S\nI\n"
+    assert next(tmp_path.glob("x/*.part")).read_text().endswith("# finished: no\n")
 
 
 def test_a_model_identifies_samples_or_calls_them_unknown(capture, save_model):
@@ -117,3 +140,58 @@ def test_an_online_model_asks_learns_and_is_saved(capture, save_model, tmp_path)
     with pytest.warns(UserWarning, match="no log of a class"):
         assert sf.read_recordings("identified").y.tolist() == ["smoke/2"]
     assert "\n  smoke/2" in capture(*replaying("far"))[1]
+
+
+@pytest.mark.filterwarnings("default")
+def test_a_given_label_is_learned_even_if_the_model_is_sure_of_another(capture, save_model):
+    save_model(sf.recipe("odhs"))
+    before = sf.load("nose")
+    X = sf.read_recordings("mint.csv").X
+    assert not before.wants_label(X)[0]
+    _, out, err = capture(*replaying("mint"), "--label", "tea")
+    assert "labelled tea, but the model took it for mint\n" in err
+    assert " as tea; saved nose" in out
+    assert sf.load("nose").predict_proba(X)[0, 2] > before.predict_proba(X)[0, 2]
+
+
+@pytest.mark.filterwarnings("default")
+def test_a_model_that_cannot_learn_reports_a_mismatch(capture, save_model):
+    save_model(make_pipeline(sf.Flatten(), sf.KELMClassifier()))
+    err = capture(*replaying("mint"), "--label", "tea")[2]
+    assert "took it for mint; this model learns only by a new fit" in err
+
+
+def test_a_new_fit_does_not_lose_what_was_taught(capture, save_model, capsys):
+    def fit():
+        with pytest.raises(SystemExit) as stop:
+            main(["fit", "cups", "--recipe", "odhs", "--out", "nose"])
+        return stop.value.code, capsys.readouterr().err
+
+    save_model(sf.recipe("odhs"))
+    for k, (log, code) in enumerate(zip(*curves(20, 12, 3, classes=2), strict=True)):
+        (folder := Path("cups", ["mint", "tea"][code])).mkdir(parents=True, exist_ok=True)
+        np.savetxt(folder / f"{k}.csv", log, delimiter=",", header="a,b,c", comments="")
+    capture(*replaying("far"), typed="tea\n")
+    [taught], before = Path("identified/tea").iterdir(), Path("nose").read_bytes()
+    status, err = fit()
+    assert (status, Path("nose").read_bytes()) == (1, before)
+    assert f"was taught 1 recording(s) that this fit lacks: '{taught}'" in err
+    taught.rename(Path("cups/tea", taught.name))
+    assert fit()[0] == 0
+
+
+def test_a_model_gets_its_own_columns_whatever_a_sample_looks_like(capture, tmp_path):
+    """Alone, this sample's first column would pass for a counter."""
+    names = ("column 1", "column 2")
+    X, y = curves(20, 12, 2, classes=2)
+    model = make_pipeline(sf.Flatten(), sf.KELMClassifier()).fit(X, y)
+    sf.save(model, "nose", sf.Dataset(X, y, feature_names=names, rate=100))
+    rows = "".join(f"{i},{i * i % 7}\n" for i in range(12))
+    Path("even.csv").write_text(
+        f"# swarmfit recording: 1\n# rate: 100\n# finished: yes\n"
+        f"time (s),column 1,column 2\n{''.join(f'0,{row}' for row in rows.splitlines(True))}"
+    )
+    status, out, _ = capture(*replaying("even"))
+    [found] = sf.load_deployed("nose").identify(sf.read_recordings("even.csv"))
+    assert status == 0
+    assert f"unknown: {found.distance:.3g} times" in out

@@ -6,7 +6,7 @@ from ._port import BoardError, list_ports
 from ._quality import Quality
 from ._record import record
 from ._simulated import SimulatedBoard
-from ._writer import Recording, check_label, folder_of
+from ._writer import Recording, check_label
 
 __all__ = [
     "Board",
@@ -17,7 +17,6 @@ __all__ = [
     "Recording",
     "SimulatedBoard",
     "check_label",
-    "folder_of",
     "list_ports",
     "record",
 ]

@@ -5,32 +5,31 @@ import os
 import time
 from collections import defaultdict, deque
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Self
 
 from .._names import folded
 from ..io import Reading, parse_heading, parse_reading
-from ._columns import Columns, by_name, find_columns, rows_needed
+from ._clock import Timer, rows_needed
+from ._columns import Columns, find_roles
 from ._port import BoardError, Port
-from ._writer import Draft, Row
+from ._writer import Row
 
 _Arrival = tuple[float, str]
 _LONGEST_BANNER = 1000
 # After a longer pause, the readings that wait in the port are old, and some may be missing.
 _LONGEST_PAUSE = 0.25
-# How long the readings of a sample may wait in memory for their columns to be known.
-_LONGEST_HOLD = 0.6
 
 
 class Board:
     """A sensor board on a serial port, which prints one line for each reading.
 
-    Opening it waits for the first few readings, to learn the sensors and the board's clock.
+    Opening it waits for the first readings, to learn the columns.
 
     Parameters
     ----------
     port : str or path-like
-        Such as ``/dev/ttyACM0`` or ``COM3``; see `list_ports`.
+        Such as ``/dev/ttyACM0`` or ``COM3`` (see `list_ports`), or a URL that pyserial knows, such
+        as ``socket://localhost:7777``.
     rate : float
         The readings a second that the board prints.
     baud : int
@@ -39,22 +38,20 @@ class Board:
         A name for each number of a line, for a board that prints none.
     clock : str, optional
         The name, or the position from 1, of the board's timestamp; ``"none"`` if every number is a
-        sensor. By default it is detected.
+        sensor. Recordings note it. By default the headings decide.
     timeout : float, optional
         Give up after so many seconds without a reading. The default is 10, or five readings' time.
-    keep_in : path-like, optional
-        For a sample that starts with the very first reading: its folder. Readings that wait for
-        their columns to be known are kept there, in an unfinished recording, until `record` has
-        written them.
 
     Attributes
     ----------
+    columns : tuple of str
+        The name of each number of a line. `record` stores them all.
     sensors : tuple of str
-        The names of the sensors.
-    clock : str or None
-        The name of the column that times the readings; None if their arrival does.
+        Those that seem to be sensors, which the waits of a cycle watch.
     left_out : tuple of str
-        The other numbers of a line, such as counters and ids.
+        The others but the clock, such as counters and ids.
+    stated_clock : str or None
+        The column that ``clock`` named, or ``"none"``.
     bad_lines : int
         How many lines were no reading, the heading aside.
 
@@ -80,7 +77,6 @@ class Board:
         names: Sequence[str] | None = None,
         clock: str | None = None,
         timeout: float | None = None,
-        keep_in: str | os.PathLike[str] | None = None,
     ) -> None:
         for name, value in {"rate": rate, "baud": baud, "timeout": timeout}.items():
             if value is not None and not 0 < value < math.inf:
@@ -90,52 +86,69 @@ class Board:
         self.rate, self.baud, self.bad_lines = float(rate), baud, 0
         self._timeout = timeout or max(10.0, 5 / rate)
         self._pending: list[Row] = []
-        self._last: tuple[float, float, float] | None = None  # time, arrival and board's clock
+        self._other_lines: deque[str] = deque(maxlen=_LONGEST_BANNER)
         self._unreadable: str | None = None
         self._is_first_line = True
-        self._draft = None if keep_in is None else Draft(Path(keep_in), self.rate)
         self._port = Port(port, baud)
         self.port = self._port.name
         self._heard_at = self._read_at = time.monotonic()
         try:
-            self._columns, arrivals = self._learn_columns(names, clock)
+            arrivals, readings, heading = self._first_readings(names)
+            self._columns = Columns.of(readings[0], heading)
+            is_headed = bool(heading or readings[0].names)
+            self._sensors_at, found = find_roles(
+                self._columns, readings, is_headed, clock, 1 / self.rate
+            )
         except BaseException:
             self.close()
             raise
-        columns = self._columns
-        self.sensors = tuple(columns.names[at] for at in columns.sensors_at)
-        self.clock = None if columns.clock_at is None else columns.names[columns.clock_at]
-        self.left_out = tuple(n for n in columns.names if n not in (*self.sensors, self.clock))
+        self._timer = Timer(found, 1 / self.rate)
+        self.columns, self.stated_clock = self._columns.names, clock
+        if clock is not None and clock != "none":
+            self.stated_clock = self.columns[self._columns.position(clock)]
+        self.sensors = tuple(self.columns[at] for at in self._sensors_at)
+        self.left_out = tuple(n for n in self.columns if n not in (*self.sensors, self.clock))
         self._pending = self._rows(arrivals)
 
+    @property
+    def clock(self) -> str | None:
+        """The name of the column that times the readings; None if their arrival does."""
+        return self._timer.clock and self.columns[self._timer.clock.position]
+
     def read(self) -> list[Row]:
-        """Return the ``(seconds, cells)`` of new readings. Waits a tenth of a second at most."""
-        rows, self._pending = self._pending, []
-        if rows:
+        """Return the ``(seconds, cells)`` of new readings, with a cell for each of ``sensors``."""
+        return self.only_sensors(self.read_all())
+
+    def only_sensors(self, rows: list[Row]) -> list[Row]:
+        """Return rows from `read_all` as `read` gives them."""
+        return [(now, [cells[at] for at in self._sensors_at]) for now, cells in rows]
+
+    def read_all(self) -> list[Row]:
+        """As `read`, with a cell for each of ``columns``. Waits a tenth of a second at most."""
+        if rows := self.take_pending():
             return rows
         self._require_readings()
         return self._rows(self._arrivals())
 
     def unread(self, rows: list[Row]) -> None:
-        """Give back readings, for the next `read` to return."""
+        """Give back rows from `read_all`, for the next call to return."""
         self._pending = rows + self._pending
 
-    def skip_pending(self) -> None:
-        """Drop the readings that were taken from the port but not yet returned."""
-        self._pending = []
+    def take_pending(self) -> list[Row]:
+        """Return the readings that were taken from the port but not yet returned."""
+        rows, self._pending = self._pending, []
+        return rows
+
+    def take_other_lines(self) -> list[str]:
+        """Return the latest lines that were no readings, each once."""
+        return [self._other_lines.popleft() for _ in range(len(self._other_lines))]
 
     def catch_up(self) -> None:
         """If the port has not been read for a while, drop what piled up."""
-        if not self._draft and time.monotonic() - self._read_at > _LONGEST_PAUSE:
+        if time.monotonic() - self._read_at > _LONGEST_PAUSE:
             self._port.discard()
             self._pending, self._is_first_line = [], True
             self._heard_at = self._read_at = time.monotonic()
-
-    def drop_draft(self) -> None:
-        """Remove the file in ``keep_in``, once its readings are saved elsewhere."""
-        if self._draft:
-            self._draft.remove()
-        self._draft = None
 
     def send(self, command: str) -> None:
         """Send a line of text to the board."""
@@ -176,15 +189,14 @@ class Board:
             f"Check the board, and that it runs at {self.baud} baud"
         )
 
-    def _learn_columns(
-        self, names: Sequence[str] | None, clock: str | None
-    ) -> tuple[Columns, list[_Arrival]]:
-        """Read until enough lines are alike. Returns them and all after, without the heading."""
+    def _first_readings(
+        self, names: Sequence[str] | None
+    ) -> tuple[list[_Arrival], list[Reading], Sequence[str] | None]:
+        """Read until enough lines are alike. Returns the lines, those readings and the heading."""
         arrivals: deque[_Arrival] = deque()
         alike: dict[object, list[tuple[_Arrival, Reading]]] = defaultdict(list)
         usual: list[tuple[_Arrival, Reading]] = []
-        heading = None
-        while True:
+        while len(usual) < rows_needed(self.rate):
             try:
                 self._require_readings()
                 new = self._arrivals()
@@ -204,22 +216,13 @@ class Board:
             while not usual and len(arrivals) > _LONGEST_BANNER:
                 arrivals.popleft()
                 self.bad_lines += 1
-            if new and usual:
-                heading = names or _take_heading(list(arrivals), *usual[0])
-                if len(usual) >= rows_needed([row for _, row in usual], heading, self.rate):
-                    break
-            if self._draft and usual and self._read_at - usual[0][0][0] > _LONGEST_HOLD:
-                found, cells = by_name([reading for _, reading in usual], heading)
-                times = (arrived for (arrived, _), _ in usual)
-                self._draft.keep(found, list(zip(times, cells, strict=True)))
         lines, readings = list(arrivals), [reading for _, reading in usual]
         printed = _take_heading(lines, *usual[0])
         if names and (readings[0].names or len(names) != len(readings[0].cells)):
             raise ValueError(
                 f"names needs lines of {len(names)} bare numbers, but got {usual[0][0][1][:80]!r}"
             )
-        seen_period = (usual[-1][0][0] - usual[0][0][0]) / max(1, len(usual) - 1)
-        return find_columns(readings, names or printed, clock, 1 / self.rate, seen_period), lines
+        return lines, readings, names or printed
 
     def _rows(self, arrivals: list[_Arrival]) -> list[Row]:
         columns, rows = self._columns, []
@@ -228,24 +231,11 @@ class Board:
             if cells is None:
                 self.bad_lines += 1
                 self._unreadable = line
+                self._other_lines.append(line)
                 continue
             self._heard_at, self._unreadable = arrived, None
-            stamp = arrived
-            if columns.clock_at is not None:
-                stamp = float(cells[columns.clock_at]) * columns.clock_unit
-            rows.append((self._time(arrived, stamp), [cells[at] for at in columns.sensors_at]))
+            rows.append((self._timer.time(arrived, cells), cells))
         return rows
-
-    def _time(self, arrived: float, stamp: float) -> float:
-        now = 0.0
-        if self._last:
-            before, last_arrived, last_stamp = self._last
-            step, waited = stamp - last_stamp, arrived - last_arrived
-            # After a reset, an overflow or a garbled digit, only the arrival tells the time.
-            is_sound = 0 <= step <= waited + max(2.0, 5 / self.rate)
-            now = before + (step if is_sound else max(waited, 1 / self.rate))
-        self._last = now, arrived, stamp
-        return now
 
 
 def _take_heading(lines: list[_Arrival], first: _Arrival, reading: Reading) -> list[str] | None:

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -32,6 +33,8 @@ class Cycle:
         or is stable and off it only by drift: on its far side, or with no response to the sample.
     sample_command, purge_command, idle_command : str, optional
         A line for the board as a sample starts, as it ends, and when neither runs.
+    before : float
+        How much of the readings before a sample its file keeps.
 
     Examples
     --------
@@ -48,9 +51,10 @@ class Cycle:
     sample_command: str | None = None
     purge_command: str | None = None
     idle_command: str | None = None
+    before: float = 30.0
 
     def __post_init__(self) -> None:
-        for name in ("seconds", "warmup", "purge", "recover", "window", "tolerance"):
+        for name in ("seconds", "warmup", "purge", "recover", "window", "tolerance", "before"):
             value, may_be_zero = getattr(self, name), name not in ("seconds", "window")
             if not 0 <= value < math.inf or not (value or may_be_zero):
                 least = "0 or more" if may_be_zero else "above 0"
@@ -86,10 +90,13 @@ Watcher = Callable[[Progress], None]
 
 
 class Phase:
-    """Reads a board, and tells a watcher a few times a second."""
+    """Reads a board into ``heard``, and tells a watcher a few times a second."""
 
-    def __init__(self, name: str, limit: float, board: Board, watcher: Watcher | None) -> None:
+    def __init__(
+        self, name: str, limit: float, board: Board, watcher: Watcher | None, heard: deque[Row]
+    ) -> None:
         self.name, self.limit, self.board, self._watcher = name, limit, board, watcher
+        self._heard = heard
         self._start, self._told_at = time.monotonic(), -math.inf
 
     @property
@@ -97,14 +104,16 @@ class Phase:
         return time.monotonic() - self._start
 
     def read(self) -> list[Row]:
-        rows = self.board.read()
+        rows = self.board.read_all()
+        self._heard += rows
         self.tell(rows)
-        return rows
+        return self.board.only_sensors(rows)
 
     def tell(self, rows: list[Row]) -> None:
         if rows and self._watcher and self.elapsed > self._told_at + 0.2:
             self._told_at = self.elapsed
-            values = dict(zip(self.board.sensors, map(float, rows[-1][1]), strict=True))
+            [(_, cells)] = self.board.only_sensors(rows[-1:])
+            values = dict(zip(self.board.sensors, map(float, cells), strict=True))
             self._watcher(Progress(self.name, self._told_at, self.limit, values))
 
 

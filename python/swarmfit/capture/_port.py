@@ -1,8 +1,9 @@
-"""Whole lines from a serial port."""
+"""Whole lines from a serial port, or from a URL that pyserial knows."""
 
 import errno
 import os
 import re
+import select
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from serial.tools.list_ports import comports
 
 LONGEST_LINE = 16_384
 _POLL_SECONDS = 0.1
+_LARGEST_READ = 1 << 16
 # Bytes that come sooner than this after a flush may be the rest of a line.
 _QUIET_SECONDS = 0.03
 _LINE_END = re.compile(rb"[\r\n]+")
@@ -46,11 +48,17 @@ def list_ports() -> dict[str, str]:
 class Port:
     def __init__(self, name: str | os.PathLike[str], baud: int) -> None:
         self.name = os.fspath(name)
+        self._is_socket = self.name.lower().startswith("socket://")
         try:
-            self._serial = serial.Serial(
-                self.name, baud, timeout=_POLL_SECONDS, write_timeout=2, exclusive=True
+            self._serial = serial.serial_for_url(
+                self.name,
+                baud,
+                timeout=0 if self._is_socket else _POLL_SECONDS,
+                # pyserial refuses one for RFC 2217.
+                write_timeout=None if self.name.lower().startswith("rfc2217://") else 2,
+                exclusive=True,
             )
-        except (OSError, OverflowError) as error:
+        except (OSError, OverflowError, ValueError) as error:
             cause = _HINTS.get(getattr(error, "errno", 0), error)
             raise BoardError(f"cannot open {self.name} at {baud} baud: {cause}") from None
         self._start_afresh()
@@ -69,12 +77,19 @@ class Port:
                 "check the baud rate, and that the board prints with println"
             )
         with self._connected():
-            data = self._serial.read(self._serial.in_waiting or 1)
+            data = self._receive()
         if data and self._flushed_at is not None:
             self.joined_midway = time.monotonic() - self._flushed_at < _QUIET_SECONDS
             self._flushed_at = None
         *lines, self.unended = _LINE_END.split(self.unended + data)
         return [text for line in lines if (text := line.decode(errors="replace").strip())]
+
+    def _receive(self) -> bytes:
+        if not self._is_socket:
+            return self._serial.read(self._serial.in_waiting or 1)
+        # A socket's in_waiting is 0 or 1, which would take a call for each byte.
+        select.select([self._serial], [], [], _POLL_SECONDS)
+        return self._serial.read(_LARGEST_READ)
 
     def discard(self) -> None:
         with self._connected():

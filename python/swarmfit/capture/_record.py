@@ -1,8 +1,10 @@
 """Running the cycle, and saving its samples."""
 
 import os
+import sys
 import warnings
 from array import array
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
@@ -14,7 +16,8 @@ from ._board import Board
 from ._cycle import Cycle, Level, Phase, Watcher, settle
 from ._port import BoardError
 from ._quality import jitter, judge
-from ._writer import Recording, Writer, class_folder
+from ._signals import exiting_on_signals
+from ._writer import Recording, Row, Writer, class_folder
 
 
 def record(
@@ -29,8 +32,9 @@ def record(
 ) -> list[Recording]:
     """Record samples, each to a new file that `swarmfit.read_recordings` reads.
 
-    Rows are written as they arrive. A sample that is cut short stays as a ``.csv.part`` file. Bad
-    lines, gaps, a wrong rate and sensors that did not settle give a warning.
+    Every number is written as it arrives. A sample that is cut short stays as a ``.csv.part`` file.
+    Bad lines, gaps, a wrong rate and sensors that did not settle give a warning. In the main
+    thread, SIGTERM and SIGHUP raise SystemExit, so that the idle command is still sent.
 
     Parameters
     ----------
@@ -77,23 +81,24 @@ def record(
     run = _Run(board, label, class_folder(Path(out), label), cycle, on_progress)
     closing_command = cycle.idle_command or cycle.purge_command
     recordings = []
-    try:
-        for number in range(1, repeats + 1):
-            run.prepare(is_first=number == 1)
-            recordings.append(run.sample())
-            purge = Phase("purge", cycle.purge, board, on_progress)
-            run.send((cycle.purge and cycle.purge_command) or closing_command)
-            if on_recording:
-                on_recording(recordings[-1])
-            purges = cycle.purge and (number < repeats or cycle.purge_command)
-            if purges:
-                board.catch_up()
-            while purges and purge.elapsed < cycle.purge:
-                purge.read()
-    finally:
-        # Whatever happened, the sample's valve must not stay open.
-        with suppress(BoardError):
-            run.send(closing_command)
+    with exiting_on_signals():
+        try:
+            for number in range(1, repeats + 1):
+                run.prepare(is_first=number == 1)
+                recordings.append(run.sample())
+                purge = run.phase("purge", cycle.purge)
+                run.send((cycle.purge and cycle.purge_command) or closing_command)
+                if on_recording:
+                    on_recording(recordings[-1])
+                purges = cycle.purge and (number < repeats or cycle.purge_command)
+                if purges:
+                    board.catch_up()
+                while purges and purge.elapsed < cycle.purge:
+                    purge.read()
+        finally:
+            # Whatever happened, the sample's valve must not stay open.
+            with suppress(BoardError):
+                run.send(closing_command)
     return recordings
 
 
@@ -107,6 +112,10 @@ class _Run:
         self._response: tuple[Level, Level] | None = None
         self._settled: str | None = None
         self._bad_before = 0
+        self._earlier: deque[Row] = deque(maxlen=min(round(cycle.before * board.rate), sys.maxsize))
+
+    def phase(self, name: str, limit: float) -> Phase:
+        return Phase(name, limit, self._board, self._watcher, self._earlier)
 
     def send(self, command: str | None) -> None:
         if command is not None:
@@ -119,8 +128,7 @@ class _Run:
         self._settled = None
         if limit:
             self.send(cycle.idle_command)
-            phase = Phase(name, limit, board, self._watcher)
-            self._baseline, unsettled = settle(phase, cycle, self._response)
+            self._baseline, unsettled = settle(self.phase(name, limit), cycle, self._response)
             self._settled = "no" if unsettled else "yes"
             if unsettled:
                 message = f"{listing(unsettled)} had not settled after {limit:g} s of {name}"
@@ -128,15 +136,15 @@ class _Run:
         if limit or not is_first:
             self._bad_before = board.bad_lines
         if cycle.sample_command is not None:
-            board.skip_pending()
+            self._earlier += board.take_pending()
             self.send(cycle.sample_command)
 
     def sample(self) -> Recording:
         board = self._board
         notes = {"label": self._label, "rate": board.rate, "port": Path(board.port).name}
-        notes |= {"baud": board.baud, "clock": board.clock, "settled": self._settled}
+        notes |= {"baud": board.baud, "clock": board.stated_clock, "settled": self._settled}
         notes |= {key.replace("_", " "): value for key, value in asdict(self._cycle).items()}
-        writer = Writer(self._folder, board.sensors, notes)
+        writer = Writer(self._folder, board.columns, notes)
         times, finished = array("d"), False
         try:
             self._fill(writer, times)
@@ -145,7 +153,8 @@ class _Run:
             quality = judge(
                 times, board.bad_lines - self._bad_before, board.rate, board.clock is not None
             )
-            path = writer.close(quality, finished)
+            writer.write_other_lines(board.take_other_lines())
+            path = writer.close(quality, board.clock, finished)
             if not finished:
                 message = f"the unfinished sample's {quality.rows} rows are in {path}"
                 warnings.warn(", with ".join([message, *quality.faults]), stacklevel=3)
@@ -157,12 +166,12 @@ class _Run:
         """End by the count of rows, so that samples are equally long; by time if that is wrong."""
         board, seconds = self._board, self._cycle.seconds
         wanted, period = round(seconds * board.rate), 1 / board.rate
-        slack = RATE_TOLERANCE * seconds + jitter(board.clock is not None)
-        phase = Phase("sample", seconds, board, self._watcher)
+        phase = self.phase("sample", seconds)
         while True:
-            rows = board.read()
+            rows = board.read_all()
+            slack = RATE_TOLERANCE * seconds + jitter(board.clock is not None)
             if rows and not self._baseline:
-                self._baseline = Level.of(rows[:1])
+                self._baseline = Level.of(board.only_sensors(rows[:1]))
             taken, is_over = 0, False
             for now, _ in rows:
                 elapsed = now - times[0] if times else 0.0
@@ -174,12 +183,13 @@ class _Run:
                 if is_over := len(times) == wanted and elapsed >= (wanted - 1) * period - slack:
                     break
             if taken:
-                writer.write(rows[:taken], times[0])
-                board.drop_draft()
+                writer.write(rows[:taken], times[0], self._earlier)
+                self._earlier.clear()
+            writer.write_other_lines(board.take_other_lines())
             # Only now, since a watcher can block or be interrupted.
             phase.tell(rows)
             if is_over:
-                end = Level.of(rows[: taken or 1][-1:])
+                end = Level.of(board.only_sensors(rows[: taken or 1][-1:]))
                 self._response = self._baseline or end, end
                 board.unread(rows[taken:])
                 return

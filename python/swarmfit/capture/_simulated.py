@@ -1,10 +1,10 @@
-"""A board that exists only on a pseudo-terminal."""
+"""A board that exists only on a socket of this computer."""
 
 import json
 import math
 import os
 import select
-import struct
+import socket
 import threading
 import time
 import zlib
@@ -16,12 +16,15 @@ import numpy as np
 from ..io import read_recordings
 
 _SENSORS = ("TGS813", "TGS821", "TGS2602", "MQ2", "MQ3", "MQ7", "MQ135")
-_BOOT_SECONDS = 0.05
+_RATE = 10.0
+_RESPONSE_SECONDS = 0.5
+# pyserial drops what comes while it opens a port.
+_BOOT_SECONDS = 0.15
 _LARGEST_BACKLOG = 1 << 20
 
 
 class SimulatedBoard:
-    """A simulated nose of seven sensors on a pseudo-terminal. Not on Windows.
+    """A simulated nose of seven sensors on a socket that only this computer can reach.
 
     It starts when its port is opened, and obeys the commands ``sample``, ``purge`` and ``idle``.
     Its responses are made up: each odour has its own levels, which the sensors approach in a
@@ -50,7 +53,7 @@ class SimulatedBoard:
     Examples
     --------
     >>> with SimulatedBoard("mint") as simulated:
-    ...     simulated.port.startswith("/dev/")
+    ...     simulated.port.startswith("socket://127.0.0.1:")
     True
     """
 
@@ -62,16 +65,10 @@ class SimulatedBoard:
         replay: str | os.PathLike[str] | None = None,
         rng: int | np.random.Generator | None = None,
     ) -> None:
-        if not hasattr(os, "openpty"):
-            raise OSError("the simulated board needs pseudo-terminals, which Windows lacks")
-        import fcntl
-        import termios
-        import tty
-
         log = None if replay is None else read_recordings(replay)
         if log and len(log.X) > 1:
             raise ValueError(f"replay must be one log, but {replay} holds {len(log.X)}")
-        self.odour, self.rate = odour, ((log and log.rate) or 10.0) if rate is None else rate
+        self.odour, self.rate = odour, ((log and log.rate) or _RATE) if rate is None else rate
         if not 0 < self.rate < math.inf:
             raise ValueError(f"rate must be a positive number, got {rate!r}")
         self._replay = log.X[0] if log else None
@@ -80,13 +77,9 @@ class SimulatedBoard:
         self._rng = np.random.default_rng(rng)
         self._baseline = np.linspace(120, 300, len(_SENSORS))
         self._level, self._target = 1.1 * self._baseline, self._baseline
-        self._master, self._slave = os.openpty()
-        tty.setraw(self._slave)
-        # Packet mode reports the flush with which pyserial opens a port.
-        fcntl.ioctl(self._master, termios.TIOCPKT, struct.pack("i", 1))
-        os.set_blocking(self._master, False)
-        self._opened_flag = termios.TIOCPKT_FLUSHREAD
-        self.port = os.ttyname(self._slave)
+        self._start, self._count = math.inf, 0
+        self._server = socket.create_server(("127.0.0.1", 0))
+        self.port = "socket://{}:{}".format(*self._server.getsockname())
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
@@ -96,8 +89,7 @@ class SimulatedBoard:
         if not self._stop.is_set():
             self._stop.set()
             self._thread.join()
-            os.close(self._master)
-            os.close(self._slave)
+            self._server.close()
 
     def __enter__(self) -> Self:
         return self
@@ -106,27 +98,42 @@ class SimulatedBoard:
         self.close()
 
     def _run(self) -> None:
-        start, count, heard, backlog = math.inf, 0, b"", b""
         while not self._stop.is_set():
-            wait = min(max(start + count / self.rate - time.monotonic(), 0.001), 0.1)
-            if select.select([self._master], [], [], wait)[0]:
-                packet = os.read(self._master, 4096)
-                if packet[0] & self._opened_flag:
-                    start = min(start, time.monotonic() + _BOOT_SECONDS)
-                    backlog = b""
-                *commands, heard = (heard + packet[1:]).split(b"\n")
+            if select.select([self._server], [], [], 0.1)[0]:
+                with suppress(ConnectionError), self._server.accept()[0] as reader:
+                    self._serve(reader)
+            self._due_lines()  # its sensors go on while nothing listens
+
+    def _serve(self, reader: socket.socket) -> None:
+        reader.setblocking(False)
+        reader.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._start = min(self._start, time.monotonic() + _BOOT_SECONDS)
+        heard = backlog = b""
+        while not self._stop.is_set():
+            wait = min(max(self._next_at() - time.monotonic(), 0.001), 0.1)
+            if select.select([reader], [], [], wait)[0]:
+                if not (received := reader.recv(4096)):
+                    return
+                *commands, heard = (heard + received).split(b"\n")
                 for command in commands:
                     self._obey(command.strip())
-            lines: list[str] = []
-            while start + count / self.rate <= time.monotonic() and len(lines) < 1000:
-                lines.append(self._line(count))
-                count += 1
+            lines = self._due_lines()
             # Like a real board, it does not wait for a reader that has stopped.
             if len(backlog) < _LARGEST_BACKLOG:
-                backlog += "".join(lines).encode()
+                backlog += lines
             with suppress(BlockingIOError):
                 while backlog:
-                    backlog = backlog[os.write(self._master, backlog) :]
+                    backlog = backlog[reader.send(backlog) :]
+
+    def _next_at(self) -> float:
+        return self._start + self._count / self.rate
+
+    def _due_lines(self) -> bytes:
+        lines: list[str] = []
+        while self._next_at() <= time.monotonic() and len(lines) < 1000:
+            lines.append(self._line(self._count))
+            self._count += 1
+        return "".join(lines).encode()
 
     def _obey(self, command: bytes) -> None:
         self._target = self._baseline
@@ -137,7 +144,9 @@ class SimulatedBoard:
 
     def _line(self, count: int) -> str:
         if self._replay is None:
-            self._level += (self._target - self._level) * -math.expm1(-2 / self.rate)
+            self._level += (self._target - self._level) * -math.expm1(
+                -1 / (_RESPONSE_SECONDS * self.rate)
+            )
             values = (self._level + self._rng.normal(0, 0.5, len(_SENSORS))).round(1)
         else:
             values = self._replay[count % len(self._replay)]

@@ -1,12 +1,13 @@
 """A recording's file, from its first row to its final name."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from .._files import rename_durably
+from .._names import folded
 from ..io import (
     TIME_HEADING,
     UNFINISHED_SUFFIX,
@@ -20,7 +21,7 @@ from ..io import (
 from ._quality import Quality
 
 _LONGEST_NAME = 240
-# Seconds since the first reading, and each sensor's value as the board spelled it.
+# Seconds since the first reading, and each number as the board spelled it.
 Row = tuple[float, list[str]]
 
 
@@ -47,9 +48,9 @@ class Recording:
     label: str | None
     quality: Quality
 
-    def read(self) -> Dataset:
-        """Return it as a data set of one recording."""
-        return read_recordings(self.path)
+    def read(self, like: Dataset | None = None) -> Dataset:
+        """Return it as a data set of one recording, as `swarmfit.read_recordings` does."""
+        return read_recordings(self.path, like=like)
 
     def labelled(self, label: str) -> "Recording":
         """Move it to the folder of another class, and return it."""
@@ -69,14 +70,10 @@ def check_label(label: str | None) -> None:
         raise ValueError(f"label is too long to name a folder: {label[:40]!r}...")
 
 
-def folder_of(out: Path, label: str | None) -> Path:
-    check_label(label)
-    return out if label is None else out / escaped(label)
-
-
 def class_folder(out: Path, label: str | None) -> Path:
     """Makes the folder."""
-    folder = folder_of(out, label)
+    check_label(label)
+    folder = out if label is None else out / escaped(label)
     folder.mkdir(parents=True, exist_ok=True)
     if label is not None and folder.name not in os.listdir(out):
         raise ValueError(f"{out} already holds the label {label!r} in another letter case")
@@ -96,18 +93,27 @@ def _move(source: Path, target: Path) -> Path:
 class Writer:
     """Hands each batch of rows to the system at once, so that killing the process loses none."""
 
-    def __init__(self, folder: Path, sensors: Sequence[str], notes: Mapping[str, object]) -> None:
+    def __init__(self, folder: Path, columns: Sequence[str], notes: Mapping[str, object]) -> None:
         self.path = _new_path(folder).with_suffix(".csv" + UNFINISHED_SUFFIX)
         self._file = self.path.open("x", encoding="utf-8", newline="")
         started = f"{datetime.now(UTC):%Y-%m-%d %H.%M.%S} UTC"
-        heading = ",".join([TIME_HEADING, *map(escaped, sensors)])
+        names = [f"elapsed {name}" if folded(name) == TIME_HEADING else name for name in columns]
+        heading = ",".join([TIME_HEADING, *map(escaped, names)])
         self._put(note_lines({VERSION_KEY: VERSION, "started": started, **notes}) + heading + "\n")
 
-    def write(self, rows: Sequence[Row], start: float) -> None:
-        self._put("".join(f"{time - start:.6f},{','.join(cells)}\n" for time, cells in rows))
+    def write(self, rows: Iterable[Row], start: float, earlier: Iterable[Row] = ()) -> None:
+        # A reading from before the sample has a negative time, even if it came with the first.
+        timed = [(min(time - start, -1e-6), cells) for time, cells in earlier]
+        timed += [(time - start, cells) for time, cells in rows]
+        self._put("".join(f"{time:.6f},{','.join(cells)}\n" for time, cells in timed))
 
-    def close(self, quality: Quality, finished: bool) -> Path:
+    def write_other_lines(self, lines: Sequence[str]) -> None:
+        if lines:
+            self._put("".join(note_lines({"other line": line}) for line in lines))
+
+    def close(self, quality: Quality, clock: str | None, finished: bool) -> Path:
         notes = {
+            "timed by": clock or "arrival",
             "rows": quality.rows,
             "bad lines": quality.bad_lines,
             "gaps": quality.gaps,
@@ -115,37 +121,11 @@ class Writer:
             "rate": quality.measured_rate if quality.wrong_rate else None,
             "finished": "yes" if finished else "no",
         }
-        self.end(notes)
-        return _move(self.path, self.path.with_suffix("")) if finished else self.path
-
-    def end(self, notes: Mapping[str, object]) -> None:
         with self._file:
             self._put(note_lines(notes))
             os.fsync(self._file.fileno())
+        return _move(self.path, self.path.with_suffix("")) if finished else self.path
 
     def _put(self, text: str) -> None:
         self._file.write(text)
         self._file.flush()
-
-
-class Draft:
-    """The first readings of a slow board with every number, as the clock is not yet known."""
-
-    def __init__(self, folder: Path, rate: float) -> None:
-        self._folder, self._rate = folder, rate
-        self._path: Path | None = None
-        self._rows: list[Row] = []
-
-    def keep(self, names: Sequence[str], rows: list[Row]) -> None:
-        if rows == self._rows:
-            return
-        self._folder.mkdir(parents=True, exist_ok=True)
-        writer = Writer(self._folder, names, {"rate": self._rate})
-        writer.write(rows, rows[0][0])
-        writer.end({"finished": "no"})
-        self.remove()
-        self._path, self._rows = writer.path, rows
-
-    def remove(self) -> None:
-        if self._path:
-            self._path.unlink(missing_ok=True)

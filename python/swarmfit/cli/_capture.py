@@ -15,7 +15,9 @@ def _command(when: str) -> Any:
 
 
 def capture(
-    port: Annotated[str | None, Option(help="The serial port, such as /dev/ttyACM0.")] = None,
+    port: Annotated[
+        str | None, Option(help="The serial port, such as /dev/ttyACM0, or socket://HOST:PORT.")
+    ] = None,
     label: Annotated[str | None, Option(help="The class of the samples.")] = None,
     out: Annotated[
         Path | None,
@@ -43,6 +45,9 @@ def capture(
     tolerance: Annotated[
         float | None, Option(help="The share by which stable readings move. Default: 0.01.")
     ] = None,
+    before: Annotated[
+        float | None, _seconds("How much from before a sample its file keeps. Default: 30.")
+    ] = None,
     sample_command: Annotated[str | None, _command("as a sample starts")] = None,
     purge_command: Annotated[str | None, _command("as a sample ends")] = None,
     idle_command: Annotated[str | None, _command("when neither runs, and on exit")] = None,
@@ -51,7 +56,7 @@ def capture(
         str | None, Option(metavar="A,B,...", help="Names for a line's numbers, if it has none.")
     ] = None,
     clock: Annotated[
-        str | None, Option(metavar="COLUMN", help="The timestamp, or none. Default: detected.")
+        str | None, Option(metavar="COLUMN", help="The timestamp, or none. Default: by heading.")
     ] = None,
     timeout: Annotated[
         float | None, _seconds("Give up after so long without a reading. Default: 10.")
@@ -93,6 +98,7 @@ def capture(
         "recover": recover,
         "window": window,
         "tolerance": tolerance,
+        "before": before,
         "sample_command": sample_command,
         "purge_command": purge_command,
         "idle_command": idle_command,

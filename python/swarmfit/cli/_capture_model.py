@@ -17,23 +17,29 @@ from ..io import Dataset
 class Identifier:
     def __init__(self, path: Path) -> None:
         self._path, self.deployed = path, load_deployed(path)
+        self._learns = hasattr(self.deployed.model, "wants_label")
 
-    def require_fit(self, board: Board, cycle: Cycle) -> None:
+    def require_fit(self, board: Board, cycle: Cycle, label: str | None) -> None:
         """Refuse other sensors, another rate or another duration before a sample is spent."""
-        X = np.zeros((1, round(cycle.seconds * board.rate), len(board.sensors)))
+        if label and self._learns:
+            _as_class(label, self.deployed.model.classes_)
+        names = board.columns if self.deployed.feature_names else board.sensors
+        X = np.zeros((1, round(cycle.seconds * board.rate), len(names)))
         try:
-            self.deployed.prepared(Dataset(X, feature_names=board.sensors, rate=board.rate))
+            self.deployed.prepared(Dataset(X, feature_names=names, rate=board.rate))
         except ValueError as error:
             raise ValueError(f"this capture would not suit {self._path}: {error}") from None
 
     def identify(self, recording: Recording) -> None:
-        deployed, data = self.deployed, recording.read()
+        deployed, data = self.deployed, recording.read(self.deployed.like)
         [found] = deployed.identify(data)
         print(f"  {_verdict(found)}", flush=True)
-        if not hasattr(deployed.model, "wants_label"):
+        if recording.label and hasattr(deployed.model, "classes_"):
+            self._report_mismatch(recording, found)
+        if not self._learns:
             return
         X = deployed.prepared(data)
-        if not (deployed.model.wants_label(X)[0] or found.unknown):
+        if not (recording.label or found.unknown or deployed.model.wants_label(X)[0]):
             return
         classes = deployed.model.classes_
         label = _as_class(recording.label, classes) if recording.label else _ask(classes)
@@ -42,9 +48,20 @@ class Identifier:
         if recording.label is None:
             recording = recording.labelled(str(label))
         deployed.model.partial_fit(X, np.array([label]))
+        deployed.taught += (str(recording.path),)
         deployed.learned(data).save(self._path)
         new = "" if label in classes else "the new class "
         print(f"  learned {recording.path} as {new}{label}; saved {self._path}", flush=True)
+
+    def _report_mismatch(self, recording: Recording, found: Identification) -> None:
+        if found.unknown or folded(str(found.label)) == folded(str(recording.label)):
+            return
+        fixed = "" if self._learns else "; this model learns only by a new fit"
+        warnings.warn(
+            f"{recording.path} is labelled {recording.label}, but the model took it for "
+            f"{found.label}{fixed}",
+            stacklevel=1,
+        )
 
 
 def _verdict(found: Identification) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..capture import Board, Cycle, Recording, SimulatedBoard, folder_of, list_ports, record
+from ..capture import Board, Cycle, Recording, SimulatedBoard, check_label, list_ports, record
 from ._capture_view import View
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def print_ports() -> None:
 
 
 def run(request: Request) -> None:
-    folder = folder_of(request.out, request.label)
+    check_label(request.label)
     identifier = None
     if request.model:
         from ._capture_model import Identifier
@@ -49,12 +49,12 @@ def run(request: Request) -> None:
     if request.replay:
         # A new board for each sample, so that each starts at the log's first row.
         for _ in range(request.repeats):
-            _run_board(replace(request, repeats=1), folder, identifier)
+            _run_board(replace(request, repeats=1), identifier)
     else:
-        _run_board(request, folder, identifier)
+        _run_board(request, identifier)
 
 
-def _run_board(request: Request, folder: Path, identifier: "Identifier | None") -> None:
+def _run_board(request: Request, identifier: "Identifier | None") -> None:
     port, rate, cycle = request.port, request.rate, Cycle()
     if rate is None and identifier and not request.replay:
         rate = identifier.deployed.rate
@@ -73,11 +73,9 @@ def _run_board(request: Request, folder: Path, identifier: "Identifier | None") 
             cycle = replace(cycle, seconds=identifier.deployed.steps / rate)
         cycle = replace(cycle, **request.cycle)
         view = stack.enter_context(View(request.repeats))
-        starts_at_once = not cycle.warmup and cycle.sample_command is None
-        keep_in = folder if starts_at_once else None
-        board = stack.enter_context(Board(port, rate, keep_in=keep_in, **request.board))
+        board = stack.enter_context(Board(port, rate, **request.board))
         if identifier:
-            identifier.require_fit(board, cycle)
+            identifier.require_fit(board, cycle, request.label)
         view.introduce(board, simulated=request.port is None)
 
         def report(recording: Recording) -> None:

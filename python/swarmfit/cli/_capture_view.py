@@ -33,7 +33,7 @@ class View:
         self._live: Live | None = None
 
     def introduce(self, board: Board, simulated: bool) -> None:
-        unused = f"; left out: {listing(board.left_out)}" if board.left_out else ""
+        unused = f"; also stored: {listing(board.left_out)}" if board.left_out else ""
         print(
             f"{'simulated board' if simulated else board.port}: {len(board.sensors)} sensor(s), "
             f"{listing(board.sensors)}; timed by {repr(board.clock) if board.clock else 'arrival'}"

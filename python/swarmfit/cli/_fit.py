@@ -89,7 +89,7 @@ def fit(
     """
     from ._read import read_labelled
     from ._report import print_report
-    from ._tune import configured, require_out, save_model, tune_and_score
+    from ._tune import configured, require_out, require_taught_kept, save_model, tune_and_score
 
     model = configured(
         recipe,
@@ -110,6 +110,8 @@ def fit(
     if split and (test or outer_folds):
         raise ValueError("--split says which rows to score, so --test and --outer-folds cannot")
     data = read_labelled(file, target, groups, context.params)
+    if out:
+        require_taught_kept(out, data)
     test_data = None if test is None else read_labelled(test, target, groups, context.params, data)
     if split:
         data, test_data = data.by_split()

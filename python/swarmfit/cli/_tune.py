@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone, is_classifier
 
-from ..deploy import save
+from .._names import listing
+from ..deploy import load_deployed, save
 from ..evaluation import Evaluation, evaluate
 from ..io import Dataset
 from ..recipes import RECIPES, Recipe, recipe
@@ -36,6 +37,22 @@ def require_out(path: Path) -> None:
     require_place_for_model(path)
     if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
         raise ValueError(f"--out: {path.parent} is not a folder that can be written to")
+
+
+def require_taught_kept(path: Path, data: Dataset) -> None:
+    """A new model must not replace one that knows recordings which ``data`` lacks."""
+    try:
+        taught = load_deployed(path).taught
+    except (FileNotFoundError, ValueError):
+        return
+    # A recording's name is its own, wherever it has been moved.
+    names = {Path(str(name)).name for name in (() if data.ids is None else data.ids)}
+    if lacking := [file for file in taught if Path(file).name not in names]:
+        raise ValueError(
+            f"--out: {path} was taught {len(lacking)} recording(s) that this fit lacks: "
+            f"{listing(lacking)}. Move them to their classes' folders in the training data; or, "
+            "to do without them, choose another --out or delete the model"
+        )
 
 
 def tune_and_score(

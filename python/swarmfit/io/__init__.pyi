@@ -4,7 +4,6 @@ from ._cells import require_targets as require_targets
 from ._dataset import Dataset as Dataset
 from ._features import within_ranges as within_ranges
 from ._headings import DOUBTFUL_HEADING as DOUBTFUL_HEADING
-from ._headings import heading_words as heading_words
 from ._headings import is_clock_heading as is_clock_heading
 from ._headings import reason_in_heading as reason_in_heading
 from ._kinds import holds_spectra as holds_spectra

@@ -1,6 +1,8 @@
 """The files that `swarmfit.capture` writes: a log between ``# key: value`` notes.
 
 Users keep these files, so a change of meaning needs a new version, and old ones stay readable.
+Format 1 holds the time and the sensors. Format 2 holds the time and every number of the board, and
+starts with readings from before the sample, whose times are negative.
 """
 
 import math
@@ -9,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-VERSION = 1
+VERSION = 2
 VERSION_KEY = "swarmfit recording"
 TIME_HEADING = "time (s)"
 UNFINISHED_SUFFIX = ".part"
@@ -29,6 +31,10 @@ class Notes:
     label: str | None
     rate: float
     finished: bool
+    # Whether every column after the time is a sensor, however it is called or runs.
+    only_sensors: bool
+    # The column that the user called the board's clock.
+    clock: str | None
 
 
 def escaped(text: str) -> str:
@@ -48,14 +54,18 @@ def note_lines(notes: Mapping[str, object]) -> str:
 
 
 def take_notes(lines: list[str]) -> Notes | None:
-    """Read the notes of a captured log, and blank their lines. Of two alike, the later counts."""
+    """Read the notes of a captured log. Of two alike, the later counts.
+
+    Their lines are blanked, and so are the readings from before the sample.
+    """
     top = map(_NOTE.fullmatch, lines[:_LONGEST_TITLE])
     first = next((note for note in top if note and note[1] == VERSION_KEY), None)
     if not first:
         return None
-    if first[2].strip() != str(VERSION):
+    if (version := first[2].strip()) not in ("1", "2"):
         raise ValueError(
-            f"it is a recording of format {first[2]!r}, but this swarmfit reads {VERSION}; upgrade"
+            f"it is a recording of format {first[2]!r}, but this swarmfit reads up to {VERSION}; "
+            "upgrade"
         )
     notes = {}
     for at, line in enumerate(lines):
@@ -63,7 +73,16 @@ def take_notes(lines: list[str]) -> Notes | None:
             lines[at] = ""
             if note := _NOTE.fullmatch(line):
                 notes[note[1]] = unquote(note[2].strip())
-    return Notes(notes.get("label"), _rate(notes.get("rate", "")), notes.get("finished") == "yes")
+        elif version != "1" and line.startswith(("-", '"-')):
+            lines[at] = ""
+    clock = "none" if version == "1" else notes.get("clock")
+    return Notes(
+        notes.get("label"),
+        _rate(notes.get("rate", "")),
+        notes.get("finished") == "yes",
+        only_sensors=clock == "none",
+        clock=None if clock == "none" else clock,
+    )
 
 
 def _rate(text: str) -> float:

@@ -17,7 +17,7 @@ from ._cells import to_numbers
 from ._dataset import Dataset
 from ._features import chosen_columns
 from ._folders import blaming, contents, find_files, require_one_name_a_class
-from ._headings import CLOCK, DURATION
+from ._headings import CLOCK, DOUBTFUL_HEADING, DURATION
 from ._log import Log, read_logs
 from ._recording_format import RATE_TOLERANCE, TIME_HEADING, UNFINISHED_SUFFIX
 from ._roles import EMPTY, IGNORED, NOT_CHOSEN, TEXT, Roles, reason_in_logs, report, require_answers
@@ -218,10 +218,7 @@ def _choose_sensors(
     reasons = {
         name: reason_in_logs(name if name in headed else None, columns[name]) for name in names
     }
-    # What follows a capture's time is a sensor, however it is called or rises.
-    captured = {name for log in logs if log.notes for at, name in log.names.items() if at}
-    captured -= {TIME_HEADING}
-    reasons |= {n: None for n in names if n in captured and reasons[n] not in (EMPTY, TEXT)}
+    reasons |= _captured_roles(logs, columns, reasons)
     if roles.features:
         chosen = chosen_columns(roles.features, dict(enumerate(names)), {})
         reasons = {name: None if at in chosen else NOT_CHOSEN for at, name in enumerate(names)}
@@ -235,7 +232,9 @@ def _choose_sensors(
             raise ValueError("the other data names no sensors to match these by")
         wanted = set(map(folded, like.feature_names))
         extra = [name for name in sensors if folded(name) not in wanted]
-        if any(name.startswith("column ") for name in extra):
+        # A further column at the end may mean that all have moved.
+        last = max(map(_position, like.feature_names))
+        if any(_position(name) > last for name in extra):
             raise ValueError("its logs have no heading row, and other columns than the other data")
         reasons = {name: reasons[name] for name in names if folded(name) not in wanted}
         reasons |= dict.fromkeys(extra, "not in the other data")
@@ -249,9 +248,40 @@ def _choose_sensors(
     }
 
 
+def _position(name: str) -> int:
+    """Of a column without a heading, from 1; else 0."""
+    return int(name.split()[1]) if _UNNAMED.fullmatch(name) else 0
+
+
+def _captured_roles(
+    logs: list[Log],
+    columns: dict[str, list[tuple[np.ndarray, str]]],
+    reasons: dict[str, str | None],
+) -> dict[str, str | None]:
+    """What the notes of captured logs, and their known order, add to the headings."""
+    clocks, sensors, doubtful = set(), set(), set()
+    for log in logs:
+        if log.notes:
+            clocks.add(log.notes.clock)
+            own = [name for at, name in log.names.items() if at and name != TIME_HEADING]
+            sensors.update(own if log.notes.only_sensors else ())
+            doubtful.update(filter(DOUBTFUL_HEADING.fullmatch, own))
+    for name in (doubtful - clocks) & set(columns):
+        # A temperature ``t`` may stand still or fall. A clock rises, but for a reset.
+        steps = (np.diff(to_numbers(*each)) for each in columns[name])
+        if not all((each > 0).sum() > 2 * (each < 0).sum() for each in steps):
+            sensors.add(name)
+    return {
+        name: None if name in sensors else CLOCK
+        for name, why in reasons.items()
+        if (name in sensors or name in clocks) and why not in (EMPTY, TEXT)
+    }
+
+
 def _require_forward_time(log: Log, left_out: dict[str, str]) -> None:
     for at, name in log.names.items():
-        if left_out.get(name) == CLOCK:
+        # In a capture, the first column gives the order. A board's counter may go round.
+        if left_out.get(name) == CLOCK and not (log.notes and at):
             steps = np.diff(to_numbers(log.table[at], log.table.layout.decimal))
             # A clock may wrap round or be reset, but seldom.
             if (steps < 0).sum() > max(1, len(steps) / 4):
