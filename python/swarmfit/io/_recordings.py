@@ -259,7 +259,9 @@ def _captured_roles(
     reasons: dict[str, str | None],
 ) -> dict[str, str | None]:
     """What the notes of captured logs, and their known order, add to the headings."""
-    clocks, sensors, doubtful = set(), set(), set()
+    clocks: set[str | None] = set()
+    sensors: set[str] = set()
+    doubtful: set[str] = set()
     for log in logs:
         if log.notes:
             clocks.add(log.notes.clock)
