@@ -113,9 +113,9 @@ def _search(entry: dict[str, Any], folder: Path) -> Iterator[Entry]:
     ParameterSpace(model, space)
     check_scoring(model, entry.get("scoring"))
     reading = picked(entry, "target", "groups", "decimal", "encoding", "header_row")
-    columns = {key: several(entry.get(key, [])) for key in ("ignore", "keep", "features")}
+    reading |= {key: several(entry.get(key, [])) for key in ("ignore", "keep", "features")}
     path = folder / entry["data"]
-    data = require_targets(read_table(path, **columns, **reading), path)
+    data = require_targets(read_table(path, **reading), path)
     if data.y is None:
         raise ValueError("the key 'target' is missing")
     groups = with_repeats_grouped(data.X, data.y, is_classifier(model), data.groups)[0]
