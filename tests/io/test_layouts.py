@@ -50,6 +50,18 @@ def test_an_axis_before_each_spectrum_and_notes_below(save):
         sf.read_table(save(text.replace(",905,", ",906,", 1)))
 
 
+def test_remarks_beside_spectra_in_columns(save):
+    data = sf.read_table(save("nm,a,Remarks\n" + lines("{x},{0},checked")))
+    assert (data.ids.tolist(), data.left_out["Remarks"]) == (["a"], "text")
+    with pytest.raises(ValueError, match="no column beside the axis holds numbers"):
+        sf.read_table(save("nm,Remarks\n" + lines("{x},checked")))
+
+
+def test_a_lone_reading_above_words_is_refused(save):
+    with pytest.raises(ValueError, match="row 2, column 'column 1' holds"):
+        sf.read_table(save("1,2\nno,reading\nat,all\n"), features="1")
+
+
 @pytest.mark.parametrize("count", [3, 90])
 def test_an_instruments_settings_above_the_numbers(save, count):
     settings = "".join(f"Setting {i}: {i}\n-1\n" for i in range(count))

@@ -90,17 +90,16 @@ def _is_reading(cells: list[str], usual: tuple[int, ...]) -> bool:
 
 def _first_reading(rows: list[Row], usual: tuple[int, ...]) -> int:
     """Numbers directly above a name for every column are settings."""
+    last = len(rows)
     for i, (_, cells) in enumerate(rows):
-        if _is_reading(cells, usual):
-            below = rows[i + 1][1] if i + 2 < len(rows) and not numbers_at(rows[i + 1][1]) else []
-            is_repeat = any(below == above for _, above in rows[:i])
-            if (
-                is_repeat
-                or _names(below, usual) < max(len(usual), 2)
-                or _is_annotation(below, usual)
-            ):
-                return i
-    return len(rows)
+        if not _is_reading(cells, usual):
+            continue
+        below = rows[i + 1][1] if i + 2 < len(rows) and not numbers_at(rows[i + 1][1]) else []
+        is_heading = _names(below, usual) >= max(len(usual), 2) and not _is_annotation(below, usual)
+        if not is_heading or any(below == above for _, above in rows[:i]):
+            return i
+        last = i
+    return last
 
 
 def _is_like(rows: list[Row], i: int) -> bool:

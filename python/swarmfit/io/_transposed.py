@@ -100,6 +100,8 @@ def read_transposed(
     places = [at for at in range(axis_at + 1, layout.width) if at not in copies]
     remarks = [at for at in places if _is_remark(columns[at][layout.heading_row == top :])]
     places = [at for at in places if at not in remarks]
+    if not places:
+        raise ValueError("no column beside the axis holds numbers")
     samples = [list(columns[at]) for at in places]
     names = list(columns[axis_at])
     if layout.heading_row == top and top not in labelled:
