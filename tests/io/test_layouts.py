@@ -57,6 +57,11 @@ def test_remarks_beside_spectra_in_columns(save):
         sf.read_table(save("nm,Remarks\n" + lines("{x},checked")))
 
 
+def test_a_table_without_samples(save):
+    with pytest.raises(ValueError, match="it holds no samples"):
+        sf.read_table(save("kind,90\n,7tea,\n"), "kind", transpose=True)
+
+
 def test_a_lone_reading_above_words_is_refused(save):
     with pytest.raises(ValueError, match="row 2, column 'column 1' holds"):
         sf.read_table(save("1,2\nno,reading\nat,all\n"), features="1")

@@ -31,6 +31,8 @@ _FEATURES = (None, DURATION, DOUBTFUL)
 
 def as_dataset(table: Table, roles: Roles, like: Dataset | None) -> tuple[Dataset, dict[str, str]]:
     """The data set, and those of its ``left_out`` that hold numbers and are not its ids."""
+    if not len(table):
+        raise ValueError("it holds no samples")
     layout = table.layout
     names = layout.names
     targets_at = [_find_column(name, layout) for name in roles.targets]
