@@ -46,6 +46,7 @@ def test_numeric_targets_report_an_rmsecv_near_the_real_error(name):
     model = quick(name).fit(X[:150], Y[:150])
     rmsep = np.sqrt(((model.predict(X[150:]) - Y[150:]) ** 2).mean(axis=0))
     assert_allclose(model.rmsecv_, rmsep, rtol=0.35)
+    assert_allclose(np.sqrt((model.residuals_**2).mean(axis=0)), rmsep, rtol=0.35)
     assert (rmsep < [0.2, 0.4]).all()
     assert not hasattr(model, "predict_proba")
 

@@ -59,6 +59,7 @@ class Auto(Recipe):
     best_params_: dict[str, dict]
     leaderboard_: dict[str, float]
     rmsecv_: np.ndarray
+    residuals_: np.ndarray
 
     def __init__(
         self,
@@ -95,6 +96,7 @@ class Auto(Recipe):
         if problem.classifies or not 1 < problem.y.shape[1] <= _MOST_SEPARATE_TARGETS:
             return self._blend(problem, spectral, seed, "Tuning pipelines")
         members, weights, columns, errors = [], [], [], []
+        residuals = np.empty(problem.y.shape)
         parameters: dict[str, dict] = {}
         scores: dict[str, float] = {}
         for k, values in enumerate(problem.y.T):
@@ -105,9 +107,11 @@ class Auto(Recipe):
             weights += blend.weights.ravel().tolist()
             columns += [k] * len(blend.members)
             errors.append(self.rmsecv_[0])
+            residuals[:, k] = self.residuals_[:, 0]
             parameters |= {f"{target}, {name}": own for name, own in self.best_params_.items()}
             scores |= {f"{target}, {name}": own for name, own in self.leaderboard_.items()}
         self.best_params_, self.leaderboard_, self.rmsecv_ = parameters, scores, np.array(errors)
+        self.residuals_ = residuals
         self.best_score_ = -float(np.mean(self.rmsecv_**2))
         return BlendRegressor(members, weights, columns)
 
@@ -123,9 +127,8 @@ class Auto(Recipe):
     def _blend(self, problem: TuningProblem, spectral: bool, seed: int, title: str) -> Any:
         """Set the attributes that describe the blend, and return it."""
         rng = np.random.default_rng(seed)
-        problem = problem.sample(
-            whole_number("max_tuning_rows", self.max_tuning_rows, least=50), rng
-        )
+        rows = problem.sample(whole_number("max_tuning_rows", self.max_tuning_rows, least=50), rng)
+        shape, problem = problem.y.shape, problem.take(rows)
         repeats = min(4, max(1, 400 // len(problem.y)))
         folds = [fold for _ in range(repeats) for fold in problem.folds(self.cv, rng)]
         tuned = [
@@ -151,6 +154,8 @@ class Auto(Recipe):
         if problem.classifies:
             self.best_score_ = float(np.mean(blended.argmax(axis=1) == truth))
             return BlendClassifier(members, weights[used], steps.fit_temperature(blended, truth))
+        self.residuals_ = np.full(shape, np.nan)
+        self.residuals_[rows] = problem.residuals(blended, folds)
         self.rmsecv_ = np.sqrt(((blended - truth) ** 2).mean(axis=0))
         self.best_score_ = -float(np.mean(self.rmsecv_**2))
         return BlendRegressor(members, weights[used])

@@ -39,9 +39,12 @@ class Recipe(Delegator):
         The cross-validated score that chose it, and so an optimistic one.
     rmsecv_ : ndarray of shape (n_targets,)
         For numbers only, and optimistic too.
+    residuals_ : ndarray of shape (n_samples, n_targets)
+        For numbers only: each value less its prediction from the folds without its group. NaN
+        where there is none.
     """
 
-    _stores: ClassVar = {"rmsecv": "rmsecv_"}
+    _stores: ClassVar = {"rmsecv": "rmsecv_", "residuals": "residuals_"}
     __metadata_request__fit: ClassVar = {"groups": True}
     _takes: ClassVar[tuple[str, ...]] = ("table",)
     method: str
@@ -128,10 +131,9 @@ class SingleSearch(Recipe):
         self.search_ = search = self._plan(problem).set_params(progress=self.progress)
         model = search.fit(problem.X, problem.y, problem.groups).best_candidate()
         if not problem.classifies:
-            errors = problem.held_out_outputs(model, search.cv) - problem.held_out_targets(
-                search.cv
-            )
-            self.rmsecv_ = np.sqrt((errors**2).mean(axis=0))
+            outputs = problem.held_out_outputs(model, search.cv)
+            self.residuals_ = problem.residuals(outputs, search.cv)
+            self.rmsecv_ = np.sqrt((self.residuals_**2).mean(axis=0))
         return model
 
     @property

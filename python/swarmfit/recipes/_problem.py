@@ -78,15 +78,20 @@ class TuningProblem:
         unit = "sample" if self.groups is None else "group"
         raise ValueError(f"cannot cross-validate: each of the two classes has only 1 {unit}")
 
-    def sample(self, most: int, rng: Any) -> Self:
+    def sample(self, most: int, rng: Any) -> np.ndarray:
         """At most about ``most`` rows, spread over the classes or the range of the numbers."""
         if len(self.y) <= most:
-            return self
+            return np.arange(len(self.y))
         parts = make_folds(self.y, self.classifies, None, max(20, len(self.y) // (most // 4)), rng)
         taken = [test for _, test in parts[: len(parts) * most // len(self.y)]]
         if self.classifies:
             taken.append(np.unique(self.y, return_index=True)[1])
-        rows = np.unique(np.concatenate(taken))
+        return np.unique(np.concatenate(taken))
+
+    def take(self, rows: np.ndarray) -> Self:
+        """The problem on these rows, which are sorted and distinct."""
+        if len(rows) == len(self.y):
+            return self
         groups = None if self.groups is None else self.groups[rows]
         return replace(self, X=self.rows(rows), y=self.y[rows], groups=groups)
 
@@ -102,6 +107,13 @@ class TuningProblem:
     def _fitted(self, model: Any, rows: np.ndarray) -> Any:
         groups = group_arguments(model, None if self.groups is None else self.groups[rows])
         return clone(model).fit(self.rows(rows), self.y[rows], **groups)
+
+    def residuals(self, outputs: np.ndarray, folds: list[Split]) -> np.ndarray:
+        """Each row's targets less its first held-out outputs; NaN for a row in no test fold."""
+        rows, first = np.unique(np.concatenate([test for _, test in folds]), return_index=True)
+        residuals = np.full(self.y.shape, np.nan)
+        residuals[rows] = self.y[rows] - outputs[first]
+        return residuals
 
     def held_out_targets(self, folds: list[Split]) -> np.ndarray:
         return self.y[np.concatenate([test for _, test in folds])]
