@@ -111,17 +111,41 @@ def plain_values(values: Any, name: str) -> Any:
     return np.array(array.tolist()) if boxed else values
 
 
-def holds_classes(y: Any, targets: str = "auto") -> bool:
-    """Whether ``y`` holds classes, as ``targets`` says or by its looks.
+def is_missing(y: Any) -> np.ndarray:
+    """Where ``y`` is NaN or None."""
+    values = np.asarray(y)
+    if values.dtype.kind == "O":
+        from pandas import isna
 
-    Text is classes. Whole numbers are too, unless there are more than 12 different ones and over
-    a tenth of those occur only once.
-    """
-    if targets not in ("auto", "classes", "numbers"):
-        raise ValueError(f"targets must be 'auto', 'classes' or 'numbers', got {targets!r}")
-    if targets != "auto":
-        return targets == "classes"
-    values = np.asarray(plain_values(y, "y"))
+        return np.asarray(isna(values))
+    return np.isnan(values) if values.dtype.kind == "f" else np.zeros(values.shape, bool)
+
+
+def rows_with_targets(y: Any) -> tuple[np.ndarray, Any]:
+    """The rows that have a label or any reference value, and ``y`` for those."""
+    _require_y(y)
+    missing = np.atleast_1d(is_missing(y))
+    if not missing.any():
+        return np.arange(len(missing)), y
+    if (empty := np.flatnonzero(missing.reshape(len(missing), -1).all(axis=0))).size:
+        raise ValueError(f"target {empty[0] + 1} has no value in any row")
+    rows = np.flatnonzero(~missing.reshape(len(missing), -1).all(axis=1))
+    values = np.asarray(y)[rows]
+    if missing[rows].any():
+        return rows, np.where(missing[rows], np.nan, values).astype(float)
+    return rows, plain_values(values, "y")
+
+
+def with_gaps_filled(y: np.ndarray) -> np.ndarray:
+    """Each target's median in place of its NaN: for splitting and grouping, never for learning."""
+    if y.dtype.kind != "f" or not np.isnan(y).any():
+        return y
+    return np.where(np.isnan(y), np.ma.median(np.ma.masked_invalid(y), axis=0).filled(0), y)
+
+
+def may_hold_classes(y: Any) -> bool:
+    """Text, or whole numbers unless there are over 12 and more than a tenth occur only once."""
+    values = np.asarray(rows_with_targets(y)[1])
     if values.ndim > 1 and values.size != len(values):
         return False
     if values.dtype.kind not in "fiu":
@@ -129,6 +153,37 @@ def holds_classes(y: Any, targets: str = "auto") -> bool:
     distinct, counts = np.unique(values, return_counts=True)
     scattered = len(distinct) > 12 and np.mean(counts == 1) > 0.1
     return not scattered and bool((distinct == distinct.round()).all())
+
+
+_GIVE_TARGETS = (
+    "give --targets numbers or --targets classes (in Python, targets='numbers' or 'classes')"
+)
+
+
+def holds_classes(y: Any, targets: str = "auto", *, ask: str | bool = True) -> bool:
+    """Whether ``y`` holds classes, as ``targets`` says or by its looks.
+
+    Text is classes, and so are two whole numbers, and those that count from 0 or 1. Other whole
+    numbers that repeat are an error, or classes for a caller that takes nothing else (no ``ask``).
+    Text in ``ask`` is the error's advice.
+    """
+    if targets not in ("auto", "classes", "numbers"):
+        raise ValueError(f"targets must be 'auto', 'classes' or 'numbers', got {targets!r}")
+    if targets != "auto":
+        return targets == "classes"
+    if not may_hold_classes(y):
+        return False
+    values = np.asarray(rows_with_targets(y)[1])
+    if not ask or values.dtype.kind not in "fiu" or not np.isfinite(values).all():
+        return True
+    distinct = np.unique(values)
+    if len(distinct) <= 2 or (distinct[0] in (0, 1) and np.ptp(distinct) == len(distinct) - 1):
+        return True
+    shown = ", ".join(f"{value:.0f}" for value in distinct[:5]) + " ..." * (len(distinct) > 5)
+    raise ValueError(
+        f"the target holds {len(distinct)} different whole numbers ({shown}), which could be "
+        "measurements or the codes of classes: " + (ask if isinstance(ask, str) else _GIVE_TARGETS)
+    )
 
 
 class Targets(NamedTuple):

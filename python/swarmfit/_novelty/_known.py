@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from .._distances import distances_between
-from .._input import holds_classes
+from .._input import may_hold_classes
 from .._series import as_series, is_series
 from ..spectra import looks_like_spectra
 from ..validation import replicate_groups
@@ -81,7 +81,7 @@ class Known:
 def learn_known(X: Any, y: Any, groups: Any) -> tuple[Known, ...]:
     chosen = _sample(len(X), y)
     if groups is None or len(np.unique(groups)) < _FEWEST_GROUPS:
-        groups = None if y is None else replicate_groups(X, y, holds_classes(y))
+        groups = None if y is None else replicate_groups(X, y, may_hold_classes(y))
     units = chosen if groups is None else np.unique(groups, return_inverse=True)[1][chosen]
     if is_series(X):
         X, names = as_series(X), ["curves", "nearby", "response", "trend"]

@@ -32,6 +32,9 @@ def fit(
     targets: Annotated[
         str, Option(metavar="KIND", help="What the target holds: classes, numbers or auto.")
     ] = "auto",
+    keep_outliers: Annotated[
+        bool, Option("--keep-outliers", help="Learn even grossly wrong reference values.")
+    ] = False,
     groups: Annotated[
         str | None,
         Option(metavar="COLUMN", help="Rows with one value stay together. In .npz: groups."),
@@ -95,6 +98,7 @@ def fit(
         recipe,
         seed,
         targets=targets,
+        keep_outliers=keep_outliers or None,
         method=method,
         preprocess=preprocess,
         max_evals=max_evals,

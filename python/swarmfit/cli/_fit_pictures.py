@@ -100,5 +100,8 @@ def _lift_legend(ax: Any, keep: bool) -> None:
 
 def _draw_target(true: np.ndarray, predicted: np.ndarray, name: str, figure: Figure) -> None:
     figure.set_size_inches(5.4, 5.2)
-    ax = plot.predicted_vs_measured(true, predicted, ax=figure.subplots())
+    given = ~np.isnan(true)
+    if not given.any():
+        return
+    ax = plot.predicted_vs_measured(true[given], predicted[given], ax=figure.subplots())
     ax.set_xlabel(f"measured {plot_text(name)}")

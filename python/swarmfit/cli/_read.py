@@ -54,7 +54,7 @@ def read_labelled(
     kind = _kind([path], options, like)
     data = _read([path], kind, target or [], groups, options, like)
     if data.y is not None:
-        return require_targets(data, path)
+        return data
     if kind == "a table" or options.get("labels"):
         such_as = f", such as {listing(list(data.left_out))}" if data.left_out else ""
         raise ValueError(f"{path}: give --target, the column to predict{such_as}")

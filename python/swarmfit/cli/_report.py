@@ -10,6 +10,7 @@ from .._names import listing
 from .._text import aligned, printable
 
 Report = dict[str, Any]
+_MOST_OUTLIERS = 8
 
 
 def print_report(report: Report, as_json: bool) -> None:
@@ -25,6 +26,8 @@ def print_report(report: Report, as_json: bool) -> None:
         _print_numbers(report)
     if saved := report.get("saved"):
         print(f"\nSaved {saved['path']}: {_saved_model(report)}.")
+        dropped = [each for each in saved["outliers"] if not each["learned"]]
+        _print_fields({"Outliers": _outliers(report, dropped)})
 
 
 def print_json(report: Report) -> None:
@@ -62,6 +65,7 @@ def _print_run(report: Report) -> None:
         {
             "Data": report["source"],
             "Target": f"{report['target']!r}, taken as {report['targets']}{guess}",
+            "Missing": _missing(report),
             "Features": features,
             "Steps": " to ".join(map(str, sorted(set(report["steps"] or ())))),
             "Left out": left_out,
@@ -73,9 +77,39 @@ def _print_run(report: Report) -> None:
             "side of every split (--no-group-copies parts them)"
             if (replicates := report["n_replicates"])
             else "",
+            "Outliers": _outliers(report, report.get("outliers", [])),
             "Recipe": f"{report['recipe']}, {tuning}, seed {report['seed']}",
             "Chosen": _chosen(report["best_params"]),
         }
+    )
+
+
+def _missing(report: Report) -> str:
+    names = report.get("target_names", [report["target"]])
+    counts = zip(report["n_missing"], names, strict=True)
+    lacking = ", ".join(f"{count} row(s) lack {name!r}" for count, name in counts if count)
+    return lacking and f"{lacking}; each target uses the rows that have it"
+
+
+def _outliers(report: Report, outliers: list[Report]) -> str:
+    lines = [
+        f"{_value(report, each)}: not learned (--keep-outliers learns it)"
+        for each in outliers
+        if not each["learned"]
+    ]
+    learned = [each for each in outliers if each["learned"]]
+    learned.sort(key=lambda each: -abs(each["value"] - each["expected"]))
+    lines += [f"{_value(report, each)}: learned, but worth a check" for each in learned]
+    if (more := len(lines) - _MOST_OUTLIERS) > 0:
+        lines[_MOST_OUTLIERS:] = [f"and {more} more, which --json lists"]
+    return "\n".join(lines)
+
+
+def _value(report: Report, odd: Report) -> str:
+    called = "" if odd["id"] is None else f" ({odd['id']!r})"
+    return (
+        f"sample {odd['row'] + 1}{called} has {report['target_names'][odd['target']]!r} = "
+        f"{odd['value']:.6g}, where about {odd['expected']:.3g} is expected"
     )
 
 
@@ -134,6 +168,8 @@ def _print_numbers(report: Report) -> None:
     }
     print(aligned([tuple(columns), *zip(*columns.values(), strict=True)]))
     print("\nRMSECV is from the folds that chose the model, so it is optimistic.")
+    for each in report["gross_test_errors"]:
+        print(f"Held-out {_value(report, each)}: it is scored, and weighs heavily on RMSEP.")
 
 
 def _print_fields(fields: dict[str, str]) -> None:

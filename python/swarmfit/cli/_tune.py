@@ -2,18 +2,22 @@
 
 import os
 import sys
+import warnings
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone, is_classifier
+from sklearn.utils import _safe_indexing
 
+from .._input import is_missing, rows_with_targets
 from .._names import listing
 from ..deploy import load_deployed, save
 from ..evaluation import Evaluation, evaluate
 from ..io import Dataset
-from ..recipes import RECIPES, Recipe, recipe
+from ..recipes import RECIPES, OutlierWarning, Recipe, recipe
 from ..saving import require_place_for_model
 from ..validation import target_values
 
@@ -64,7 +68,8 @@ def tune_and_score(
     outer_folds: int | None = None,
 ) -> tuple[dict[str, Any], Evaluation]:
     assert data.y is not None
-    result = evaluate(
+    result = _quietly(
+        evaluate,
         model,
         data.X,
         data.y,
@@ -91,6 +96,7 @@ def tune_and_score(
         "method": model.method if tuned else None,
         "seed": model.random_state,
         "split": "outer-folds" if outer_folds else "test-file" if test else "hold-out",
+        "n_missing": (_missing(data) + (_missing(test) if test else 0)).tolist(),
         "n_train": result.n_train,
         "n_test": result.n_test,
         "n_test_groups": result.n_test_groups,
@@ -107,6 +113,8 @@ def tune_and_score(
         several = len(rmsecv) > 1
         report["target_names"] = (data.target_names or numbered) if several else [data.target]
         report["rmsecv"] = np.squeeze(rmsecv).tolist()
+        report["outliers"] = _outliers(fitted, data, result.train_rows)
+        report["gross_test_errors"] = _gross_errors(result, test or data)
     if outer_folds:
         score = "accuracy" if classes else "rmsep"
         report["outer_folds"] = len(result.fold_scores)
@@ -118,13 +126,50 @@ def tune_and_score(
 def save_model(result: Evaluation, data: Dataset, out: Path) -> dict[str, Any]:
     """Save the model, fitted on all of ``data``, and return what the report says of that."""
     assert data.y is not None
-    model, refits = result.model, result.n_train < len(data.y)
+    rows, y = rows_with_targets(data.y)
+    model, refits = result.model, result.n_train < len(rows)
+    X = data.X if len(rows) == len(data.y) else _safe_indexing(data.X, rows)
     if refits:
-        y = target_values(data.y, is_classifier(model))
-        groups = {"groups": data.groups} if isinstance(model, Recipe) else {}
-        model = clone(model).fit(data.X, y, **groups)
+        y = target_values(y, is_classifier(model))
+        grouped = isinstance(model, Recipe) and data.groups is not None
+        groups = {"groups": np.asarray(data.groups)[rows]} if grouped else {}
+        model = _quietly(clone(model).fit, X, y, **groups)
     save(model, out, data)
-    return {"path": str(out), "n_rows": len(data.y)}
+    return {"path": str(out), "n_rows": len(rows), "outliers": _outliers(model, data, rows)}
+
+
+def _quietly(work: Callable, *arguments: Any, **options: Any) -> Any:
+    """The report names outliers by their place in the file; a warning would count a fold's rows."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", OutlierWarning)
+        return work(*arguments, **options)
+
+
+def _missing(data: Dataset) -> np.ndarray:
+    """How many rows lack each target."""
+    return is_missing(data.y).reshape(len(data.X), -1).sum(axis=0)
+
+
+def _sample(data: Dataset, row: int) -> dict[str, Any]:
+    return {"row": int(row), "id": None if data.ids is None else str(data.ids[row])}
+
+
+def _outliers(model: Any, data: Dataset, rows: np.ndarray) -> list[dict[str, Any]]:
+    """Those of a model that was fitted on these ``rows`` of ``data``."""
+    return [each | _sample(data, rows[each["row"]]) for each in getattr(model, "outliers_", [])]
+
+
+def _gross_errors(result: Evaluation, data: Dataset) -> list[dict[str, Any]]:
+    """The scored values that alone make up over a quarter of their target's squared error."""
+    true, predicted = (np.reshape(y, (result.n_test, -1)) for y in (result.true, result.predicted))
+    errors = np.nan_to_num(np.abs(true - predicted))
+    typical = np.ma.median(np.ma.masked_array(errors, np.isnan(true)), axis=0).filled(0)
+    gross = (errors > 10 * typical) & (errors**2 > (errors**2).sum(axis=0) / 4)
+    return [
+        _sample(data, result.test_rows[i])
+        | {"target": int(k), "value": float(true[i, k]), "expected": float(predicted[i, k])}
+        for i, k in np.argwhere(gross)
+    ]
 
 
 def _steps(data: Dataset) -> list[int] | None:

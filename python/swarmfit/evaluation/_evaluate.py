@@ -16,7 +16,7 @@ from sklearn.utils import _safe_indexing, check_consistent_length
 from sklearn.utils.validation import has_fit_parameter
 
 from .._arguments import whole_number
-from .._input import holds_classes
+from .._input import holds_classes, rows_with_targets, with_gaps_filled
 from .._series import as_recordings, is_series
 from ..validation import (
     as_text,
@@ -58,6 +58,9 @@ class Evaluation:
         The rows that were found to be replicate scans, and were grouped.
     true, predicted : ndarray
         The targets of the scored rows, and what was predicted for them.
+    train_rows, test_rows : ndarray of int
+        Where the learned and the scored rows are in their data. A row without any target is in
+        neither.
     """
 
     model: Any
@@ -70,6 +73,8 @@ class Evaluation:
     n_replicates: int
     true: np.ndarray
     predicted: np.ndarray
+    train_rows: np.ndarray
+    test_rows: np.ndarray
 
     def spread(self, score: str) -> Any:
         """The sample standard deviation of a score, such as "accuracy", over the outer folds."""
@@ -133,7 +138,7 @@ def evaluate(
         last = last[-1]
     if "targets" in last.get_params(deep=False):
         # Decided once, as a fold's values could look like the other kind.
-        classes = holds_classes(y, last.targets)
+        classes = holds_classes(y, last.targets, ask=getattr(last, "_takes_numbers", True))
         last.set_params(targets=_kind(classes))
     else:
         classes = is_classifier(model)
@@ -155,7 +160,18 @@ def evaluate(
     sizes = len(training.y), len(tested.y), tested.group_count
     copies = rows.copies + (0 if test is None else tested.copies)
     scores = tested.score(predicted)
-    return Evaluation(fitted, scores, [], *sizes, copies, rows.replicates, tested.y, predicted)
+    return Evaluation(
+        fitted,
+        scores,
+        [],
+        *sizes,
+        copies,
+        rows.replicates,
+        tested.y,
+        predicted,
+        training.places,
+        tested.places,
+    )
 
 
 def _group_arguments(model: Any, given: bool) -> list[str]:
@@ -184,6 +200,8 @@ class _Rows:
     groups: np.ndarray | None
     classes: bool
     groups_given: bool
+    # Where each row is in the data that was given.
+    places: np.ndarray
     copies: int = 0
     replicates: int = 0
 
@@ -191,8 +209,10 @@ class _Rows:
     def of(cls, X: Any, y: Any, groups: Any, classes: bool) -> "_Rows":
         check_consistent_length(X, y, groups)
         data = as_recordings(X) if is_series(X) else X if hasattr(X, "iloc") else np.asarray(X)
-        units = None if groups is None else np.asarray(groups)
-        return cls(data, target_values(y, classes), units, classes, groups is not None)
+        rows, y = rows_with_targets(y)
+        data = data if len(rows) == len(data) else _safe_indexing(data, rows)
+        units = None if groups is None else np.asarray(groups)[rows]
+        return cls(data, target_values(y, classes), units, classes, groups is not None, rows)
 
     @property
     def group_count(self) -> int | None:
@@ -201,10 +221,11 @@ class _Rows:
     def take(self, rows: np.ndarray) -> "_Rows":
         groups = None if self.groups is None else self.groups[rows]
         X = self.X[rows] if type(self.X) is np.ndarray else _safe_indexing(self.X, rows)
-        return replace(self, X=X, y=self.y[rows], groups=groups)
+        return replace(self, X=X, y=self.y[rows], groups=groups, places=self.places[rows])
 
     def with_repeats_grouped(self) -> "_Rows":
-        groups, copies, replicates = with_repeats_grouped(self.X, self.y, self.classes, self.groups)
+        y = with_gaps_filled(self.y)
+        groups, copies, replicates = with_repeats_grouped(self.X, y, self.classes, self.groups)
         return replace(self, groups=groups, copies=copies, replicates=replicates)
 
     @contextmanager
@@ -261,6 +282,8 @@ def _nested(model: Any, rows: _Rows, count: int, random_state: int) -> Evaluatio
         rows.replicates,
         rows.y,
         predicted,
+        rows.places,
+        rows.places,
     )
 
 

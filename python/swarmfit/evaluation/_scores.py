@@ -9,6 +9,9 @@ from scipy.special import betaincinv, chdtri
 from sklearn.utils.multiclass import unique_labels
 
 _TAIL = 0.025
+_RESAMPLES = 1000
+# More groups are pooled into this many, which bounds the bootstrap's cost.
+_MOST_BATCHES = 500
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,8 @@ class RegressionScores:
     rmsep : float
         The root mean squared error of prediction.
     rmsep_interval : list of float
-        The ends of a 95% chi-squared interval, which assumes normal errors.
+        The ends of a 95% studentised bootstrap interval, which follows heavy tails. It is never
+        narrower than the chi-squared interval of normal errors.
     r2 : float
         One minus the squared error over the variance of the true values; NaN if they are equal.
     bias : float
@@ -112,7 +116,8 @@ def regression_scores(
 ) -> RegressionScores:
     """Compare predicted values with the true ones.
 
-    Rows of one group may share their error, so the interval counts them as one.
+    Rows of one group may share their error, so the interval counts them as one. A true value
+    that is NaN is skipped.
 
     Examples
     --------
@@ -123,29 +128,64 @@ def regression_scores(
     true, predicted = np.asarray(y_true, float), np.asarray(y_predicted, float)
     if true.shape != predicted.shape or not true.size:
         raise ValueError(f"cannot score predictions of shape {predicted.shape} on {true.shape}")
-    errors = predicted - true
-    rmsep = np.sqrt((errors**2).mean(axis=0))
-    variance = np.where(np.ptp(true, axis=0) > 0, true.var(axis=0), np.nan)
-    freedom = _independent_rows(len(true), groups)
-    factors = np.sqrt(freedom / chdtri(freedom, [_TAIL, 1 - _TAIL]))
+    units = np.arange(len(true)) if groups is None else _checked_groups(len(true), groups)
+    columns = zip(true.reshape(len(true), -1).T, predicted.reshape(len(true), -1).T, strict=True)
+    scores = [_target_scores(*pair, units) for pair in columns]
+    return RegressionScores(
+        *(scores[0] if true.ndim == 1 else map(list, zip(*scores, strict=True)))
+    )
+
+
+def _target_scores(true: np.ndarray, predicted: np.ndarray, units: np.ndarray) -> tuple:
+    """The fields of `RegressionScores` for one target."""
+    if not (given := ~np.isnan(true)).any():
+        return np.nan, [np.nan, np.nan], np.nan, np.nan, np.nan
+    true, errors = true[given], (predicted - true)[given]
+    rmsep = np.sqrt(np.mean(errors**2))
+    variance = true.var() if np.ptp(true) > 0 else np.float64(np.nan)
     with np.errstate(divide="ignore"):
         rpd = np.sqrt(variance * len(true) / (len(true) - 1)) / rmsep
-    return RegressionScores(
-        rmsep.tolist(),
-        np.multiply.outer(rmsep, factors).tolist(),
-        (1 - rmsep**2 / variance).tolist(),
-        errors.mean(axis=0).tolist(),
-        rpd.tolist(),
-    )
+    ratios = _mean_square_interval((errors / (rmsep or 1)) ** 2, units[given])
+    interval = (rmsep * np.sqrt(ratios)).tolist()
+    return float(rmsep), interval, float(1 - rmsep**2 / variance), float(errors.mean()), float(rpd)
+
+
+def _mean_square_interval(squares: np.ndarray, units: np.ndarray) -> np.ndarray:
+    """For squared errors whose mean is 1. Whole groups are resampled."""
+    freedom = _independent_rows(len(squares), units)
+    low, high = freedom / chdtri(freedom, [_TAIL, 1 - _TAIL])
+    batches = np.unique(units, return_inverse=True)[1] % _MOST_BATCHES
+    sums, sizes = np.bincount(batches, squares), np.bincount(batches)
+    # Resamples of fewer are too often one group repeated.
+    if len(sums) < 8:
+        return np.array([low, high])
+    drawn = np.random.default_rng(0).integers(len(sums), size=(_RESAMPLES, len(sums)))
+    means, spreads = _mean_and_error(sums[drawn], sizes[drawn])
+    if (varied := spreads > 1e-9).any():
+        pivots = np.quantile((means[varied] - 1) / spreads[varied], [1 - _TAIL, _TAIL])
+        ends = 1 - pivots * _mean_and_error(sums, sizes)[1]
+        low, high = min(low, max(ends[0], 0)), max(high, ends[1])
+    return np.array([low, high])
+
+
+def _mean_and_error(sums: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The mean over the rows of all groups along the last axis, and its standard error."""
+    rows = sizes.sum(axis=-1)
+    mean = sums.sum(axis=-1) / rows
+    return mean, np.linalg.norm(sums - mean[..., None] * sizes, axis=-1) / rows
 
 
 def _independent_rows(rows: int, groups: ArrayLike | None) -> float:
     """Kish's effective size: the number of groups, or fewer where their sizes differ."""
     if groups is None:
         return rows
+    return rows**2 / (np.unique(_checked_groups(rows, groups), return_counts=True)[1] ** 2).sum()
+
+
+def _checked_groups(rows: int, groups: ArrayLike) -> np.ndarray:
     if np.shape(groups) != (rows,):
         raise ValueError(f"groups has shape {np.shape(groups)}, but y has {rows} rows")
-    return rows**2 / (np.unique(groups, return_counts=True)[1] ** 2).sum()
+    return np.asarray(groups)
 
 
 def _share_interval(share: float, trials: float) -> list[float]:

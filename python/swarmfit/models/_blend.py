@@ -1,12 +1,13 @@
 """Weighted means of several models."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import ClassifierMixin, MultiOutputMixin, RegressorMixin, clone
 from sklearn.pipeline import Pipeline
+from sklearn.utils import _safe_indexing, check_consistent_length
 
 from .._core import steps
 from .._input import as_table, class_targets, numeric_targets
@@ -31,13 +32,21 @@ def member_outputs(model: Any, X: Any, classes: np.ndarray | None) -> np.ndarray
     return outputs
 
 
+def _with_values(X: Any, y: np.ndarray) -> tuple[Any, np.ndarray]:
+    if not np.isnan(y).any():
+        return X, y
+    check_consistent_length(X, y)
+    rows = np.flatnonzero(~np.isnan(y))
+    return _safe_indexing(X, rows), y[rows]
+
+
 class _Blend(Learner):
     _stores: ClassVar = {"members": "members_", "flat_target": "_flat_target"}
     weights_ = learned_array("weights")
     members: Sequence[tuple[str, Any]]
     weights: Any
 
-    def _fit_members(self, X: Any, ys: Sequence, given: Any) -> None:
+    def _fit_members(self, X: Any, lessons: Iterable[tuple], given: Any) -> None:
         self._forget()
         weights = np.ones(len(self.members)) if given is None else np.array(given)
         if not (len(weights) == len(self.members) > 0 and (weights.sum(axis=0) > 0).all()):
@@ -46,8 +55,8 @@ class _Blend(Learner):
                 f"{len(self.members)} members, got {self.weights!r}"
             )
         self.members_ = [
-            (name, clone(model).fit(X, y))
-            for (name, model), y in zip(self.members, ys, strict=True)
+            (name, clone(model).fit(*data))
+            for (name, model), data in zip(self.members, lessons, strict=True)
         ]
         self.state_ = {"weights": weights / weights.sum(axis=0)}
         held = sum(support_bytes(model) for _, model in self.members_)
@@ -123,7 +132,7 @@ class BlendClassifier(ClassifierMixin, _Blend):
         """Fit each member on all the rows."""
         if self.temperature is not None and not self.temperature > 0:
             raise ValueError(f"temperature must be positive, got {self.temperature!r}")
-        self._fit_members(X, [y] * len(self.members), self.weights)
+        self._fit_members(X, [(X, y)] * len(self.members), self.weights)
         self.classes_ = class_targets(y).classes
         return self
 
@@ -146,7 +155,8 @@ class BlendRegressor(MultiOutputMixin, RegressorMixin, _Blend):
     members : list of (str, regressor)
     weights : array of shape (members,) or (members, targets), optional
     columns : list of int, optional
-        For each member, the one column of ``y`` that it learns and predicts.
+        For each member, the one column of ``y`` that it learns and predicts. It skips the
+        rows where that is NaN.
 
     Examples
     --------
@@ -170,7 +180,7 @@ class BlendRegressor(MultiOutputMixin, RegressorMixin, _Blend):
         """Fit each member on all the rows."""
         count = len(self.members)
         if self.columns is None:
-            self._fit_members(X, [y] * count, self.weights)
+            self._fit_members(X, [(X, y)] * count, self.weights)
         else:
             Y = numeric_targets(y).numbers
             if len(self.columns) != count or set(self.columns) != set(range(Y.shape[1])):
@@ -180,7 +190,7 @@ class BlendRegressor(MultiOutputMixin, RegressorMixin, _Blend):
                 )
             own = np.eye(Y.shape[1])[list(self.columns)]
             weights = own if self.weights is None else own * np.reshape(self.weights, (count, -1))
-            self._fit_members(X, [Y[:, k] for k in self.columns], weights)
+            self._fit_members(X, (_with_values(X, Y[:, k]) for k in self.columns), weights)
         self._flat_target = np.asarray(y).ndim == 1
         return self
 

@@ -10,7 +10,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.lines import Line2D
 
-from .._input import holds_classes
+from .._input import may_hold_classes
 from .._text import plot_text
 
 _MOST_IN_LEGEND = 20
@@ -48,12 +48,12 @@ def row_colors(ax: Axes, y: Any, count: int, marker: str | None = None) -> np.nd
     if len(y) != count:
         raise ValueError(f"y has {len(y)} entries, but X has {count}")
     values = np.asarray(y).reshape(count, -1)[:, 0]
-    if holds_classes(y):
+    if may_hold_classes(y):
         names, codes = np.unique(values, return_inverse=True)
         legend(ax, names, palette(len(names)), marker)
         return palette(len(names))[codes]
     numbers = values.astype(float)
-    scale = ScalarMappable(Normalize(numbers.min(), numbers.max()), "viridis")
+    scale = ScalarMappable(Normalize(np.nanmin(numbers), np.nanmax(numbers)), "viridis")
     ax.figure.colorbar(scale, ax=ax, label="target")
     return scale.to_rgba(numbers)
 

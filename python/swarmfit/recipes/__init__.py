@@ -7,13 +7,13 @@ from typing import Any
 
 from ..drift import ODHSClassifier
 from ._auto import Auto
-from ._base import Recipe
+from ._base import OutlierWarning, Recipe
 from ._grnn import TunedGRNN
 from ._kelm import TunedKELM
 from ._pls_olda_svm import TunedPLSOLDASVM
 from ._rnn import TunedRNN
 
-__all__ = ["RECIPES", "Recipe", "recipe"]
+__all__ = ["RECIPES", "OutlierWarning", "Recipe", "recipe"]
 
 RECIPES: dict[str, Callable[..., Any]] = {
     "auto": Auto,

@@ -1,7 +1,6 @@
 """Tune many pipelines, and blend the best."""
 
-from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -13,13 +12,10 @@ from ..models import BlendClassifier, BlendRegressor
 from ..optimize import Integer
 from ..spectra import looks_like_spectra
 from ..validation import Split
-from ._base import Recipe, shown
+from ._base import Recipe, by_target, shown
 from ._candidates import Candidate, candidates
 from ._problem import TuningProblem
 from ._weights import BLEND_PICKS, greedy_picks, inverse_error_weights
-
-# Each target that is tuned alone costs a whole search.
-_MOST_SEPARATE_TARGETS = 8
 
 
 class Auto(Recipe):
@@ -56,10 +52,8 @@ class Auto(Recipe):
 
     _stores: ClassVar = {"leaderboard": "leaderboard_"}
     _takes = ("table", "series")
-    best_params_: dict[str, dict]
+    _most_tuned_alone = 8
     leaderboard_: dict[str, float]
-    rmsecv_: np.ndarray
-    residuals_: np.ndarray
 
     def __init__(
         self,
@@ -71,6 +65,7 @@ class Auto(Recipe):
         max_evals: int | None = None,
         cv: int = 5,
         targets: str = "auto",
+        keep_outliers: bool = False,
         group_copies: bool = True,
         random_state: Any = 0,
         n_jobs: int | None = None,
@@ -83,6 +78,7 @@ class Auto(Recipe):
         self.max_evals = max_evals
         self.cv = cv
         self.targets = targets
+        self.keep_outliers = keep_outliers
         self.group_copies = group_copies
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -92,28 +88,12 @@ class Auto(Recipe):
         return BlendRegressor([]) if self.targets == "numbers" else BlendClassifier([])
 
     def _choose(self, problem: TuningProblem) -> BaseEstimator:
-        seed, spectral = seed_from(self.random_state), self._is_spectral(problem)
-        if problem.classifies or not 1 < problem.y.shape[1] <= _MOST_SEPARATE_TARGETS:
-            return self._blend(problem, spectral, seed, "Tuning pipelines")
-        members, weights, columns, errors = [], [], [], []
-        residuals = np.empty(problem.y.shape)
-        parameters: dict[str, dict] = {}
-        scores: dict[str, float] = {}
-        for k, values in enumerate(problem.y.T):
-            target = f"target {k + 1}"
-            alone = replace(problem, y=values[:, None])
-            blend = self._blend(alone, spectral, seed, f"Tuning {target}")
-            members += [(f"{target}, {name}", model) for name, model in blend.members]
-            weights += blend.weights.ravel().tolist()
-            columns += [k] * len(blend.members)
-            errors.append(self.rmsecv_[0])
-            residuals[:, k] = self.residuals_[:, 0]
-            parameters |= {f"{target}, {name}": own for name, own in self.best_params_.items()}
-            scores |= {f"{target}, {name}": own for name, own in self.leaderboard_.items()}
-        self.best_params_, self.leaderboard_, self.rmsecv_ = parameters, scores, np.array(errors)
-        self.residuals_ = residuals
-        self.best_score_ = -float(np.mean(self.rmsecv_**2))
-        return BlendRegressor(members, weights, columns)
+        return self._blend(problem, self._is_spectral(problem), seed_from(self.random_state))
+
+    def _merge(self, alone: dict[str, Self]) -> None:
+        super()._merge(alone)
+        self.best_params_ = by_target({name: each.best_params_ for name, each in alone.items()})
+        self.leaderboard_ = by_target({name: each.leaderboard_ for name, each in alone.items()})
 
     def _is_spectral(self, problem: TuningProblem) -> bool:
         if self.spectra not in ("auto", True, False):
@@ -124,7 +104,7 @@ class Auto(Recipe):
             raise ValueError("spectra=True needs a table of at least 7 columns")
         return bool(self.spectra)
 
-    def _blend(self, problem: TuningProblem, spectral: bool, seed: int, title: str) -> Any:
+    def _blend(self, problem: TuningProblem, spectral: bool, seed: int) -> Any:
         """Set the attributes that describe the blend, and return it."""
         rng = np.random.default_rng(seed)
         rows = problem.sample(whole_number("max_tuning_rows", self.max_tuning_rows, least=50), rng)
@@ -133,7 +113,7 @@ class Auto(Recipe):
         folds = [fold for _ in range(repeats) for fold in problem.folds(self.cv, rng)]
         tuned = [
             self._try(problem, each, folds, rng)
-            for each in shown(list(candidates(problem, spectral, rng)), self.progress, title)
+            for each in shown(list(candidates(problem, spectral, rng)), self.progress)
         ]
         names, models, parameters, scores, held_out = zip(*tuned, strict=True)
         self.leaderboard_ = dict(sorted(zip(names, scores, strict=True), key=lambda row: -row[1]))

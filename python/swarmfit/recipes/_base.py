@@ -1,19 +1,29 @@
 """What the recipes share."""
 
+import warnings
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn import config_context
-from sklearn.base import BaseEstimator, is_classifier
-from sklearn.utils import ClassifierTags, RegressorTags, Tags
+from sklearn.base import BaseEstimator, clone, is_classifier
+from sklearn.utils import ClassifierTags, RegressorTags, Tags, check_consistent_length
+from sklearn.utils.metaestimators import available_if
 
+from .._core import steps
+from .._input import holds_classes, rows_with_targets
 from .._progress import progress_bar
 from .._series import is_series
 from .._threads import inherited_n_jobs
-from ..models import KELMClassifier, KELMRegressor
+from ..models import BlendRegressor, KELMClassifier, KELMRegressor, member_outputs
 from ..search import Delegator, SwarmSearchCV, group_arguments
 from ._problem import TuningProblem
+from ._screening import screen
+
+
+class OutlierWarning(UserWarning):
+    """A recipe did not learn a reference value that is grossly wrong."""
 
 
 class Recipe(Delegator):
@@ -26,7 +36,10 @@ class Recipe(Delegator):
     cv : int
         How many shuffled, stratified folds.
     targets : "auto", "classes" or "numbers"
-        "auto" takes text, and whole numbers that repeat, as classes.
+        "auto" takes text, two whole numbers, and those that count from 0 or 1, as classes. For
+        other whole numbers that repeat, it is an error.
+    keep_outliers : bool
+        Learn even the reference values that are grossly wrong.
     group_copies : bool
         Keep exact copies of a row in one fold, and without ``groups``, a table's replicate scans.
 
@@ -42,11 +55,21 @@ class Recipe(Delegator):
     residuals_ : ndarray of shape (n_samples, n_targets)
         For numbers only: each value less its prediction from the folds without its group. NaN
         where there is none.
+    outliers_ : list of dict
+        For numbers only: the values far from what their rows suggest, each with its "row" and
+        "target" (from 0), the "value", what was "expected", and whether it was "learned".
     """
 
-    _stores: ClassVar = {"rmsecv": "rmsecv_", "residuals": "residuals_"}
+    _stores: ClassVar = {"rmsecv": "rmsecv_", "residuals": "residuals_", "outliers": "outliers_"}
     __metadata_request__fit: ClassVar = {"groups": True}
     _takes: ClassVar[tuple[str, ...]] = ("table",)
+    _takes_numbers: ClassVar[bool] = True
+    # Each target that is tuned alone costs a whole search.
+    _most_tuned_alone: ClassVar[int] = 1
+    best_params_: dict[str, Any]
+    rmsecv_: np.ndarray
+    residuals_: np.ndarray
+    keep_outliers: bool = False
     method: str
     population: int | None
     max_evals: int | None
@@ -55,16 +78,85 @@ class Recipe(Delegator):
     random_state: Any
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """Tune and fit. Rows that share a value of ``groups`` stay on one side of every split."""
+        """Tune and fit. Rows that share a value of ``groups`` stay on one side of every split.
+
+        A target that is NaN or None is skipped, and the row's other targets are still learned.
+        """
         self._forget()
         self._require_kind("series" if is_series(X) else "table")
-        problem = TuningProblem.of(X, y, groups, self.targets)
+        rows, given = rows_with_targets(y)
+        check_consistent_length(X, y, groups)
+        classes = holds_classes(given, self.targets, ask=self._takes_numbers)
+        problem = TuningProblem.of(X, given, groups, classes, rows)
         if self.group_copies:
             problem = problem.with_repeats_grouped()
+        count = len(np.asarray(y))
         with inherited_n_jobs(self.n_jobs):
-            model = self._choose(problem)
-            self.best_estimator_ = model.fit(X, y, **group_arguments(model, problem.groups))
+            if not classes:
+                problem = self._screened(problem, rows)
+                learned = np.flatnonzero(~np.isnan(problem.y).all(axis=1))
+                problem, rows = problem.take(learned), rows[learned]
+                given = problem.y if np.asarray(y).ndim > 1 else problem.y[:, 0]
+            alone = not classes and (
+                1 < problem.y.shape[1] <= self._most_tuned_alone or np.isnan(problem.y).any()
+            )
+            model = self._choose_for_each(problem) if alone else self._choose(problem)
+            if len(rows) < count:
+                X = X.iloc[rows] if hasattr(X, "iloc") else problem.X
+            self.best_estimator_ = model.fit(X, given, **group_arguments(model, problem.groups))
+        if not classes:
+            self.residuals_ = _among(count, rows, self.residuals_)
         return self
+
+    def _screened(self, problem: TuningProblem, rows: np.ndarray) -> TuningProblem:
+        """Set ``outliers_``, and return the problem with NaN for the values not to be learned."""
+        expected, outlying, gross = screen(problem)
+        dropped = gross & (not self.keep_outliers)
+        self.outliers_ = [
+            {
+                "row": int(rows[i]),
+                "target": int(k),
+                "value": float(problem.y[i, k]),
+                "expected": float(expected[i, k]),
+                "learned": not dropped[i, k],
+            }
+            for i, k in np.argwhere(outlying)
+        ]
+        if wrong := [each for each in self.outliers_ if not each["learned"]]:
+            warnings.warn(
+                f"{len(wrong)} grossly wrong reference value(s) are not learned, such as "
+                f"{wrong[0]['value']:g} at row {wrong[0]['row']}, where about "
+                f"{wrong[0]['expected']:.3g} is expected; see outliers_, or set keep_outliers=True",
+                OutlierWarning,
+                stacklevel=3,
+            )
+        return replace(problem, y=np.where(dropped, np.nan, problem.y))
+
+    def _choose_for_each(self, problem: TuningProblem) -> BlendRegressor:
+        """Tune each target alone, on the rows that have it."""
+        alone: dict[str, Self] = {}
+        members, weights, columns = [], [], []
+        for k, values in enumerate(problem.y.T):
+            rows, name = np.flatnonzero(~np.isnan(values)), f"target {k + 1}"
+            if len(rows) < 2:
+                raise ValueError(f"{name} has only {len(rows)} value(s); at least 2 are needed")
+            alone[name] = each = clone(self)
+            model = each._choose(replace(problem, y=values[:, None]).take(rows))
+            each.residuals_ = _among(len(values), rows, each.residuals_)
+            blend = model if isinstance(model, BlendRegressor) else None
+            own = blend.members if blend else [("model", model)]
+            members += [(f"{name}, {member}", part) for member, part in own]
+            weights += blend.weights.ravel().tolist() if blend else [1.0]
+            columns += [k] * len(own)
+        self._merge(alone)
+        return BlendRegressor(members, weights, columns)
+
+    def _merge(self, alone: dict[str, Self]) -> None:
+        """Set the attributes that describe the choice, from those of each target."""
+        self.best_params_ = {name: each.best_params_ for name, each in alone.items()}
+        self.residuals_ = np.hstack([each.residuals_ for each in alone.values()])
+        self.rmsecv_ = np.concatenate([each.rmsecv_ for each in alone.values()])
+        self.best_score_ = -float(np.mean(self.rmsecv_**2))
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the accuracy for classes, or the R² for numbers."""
@@ -121,7 +213,7 @@ class Recipe(Delegator):
 class SingleSearch(Recipe):
     """A recipe that is one search, which it keeps as ``search_``."""
 
-    _stores: ClassVar = {"search": "search_"}
+    _stores: ClassVar = {"search": "search_", "temperature": "temperature_"}
     progress: bool
 
     def _plan(self, problem: TuningProblem) -> SwarmSearchCV:
@@ -130,27 +222,50 @@ class SingleSearch(Recipe):
     def _choose(self, problem: TuningProblem) -> BaseEstimator:
         self.search_ = search = self._plan(problem).set_params(progress=self.progress)
         model = search.fit(problem.X, problem.y, problem.groups).best_candidate()
+        self._describe_search()
         if not problem.classifies:
             outputs = problem.held_out_outputs(model, search.cv)
             self.residuals_ = problem.residuals(outputs, search.cv)
             self.rmsecv_ = np.sqrt((self.residuals_**2).mean(axis=0))
+        elif hasattr(model, "predict_proba"):
+            outputs = problem.held_out_outputs(model, search.cv)
+            self.temperature_ = steps.fit_temperature(outputs, problem.held_out_targets(search.cv))
         return model
 
-    @property
-    def best_params_(self) -> dict[str, Any]:
-        return self.search_.best_params_
+    def _describe_search(self) -> None:
+        self.best_params_, self.best_score_ = self.search_.best_params_, self.search_.best_score_
 
-    @property
-    def best_score_(self) -> float:
-        return self.search_.best_score_
+    def _loaded(self) -> None:
+        if "search_" in vars(self):
+            self._describe_search()
+
+    @available_if(lambda self: hasattr(self._methods_from(), "predict_proba"))
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Return class probabilities, calibrated on the held-out outputs of the tuning folds."""
+        if "temperature_" not in vars(self):
+            return self._ask("predict_proba", X)
+        with inherited_n_jobs(self.n_jobs):
+            outputs = member_outputs(self._chosen(), X, self.classes_)
+        return steps.softmax(outputs, self.temperature_)
 
     @property
     def cv_results_(self) -> dict[str, Any]:
         return self.search_.cv_results_
 
 
-def shown(work: Sequence, progress: bool, title: str = "Tuning pipelines") -> Iterator:
-    with progress_bar(title, progress) as update:
+def by_target(tables: dict[str, dict]) -> dict:
+    return {f"{target}, {key}": own[key] for target, own in tables.items() for key in own}
+
+
+def _among(count: int, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """``count`` rows of NaN, with ``values`` in ``rows``."""
+    whole = np.full((count, values.shape[1]), np.nan)
+    whole[rows] = values
+    return whole
+
+
+def shown(work: Sequence, progress: bool) -> Iterator:
+    with progress_bar("Tuning pipelines", progress) as update:
         for done, item in enumerate(work):
             if update:
                 update(done / len(work), "")

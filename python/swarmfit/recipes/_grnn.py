@@ -37,6 +37,7 @@ class TunedGRNN(SingleSearch):
         max_evals: int | None = None,
         cv: int = 5,
         targets: str = "auto",
+        keep_outliers: bool = False,
         group_copies: bool = True,
         random_state: Any = 0,
         n_jobs: int | None = None,
@@ -48,6 +49,7 @@ class TunedGRNN(SingleSearch):
         self.max_evals = max_evals
         self.cv = cv
         self.targets = targets
+        self.keep_outliers = keep_outliers
         self.group_copies = group_copies
         self.random_state = random_state
         self.n_jobs = n_jobs

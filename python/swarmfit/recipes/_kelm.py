@@ -36,6 +36,7 @@ class TunedKELM(SingleSearch):
         max_evals: int | None = None,
         cv: int = 5,
         targets: str = "auto",
+        keep_outliers: bool = False,
         group_copies: bool = True,
         random_state: Any = 0,
         n_jobs: int | None = None,
@@ -48,6 +49,7 @@ class TunedKELM(SingleSearch):
         self.max_evals = max_evals
         self.cv = cv
         self.targets = targets
+        self.keep_outliers = keep_outliers
         self.group_copies = group_copies
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -76,9 +78,7 @@ class TunedKELM(SingleSearch):
         folds = problem.folds(self.cv, self.random_state)
         return self._search(problem, Pipeline(steps + kelm(problem)), space, cv=folds)
 
-    @property
-    def best_params_(self) -> dict[str, Any]:
-        best = dict(super().best_params_)
-        if "preprocess" in best:
-            best["preprocess"] = type(best["preprocess"]).__name__.lower()
-        return best
+    def _describe_search(self) -> None:
+        super()._describe_search()
+        if "preprocess" in (best := self.best_params_):
+            self.best_params_ = best | {"preprocess": type(best["preprocess"]).__name__.lower()}

@@ -44,6 +44,8 @@ class TunedPLSOLDASVM(SingleSearch):
     The other parameters and the attributes are those of `Recipe`; ``search_`` is the search.
     """
 
+    _takes_numbers = False
+
     def __init__(
         self,
         *,

@@ -5,10 +5,10 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.utils import _safe_indexing, assert_all_finite, check_consistent_length
+from sklearn.utils import _safe_indexing, assert_all_finite
 
 from .._core import steps
-from .._input import as_table, class_targets, holds_classes, numeric_targets
+from .._input import as_table, class_targets, numeric_targets, with_gaps_filled
 from .._series import as_recordings, is_series
 from ..models import member_outputs
 from ..search import group_arguments
@@ -19,30 +19,32 @@ from ..validation import Split, make_folds, with_repeats_grouped
 class TuningProblem:
     # A table, or recordings as a 3-D array or a list.
     X: Any
-    # Class numbers, or a column a numeric target.
+    # Class numbers, or a column a numeric target. A recipe's `_choose` sees no NaN.
     y: np.ndarray
     groups: np.ndarray | None
 
     @classmethod
-    def of(cls, X: Any, y: Any, groups: Any, targets: str) -> Self:
+    def of(cls, X: Any, y: Any, groups: Any, classes: bool, rows: np.ndarray) -> Self:
+        """The problem on these ``rows`` of ``X`` and ``groups``; ``y`` holds only theirs."""
         series = is_series(X)
         data = as_recordings(X) if series else as_table(X)
-        if y is None or holds_classes(y, targets):
+        if classes:
             values = class_targets(y).labels
         else:
             values = numeric_targets(y).numbers.astype(float)
-            assert_all_finite(values, input_name="y")
-        check_consistent_length(data, values, groups)
+            assert_all_finite(values, allow_nan=True, input_name="y")
         if not series:
             # Checked whole, so that an error names the user's row and not a fold's.
             steps.require_finite(np.asarray(data), "X")
         if values.ndim == 1 and not values.any():
             raise ValueError("y has only one class; at least 2 are needed")
-        return cls(data, values, None if groups is None else np.asarray(groups))
+        data = data if len(rows) == len(data) else _safe_indexing(data, rows)
+        return cls(data, values, None if groups is None else np.asarray(groups)[rows])
 
     def with_repeats_grouped(self) -> Self:
         """Unchanged if that would leave nothing to cross-validate."""
-        groups, *repeats = with_repeats_grouped(self.X, self.y, self.classifies, self.groups)
+        y = with_gaps_filled(self.y)
+        groups, *repeats = with_repeats_grouped(self.X, y, self.classifies, self.groups)
         if not any(repeats) or groups.max() < (self.y.max() + 1 if self.classifies else 1):
             return self
         return replace(self, groups=groups)

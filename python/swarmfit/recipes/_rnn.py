@@ -7,6 +7,7 @@ from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 
 from .._arguments import seed_from, whole_number
+from .._core import steps as core_steps
 from ..models import BlendClassifier
 from ._base import Recipe, shown
 from ._problem import TuningProblem
@@ -36,6 +37,7 @@ class TunedRNN(Recipe):
     """
 
     _takes = ("series",)
+    _takes_numbers = False
 
     def __init__(
         self,
@@ -96,10 +98,11 @@ class TunedRNN(Recipe):
             [problem.held_out_outputs(network(b), folds) for b in shown(baselines, self.progress)]
         )
         picks = greedy_picks(outputs, truth, count)
-        self.best_score_ = float(np.mean(np.tensordot(picks, outputs, 1).argmax(axis=1) == truth))
+        blended = np.tensordot(picks / count, outputs, 1)
+        self.best_score_ = float(np.mean(blended.argmax(axis=1) == truth))
         chosen = np.repeat(baselines, picks).tolist()
         self.best_params_ = {
             f"baseline {name}": {"networks": chosen.count(name)} for name in dict.fromkeys(chosen)
         }
         members = [(f"RNN {i}", network(baseline)) for i, baseline in enumerate(chosen, 1)]
-        return BlendClassifier(members, temperature=None)
+        return BlendClassifier(members, temperature=core_steps.fit_temperature(blended, truth))

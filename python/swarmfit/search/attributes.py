@@ -90,7 +90,8 @@ def attribute_study(
             f"but gives {'more' if chosen else 'none'}"
         )
     if estimator is None:
-        estimator = GRNNClassifier() if holds_classes(y) else GRNNRegressor()
+        advice = "pass estimator=GRNNRegressor() or estimator=GRNNClassifier()"
+        estimator = GRNNClassifier() if holds_classes(y, ask=advice) else GRNNRegressor()
     if isinstance(cv, int | np.integer):
         units = with_repeats_grouped(table, y, is_classifier(estimator), groups)[0]
         cv = make_folds(y, is_classifier(estimator), units, int(cv), rng)

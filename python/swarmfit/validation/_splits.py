@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._input import holds_classes
+from .._input import holds_classes, with_gaps_filled
 from ._folds import Split, make_folds
 
 
@@ -68,7 +68,7 @@ def outer_splits(
                 f"class {lone[0]!r} has only one {'row' if groups is None else 'group'}, "
                 "so it cannot be both learned and tested"
             )
-    return make_folds(y, classes, groups, count, random_state)
+    return make_folds(with_gaps_filled(y), classes, groups, count, random_state)
 
 
 def target_values(y: ArrayLike, classes: bool) -> np.ndarray:
@@ -84,10 +84,9 @@ def target_values(y: ArrayLike, classes: bool) -> np.ndarray:
         raise ValueError(f"classes need one label a row, but the target has shape {values.shape}")
     if values.dtype.kind != "f":
         return values
-    if not np.isfinite(values).all():
-        raise ValueError(
-            f"the target has no value at index {np.nonzero(~np.isfinite(values))[0][0]}"
-        )
+    # One of several targets may lack a value.
+    if (bad := np.isinf(values) if values.ndim > 1 else ~np.isfinite(values)).any():
+        raise ValueError(f"the target has no value at index {np.nonzero(bad)[0][0]}")
     if not classes:
         return values
     return as_text(values) if (values % 1).any() else values.astype(int)

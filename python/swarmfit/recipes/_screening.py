@@ -1,0 +1,106 @@
+"""Finding reference values that disagree with their rows, before anything is tuned."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..enose import Flatten
+from ..spectra import PLSRegressor, Standardize
+from ..validation import make_folds
+from ._problem import TuningProblem
+
+_FEWEST_ROWS = 20
+_COMPONENTS = (1, 3, 8, 16)
+# Residuals, in robust standard deviations of the residuals.
+_MILD, _GROSS = 5, 8
+# A tail thins out gradually. A mistake stands this many times beyond what is left of it.
+_GAP = 3
+# More than this share of the rows is a part of the data, not a mistake.
+_MOST_GROSS = 0.1
+
+
+class Screening(NamedTuple):
+    """Each is shaped like the targets."""
+
+    expected: np.ndarray
+    outlying: np.ndarray
+    gross: np.ndarray
+
+
+def screen(problem: TuningProblem) -> Screening:
+    """Judge each value by a PLS model that did not see its group. NaN is not judged."""
+    X = Flatten(16).fit_transform(problem.X) if problem.is_series else problem.X
+    # Bounded, so that one wild reading does not become a component.
+    table = np.clip(np.asarray(Standardize().fit_transform(X)), -10, 10)
+    shape = problem.y.shape
+    found = Screening(np.full(shape, np.nan), np.zeros(shape, bool), np.zeros(shape, bool))
+    for k, values in enumerate(problem.y.T):
+        if (codes := _codes_for_missing(values)).any():
+            found.expected[codes, k] = np.nanmedian(values[~codes])
+            found.outlying[codes, k] = found.gross[codes, k] = True
+        rows = np.flatnonzero(~np.isnan(values) & ~codes)
+        groups = None if problem.groups is None else problem.groups[rows]
+        splittable = groups is None or len(np.unique(groups)) > 1
+        if len(rows) >= _FEWEST_ROWS and splittable and _spread(values[rows]) > 0:
+            for whole, part in zip(found, _judge(table[rows], values[rows], groups), strict=True):
+                whole[rows, k] = part
+    return found
+
+
+def _codes_for_missing(values: np.ndarray) -> np.ndarray:
+    """Such as -999, where nothing else is negative. They may be too many to stand out."""
+    codes = np.isin(values, (-99, -999, -9999, -99999))
+    return codes & (values >= 0).any() & ~(values[~codes] < 0).any()
+
+
+def _judge(table: np.ndarray, y: np.ndarray, groups: Any) -> Screening:
+    folds = make_folds(y, False, groups, 5, 0)
+    expected = _held_out(table, y, folds)
+    errors = np.abs(y - expected)
+    scores = _in_deviations(errors)
+    positive = np.quantile(y, _MOST_GROSS) >= 0
+    if positive:
+        # The errors of a skewed quantity grow with it, so a high value must be odd as a ratio too.
+        logs = np.log(np.maximum(y, 0) + np.quantile(y[y > 0], _MOST_GROSS))
+        as_ratios = _in_deviations(np.abs(logs - _held_out(table, logs, folds)))
+        scores = np.where(y > expected, np.minimum(scores, as_ratios), scores)
+
+    # A row that is itself extreme may have an extreme value, which no straight line would reach.
+    ranks = (expected.argsort().argsort() + 0.5) / len(y)
+    leads = np.where(y > expected, 1 - ranks, ranks) < max(0.02, 1 / len(y))
+    harmful = np.abs(y - np.median(y)) > 3 * _spread(y)
+    gross = (
+        _beyond_gap(_in_deviations(errors))
+        & (scores > _GROSS)
+        & harmful
+        & (~leads | positive & (y < 0))
+    )
+    return Screening(expected, scores > _MILD, gross)
+
+
+def _held_out(table: np.ndarray, y: np.ndarray, folds: list) -> np.ndarray:
+    """Predictions from bounded targets, with the number of components that suits most rows."""
+    bounded = np.clip(y, *(np.median(y) + np.array([-3, 3]) * _spread(y)))
+    predictions = np.empty((len(_COMPONENTS), len(y)))
+    for train, test in folds:
+        learned, tested = table[train], table[test]
+        for row, count in zip(predictions, _COMPONENTS, strict=True):
+            row[test] = PLSRegressor(count).fit(learned, bounded[train]).predict(tested)
+    return predictions[np.abs(predictions - bounded).mean(axis=1).argmin()]
+
+
+def _spread(values: np.ndarray) -> float:
+    """The standard deviation that the middle 80% suggest."""
+    return np.ptp(np.quantile(values, [_MOST_GROSS, 1 - _MOST_GROSS])) / 2.563
+
+
+def _in_deviations(errors: np.ndarray) -> np.ndarray:
+    deviation = np.quantile(errors, 0.75) / 1.15
+    return errors / deviation if deviation > 0 else np.zeros(len(errors))
+
+
+def _beyond_gap(errors: np.ndarray) -> np.ndarray:
+    largest = np.sort(errors)[::-1][: int(_MOST_GROSS * len(errors)) + 1]
+    # The longer the tail below a gap, the wider the gaps that chance leaves in it.
+    gaps = np.flatnonzero(largest[:-1] > np.maximum(_GAP, largest[1:]) * largest[1:])
+    return errors >= (largest[gaps[-1]] if gaps.size else np.inf)
