@@ -127,7 +127,7 @@ def test_a_mistyped_protein_is_named_and_not_learned(typed):
 
 def test_a_gross_value_can_be_kept_and_a_mild_one_is_only_named():
     X, y = linear()
-    y[3], y[5] = 100, y[5] + 2.5
+    y[3], y[5] = 100, y[5] + 1.2
     with pytest.warns(OutlierWarning):
         model = quick().fit(X, y)
     assert [(each["row"], each["learned"]) for each in model.outliers_] == [(3, False), (5, True)]
@@ -144,6 +144,13 @@ def test_the_report_names_the_files_row_and_scores_every_test_row(fit):
     assert "On the 79 held-out rows" in text
     assert "it is scored" in text
     assert "not learned" not in fit(X, {"fat": y}, "--recipe", "grnn", "--keep-outliers")
+
+
+def test_a_few_spiked_samples_stay():
+    X, y = linear(40)
+    X[:3, 0] += [40, 50, 60]
+    y[:3] += [400, 500, 600]
+    assert not screen(TuningProblem(X, y[:, None], None)).gross.any()
 
 
 def test_a_code_for_missing_is_found_however_often_it_occurs():
@@ -164,7 +171,9 @@ def test_no_published_reference_is_dropped(name):
 @pytest.mark.parametrize("seed", range(5))
 def test_honest_extremes_of_skewed_and_curved_targets_stay(seed):
     a, b, c, *_, noise = columns = np.random.default_rng(seed).normal(size=(6, 100))
-    Y = np.c_[np.exp(1.5 * a), np.exp(1.5 * noise), a**3, a**4, a * b * c]
+    Y = np.c_[
+        np.exp(1.5 * a), np.exp(1.5 * noise), a**3, a**4, a * b * c, np.maximum(a - 1, 0) ** 2
+    ]
     assert not screen(TuningProblem(columns[:5].T, Y, None)).gross.any()
 
 

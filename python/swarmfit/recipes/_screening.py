@@ -65,17 +65,18 @@ def _judge(table: np.ndarray, y: np.ndarray, groups: Any) -> Screening:
         as_ratios = _in_deviations(np.abs(logs - _held_out(table, logs, folds)))
         scores = np.where(y > expected, np.minimum(scores, as_ratios), scores)
 
-    # A row that is itself extreme may have an extreme value, which no straight line would reach.
-    ranks = (expected.argsort().argsort() + 0.5) / len(y)
-    leads = np.where(y > expected, 1 - ranks, ranks) < max(0.02, 1 / len(y))
     harmful = np.abs(y - np.median(y)) > 3 * _spread(y)
-    gross = (
-        _beyond_gap(_in_deviations(errors))
-        & (scores > _GROSS)
-        & harmful
-        & (~leads | positive & (y < 0))
-    )
-    return Screening(expected, scores > _MILD, gross)
+    suspect = _beyond_gap(_in_deviations(errors)) & (scores > _GROSS) & harmful
+    possible = ~(positive & (y < 0))
+    excused = _leading(y, expected, suspect) | _leading(-y, -expected, suspect)
+    return Screening(expected, scores > _MILD, suspect & ~(excused & possible))
+
+
+def _leading(y: np.ndarray, expected: np.ndarray, suspect: np.ndarray) -> np.ndarray:
+    """High values of rows that are themselves extreme, which no straight line would reach."""
+    ordinary = y[~suspect]
+    long_tail = ordinary.max() - np.median(ordinary) > 4 * _spread(ordinary)
+    return (y > expected) & (expected > np.quantile(expected[~suspect], 0.8 if long_tail else 0.99))
 
 
 def _held_out(table: np.ndarray, y: np.ndarray, folds: list) -> np.ndarray:
