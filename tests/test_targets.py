@@ -15,6 +15,7 @@ from swarmfit.evaluation import evaluate, regression_scores
 from swarmfit.recipes import OutlierWarning
 from swarmfit.recipes._problem import TuningProblem
 from swarmfit.recipes._screening import screen
+from swarmfit.validation import hold_out
 
 
 def published(name):
@@ -96,6 +97,7 @@ def test_missing_labels_are_skipped_and_counted(fit, tmp_path):
     labels = np.where(y > 10, "high", "low").astype(object)
     labels[:7] = None
     assert quick().fit(X, labels).classes_.tolist() == ["high", "low"]
+    assert sorted(np.concatenate(hold_out(labels))) == list(range(7, 80))
     result = evaluate(quick(), X, labels)
     assert sorted([*result.train_rows, *result.test_rows]) == list(range(7, 80))
     text = fit(X, {"kind": labels}, "--out", tmp_path / "model", "--report", tmp_path / "report")

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from sklearn.utils import _safe_indexing
 
 from . import _novelty
 from ._core import steps as core
-from ._input import as_table
+from ._input import as_table, is_missing, rows_with_targets, with_gaps_filled
 from ._series import as_recordings, is_series
 from .io import Dataset, aligned, is_labelled
 from .saving import read_model_file, write_model_file
@@ -114,7 +115,7 @@ class Deployed:
             steps=lengths[len(lengths) // 2] if lengths else None,
             step_range=(lengths[0], lengths[-1]) if lengths else None,
             target_names=data.target_names or ((data.target,) if data.target else ()),
-            known=_novelty.learn_known(X, data.y, data.groups),
+            known=_novelty.learn_known(*_with_targets(X, data)),
             quantity=data.quantity,
             axis_unit=data.axis_unit,
         )
@@ -219,6 +220,15 @@ def _checked(data: Dataset) -> Any:
         return as_recordings(data.X)
     core.require_finite(X := as_table(data.X), "X")
     return X
+
+
+def _with_targets(X: Any, data: Dataset) -> tuple[Any, Any, Any]:
+    """X, y and groups of the rows that a model can have learned."""
+    if data.y is None or not is_missing(data.y).any():
+        return X, data.y, data.groups
+    rows, y = rows_with_targets(data.y)
+    groups = None if data.groups is None else np.asarray(data.groups)[rows]
+    return _safe_indexing(X, rows), with_gaps_filled(y), groups
 
 
 def save(model: Any, path: str | os.PathLike[str], data: Dataset | None = None) -> None:

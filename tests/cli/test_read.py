@@ -67,10 +67,7 @@ def test_features_header_row_and_a_missing_target(run, simulated, tmp_path):
     assert len(json.loads(run("predict", model, path, "--json")[1])["predictions"]) == 60
     table.iloc[2, table.columns.get_loc("Tea")] = "NA"
     table.to_csv(path)
-    assert (
-        "'Tea' is empty, or marked as missing, in sample 3"
-        in run("fit", path, "--target", "Tea")[2]
-    )
+    assert "1 row(s) lack 'Tea'" in run("fit", path, "--target", "Tea", *QUICK)[1]
 
 
 def test_advice_names_the_option(run, tmp_path):

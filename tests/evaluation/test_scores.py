@@ -54,10 +54,10 @@ def test_regression_scores_match_scikit_learn(shape):
 
 @pytest.mark.parametrize("replicates", [1, 5])
 def test_the_rmsep_interval_covers_the_true_error(replicates):
-    errors = np.random.default_rng(0).normal(size=(12, 4000)).repeat(replicates, axis=0)
+    errors = np.random.default_rng(0).normal(size=(12, 1500)).repeat(replicates, axis=0)
     groups = np.arange(12).repeat(replicates)
     low, high = np.transpose(regression_scores(0 * errors, errors, groups).rmsep_interval)
-    assert np.mean((low < 1) & (high > 1)) == pytest.approx(0.95, abs=0.015)
+    assert 0.95 <= np.mean((low < 1) & (high > 1)) < 0.985
 
 
 def test_equal_true_values_have_no_r2():

@@ -46,7 +46,7 @@ def test_the_seed_fixes_the_split(groups):
         ([0, 0, 1, 1], {"fraction": 1}, "fraction .* got 1"),
         ([1, 1, 1], {}, "at least two classes"),
         (["1", "n/a"], {"targets": "numbers"}, "not numbers.*n/a"),
-        ([1.0, np.nan], {}, "missing value at row 1"),
+        ([np.nan, np.nan], {}, "no value in any row"),
         ([[1, 2], [1, 2]], {"targets": "classes"}, "one label a row"),
     ],
 )

@@ -135,7 +135,8 @@ class Recipe(Delegator):
     def _choose_for_each(self, problem: TuningProblem) -> BlendRegressor:
         """Tune each target alone, on the rows that have it."""
         alone: dict[str, Self] = {}
-        members, weights, columns = [], [], []
+        weights: list[float] = []
+        members, columns = [], []
         for k, values in enumerate(problem.y.T):
             rows, name = np.flatnonzero(~np.isnan(values)), f"target {k + 1}"
             if len(rows) < 2:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._input import holds_classes, with_gaps_filled
+from .._input import holds_classes, rows_with_targets, with_gaps_filled
 from ._folds import Split, make_folds
 
 
@@ -21,6 +21,7 @@ def hold_out(
     ----------
     y : array-like of shape (samples,) or (samples, targets)
         Class labels or measured values. A class needs two rows, and two groups if there are groups.
+        A row without any target is on neither side.
     groups : array-like of shape (samples,), optional
         Rows with the same value, such as replicate scans, stay on one side.
     fraction : float
@@ -41,6 +42,11 @@ def hold_out(
     if not 0 < fraction <= 0.5:
         raise ValueError(f"fraction must be above 0 and at most 0.5, got {fraction!r}")
     classes = holds_classes(y, targets)
+    count, (given, y) = len(np.asarray(y)), rows_with_targets(y)
+    if groups is not None:
+        if np.shape(groups) != (count,):
+            raise ValueError(f"groups has shape {np.shape(groups)}, but y has {count} rows")
+        groups = np.asarray(groups)[given]
     values = target_values(y, classes)
     folds = outer_splits(values, classes, groups, round(1 / fraction), random_state)
 
@@ -48,15 +54,14 @@ def hold_out(
         covered = [len(np.unique(values[rows])) for rows in split] if classes else []
         return *covered, -abs(len(split[1]) - fraction * len(values))
 
-    return max(folds, key=merit)
+    train, test = max(folds, key=merit)
+    return given[train], given[test]
 
 
 def outer_splits(
     y: np.ndarray, classes: bool, groups: ArrayLike | None, count: int, random_state: int
 ) -> list[Split]:
     units = np.arange(len(y)) if groups is None else np.asarray(groups)
-    if units.shape != (len(y),):
-        raise ValueError(f"groups has shape {units.shape}, but y has {len(y)} rows")
     if classes:
         labels, codes = np.unique(y, return_inverse=True)
         if len(labels) < 2:
