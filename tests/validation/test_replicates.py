@@ -4,7 +4,7 @@ import pytest
 from sklearn import datasets
 
 import swarmfit as sf
-from swarmfit.validation._copies import with_repeats_grouped
+from swarmfit.validation import settle_groups
 from swarmfit.validation._replicates import replicate_groups
 from tests.simulated import blobs, spectra
 
@@ -68,7 +68,8 @@ def test_copies_and_replicates_are_grouped_together():
     samples = np.arange(40).repeat(3)
     X, y = scans(samples, 0.05)
     X[-1] = X[0]
-    groups, copies, _ = with_repeats_grouped(X, y, True, None)
+    found = settle_groups(X, y, True)
+    groups, copies = found.labels, found.copies
     assert (groups[-1], groups[1], copies) == (groups[0], groups[0], 1)
     assert len(set(groups[:-3])) == 39
 

@@ -37,7 +37,10 @@ def fit(
     ] = False,
     groups: Annotated[
         str | None,
-        Option(metavar="COLUMN", help="Rows with one value stay together. In .npz: groups."),
+        Option(
+            metavar="COLUMN",
+            help="Rows with one value stay together; for logs, also date.",
+        ),
     ] = None,
     test: Annotated[
         Path | None, Option(metavar="FILE", help="Tune on all rows, and score on this file.")

@@ -15,6 +15,7 @@ from ..io import (
     LEFT_OUT_WARNING,
     Dataset,
     TextFormat,
+    grouped_by_date,
     holds_spectra,
     is_batch_file,
     read_recordings,
@@ -131,6 +132,8 @@ def _read(
     path = paths[0]
     given = _given(options, kind, path)
     labels = given.pop("labels", None)
+    if not labels and kind == "recordings" and groups and groups.casefold() == "date":
+        return grouped_by_date(_read(paths, kind, targets, None, options, like))
     if not labels and kind != "a table" and (groups or len(targets) > (kind == "recordings")):
         column = groups or targets[-1]
         raise ValueError(f"{path}: give --labels, a table with the column {column!r} for each file")

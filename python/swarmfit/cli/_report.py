@@ -70,6 +70,7 @@ def _print_run(report: Report) -> None:
             "Steps": " to ".join(map(str, sorted(set(report["steps"] or ())))),
             "Left out": left_out,
             "Rows": _rows(report),
+            "Groups": _groups(report),
             "Copies": f"{copies} row(s) repeat another exactly, and stay on its side of every split"
             if (copies := report["n_copies"])
             else "",
@@ -111,6 +112,19 @@ def _value(report: Report, odd: Report) -> str:
         f"sample {odd['row'] + 1}{called} has {report['target_names'][odd['target']]!r} = "
         f"{odd['value']:.6g}, where about {odd['expected']:.3g} is expected"
     )
+
+
+def _groups(report: Report) -> str:
+    source, dates = report["grouped_by"], report["dates"]
+    lines = []
+    if source:
+        by = {"given": "as given", "ids": "by the ids that repeat", "dates": "by date"}[source]
+        lines.append(f"{report['n_groups']}, {by}; each stays on one side of every split")
+    if len(dates) == 1:
+        lines.append(f"all recordings are from {dates[0]}, so the score holds for that date only")
+    elif dates and source in (None, "ids") and report["split"] in ("hold-out", "outer-folds"):
+        lines.append("dates are not held out whole, so the score holds for these dates only")
+    return "\n".join(lines)
 
 
 def _rows(report: Report) -> str:

@@ -71,10 +71,8 @@ def tune_and_score(
     result = _quietly(
         evaluate,
         model,
-        data.X,
-        data.y,
-        data.groups,
-        test=(test.X, test.y, test.groups) if test else None,
+        data,
+        test=test,
         outer_folds=outer_folds,
         group_copies=getattr(model, "group_copies", True),
         random_state=model.random_state,
@@ -100,7 +98,10 @@ def tune_and_score(
         "n_train": result.n_train,
         "n_test": result.n_test,
         "n_test_groups": result.n_test_groups,
-        "grouped": data.groups is not None,
+        "grouped": result.groups_.source is not None,
+        "grouped_by": result.groups_.source,
+        "n_groups": result.groups_.count,
+        "dates": _dates(data, test),
         "n_copies": result.n_copies,
         "n_replicates": result.n_replicates,
         "best_params": fitted.best_params_ if tuned else {},
@@ -131,9 +132,7 @@ def save_model(result: Evaluation, data: Dataset, out: Path) -> dict[str, Any]:
     X = data.X if len(rows) == len(data.y) else _safe_indexing(data.X, rows)
     if refits:
         y = target_values(y, is_classifier(model))
-        grouped = isinstance(model, Recipe) and data.groups is not None
-        groups = {"groups": np.asarray(data.groups)[rows]} if grouped else {}
-        model = _quietly(clone(model).fit, X, y, **groups)
+        model = _quietly(clone(model).fit, data.take(rows) if isinstance(model, Recipe) else X, y)
     save(model, out, data)
     return {"path": str(out), "n_rows": len(rows), "outliers": _outliers(model, data, rows)}
 
@@ -170,6 +169,13 @@ def _gross_errors(result: Evaluation, data: Dataset) -> list[dict[str, Any]]:
         | {"target": int(k), "value": float(true[i, k]), "expected": float(predicted[i, k])}
         for i, k in np.argwhere(gross)
     ]
+
+
+def _dates(data: Dataset, test: Dataset | None) -> list[str]:
+    """Those of all recordings, if all are known."""
+    dates = [part.dates for part in (data, test) if part]
+    known = [each for each in dates if each is not None]
+    return np.unique(np.concatenate(known)).tolist() if len(known) == len(dates) else []
 
 
 def _steps(data: Dataset) -> list[int] | None:

@@ -1,6 +1,7 @@
 """Scoring an online model on a labelled stream, as if its rows arrived one pool at a time."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -71,8 +72,8 @@ def replay_drift(
         Unfitted; it is copied.
     X, y : rows or recordings, and their classes
     batches : array of shape (samples,)
-        The period of each row. Numbers are replayed in rising order, and names in the order in
-        which they first appear. No pool crosses a batch.
+        The period of each row. Numbers and ISO dates, also as text, are replayed in rising order,
+        and other names in the order in which they first appear. No pool crosses a batch.
     pool_size : int
     start_per_class : int
         The model starts from the first rows of each class in the first batch.
@@ -104,7 +105,7 @@ def replay_drift(
     targets, periods = class_targets(y), np.asarray(plain_values(batches, "batches"))
     check_consistent_length(X, targets.labels, periods)
     names, firsts = np.unique(periods, return_index=True)
-    names = names if periods.dtype.kind in "fiuM" else names[firsts.argsort()]
+    names = names[np.argsort(_times(names, firsts), kind="stable")]
     if len(names) < 2:
         raise ValueError("batches must name at least two: the first only starts the model")
     first, *later = (np.flatnonzero(periods == name) for name in names)
@@ -145,6 +146,16 @@ def replay_drift(
     return DriftResult(
         names[1:].tolist(), list(map(len, later)), accuracy, spent, learners["model"]
     )
+
+
+def _times(names: np.ndarray, firsts: np.ndarray) -> np.ndarray:
+    """What puts the periods in order."""
+    if names.dtype.kind in "fiuM":
+        return names
+    for kind in (float, "datetime64"):
+        with suppress(ValueError, TypeError):
+            return names.astype(kind)
+    return firsts
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -16,15 +16,19 @@ from sklearn.utils import _safe_indexing, check_consistent_length
 from sklearn.utils.validation import has_fit_parameter
 
 from .._arguments import whole_number
-from .._input import holds_classes, rows_with_targets, with_gaps_filled
+from .._input import holds_classes, rows_with_targets
 from .._series import as_recordings, is_series
 from ..validation import (
+    Grouping,
+    arrays_of,
     as_text,
+    can_split,
     copied_rows,
     hold_out,
+    is_dataset,
     outer_splits,
+    settle_groups,
     target_values,
-    with_repeats_grouped,
 )
 from ._scores import (
     ClassificationScores,
@@ -61,6 +65,8 @@ class Evaluation:
     train_rows, test_rows : ndarray of int
         Where the learned and the scored rows are in their data. A row without any target is in
         neither.
+    groups_ : Grouping
+        Which rows were kept together, and why.
     """
 
     model: Any
@@ -75,6 +81,7 @@ class Evaluation:
     predicted: np.ndarray
     train_rows: np.ndarray
     test_rows: np.ndarray
+    groups_: Grouping
 
     def spread(self, score: str) -> Any:
         """The sample standard deviation of a score, such as "accuracy", over the outer folds."""
@@ -85,11 +92,11 @@ class Evaluation:
 
 def evaluate(
     model: Any,
-    X: ArrayLike,
-    y: ArrayLike,
+    X: Any,
+    y: ArrayLike | None = None,
     groups: ArrayLike | None = None,
     *,
-    test: tuple | None = None,
+    test: Any = None,
     outer_folds: int | None = None,
     group_copies: bool = True,
     random_state: int = 0,
@@ -103,11 +110,11 @@ def evaluate(
     model : estimator
         A recipe, whose ``targets`` says what ``y`` holds, or any classifier or regressor.
     X, y : array-like
-        ``X`` is a table or recordings.
+        ``X`` is a table or recordings; or a `Dataset`, with its own target, groups, ids and dates.
     groups : array-like of shape (samples,), optional
         Rows with the same value stay on one side of a split. Recipes and searches get them too,
-        also inside a Pipeline.
-    test : (X, y) or (X, y, groups), optional
+        also inside a Pipeline. Without them, `settle_groups` finds what belongs together.
+    test : Dataset, (X, y) or (X, y, groups), optional
         Fit on all of ``X`` and score on these. They may share no group with ``groups``.
     outer_folds : int, optional
         Hold out each of this many folds in turn, and tune anew on the rest.
@@ -133,6 +140,12 @@ def evaluate(
     """
     if test is not None and outer_folds is not None:
         raise ValueError("give a test set or outer folds, not both")
+    data = X
+    X, y = arrays_of(data, y)
+    if is_dataset(data) and groups is None:
+        groups = data.groups
+    if is_dataset(test):
+        test = (*arrays_of(test, None), test.groups)
     model = last = clone(model)
     while isinstance(last, Pipeline):
         last = last[-1]
@@ -148,7 +161,7 @@ def evaluate(
         test_X, test_y, test_groups = (*test, None)[:3]
         rows, tested = _apart(rows, _Rows.of(test_X, test_y, test_groups, classes))
         tested = _without_copies(rows, tested) if group_copies else tested
-    training = rows = rows.with_repeats_grouped() if group_copies else rows
+    training = rows = rows.settled(data, group_copies)
     if outer_folds is not None:
         return _nested(model, rows, whole_number("outer_folds", outer_folds, least=2), random_state)
     if test is None:
@@ -158,7 +171,7 @@ def evaluate(
     fitted = training.fit(model)
     predicted = fitted.predict(tested.X)
     sizes = len(training.y), len(tested.y), tested.group_count
-    copies = rows.copies + (0 if test is None else tested.copies)
+    copies = rows.grouping.copies + (0 if test is None else tested.grouping.copies)
     scores = tested.score(predicted)
     return Evaluation(
         fitted,
@@ -166,11 +179,12 @@ def evaluate(
         [],
         *sizes,
         copies,
-        rows.replicates,
+        rows.grouping.replicates,
         tested.y,
         predicted,
         training.places,
         tested.places,
+        rows.grouping,
     )
 
 
@@ -202,8 +216,7 @@ class _Rows:
     groups_given: bool
     # Where each row is in the data that was given.
     places: np.ndarray
-    copies: int = 0
-    replicates: int = 0
+    grouping: Grouping = field(default_factory=Grouping)
 
     @classmethod
     def of(cls, X: Any, y: Any, groups: Any, classes: bool) -> "_Rows":
@@ -223,20 +236,20 @@ class _Rows:
         X = self.X[rows] if type(self.X) is np.ndarray else _safe_indexing(self.X, rows)
         return replace(self, X=X, y=self.y[rows], groups=groups, places=self.places[rows])
 
-    def with_repeats_grouped(self) -> "_Rows":
-        y = with_gaps_filled(self.y)
-        groups, copies, replicates = with_repeats_grouped(self.X, y, self.classes, self.groups)
-        return replace(self, groups=groups, copies=copies, replicates=replicates)
+    def settled(self, data: Any, repeats: bool) -> "_Rows":
+        source = data.take(self.places) if is_dataset(data) else self.X
+        grouping = settle_groups(source, self.y, self.classes, self.groups, repeats=repeats)
+        return replace(self, groups=grouping.labels, grouping=grouping)
 
     @contextmanager
     def mentioning_copies(self) -> Iterator[None]:
         try:
             yield
         except ValueError as error:
-            if not self.copies:
+            if not (copies := self.grouping.copies):
                 raise
             raise ValueError(
-                f"{error} ({self.copies} rows are exact copies of others, and share their group)"
+                f"{error} ({copies} rows are exact copies of others, and share their group)"
             ) from None
 
     def with_text_labels(self) -> "_Rows":
@@ -244,7 +257,8 @@ class _Rows:
         return replace(self, y=labels)
 
     def fit(self, model: Any) -> Any:
-        if self.groups is None:
+        # One of two dates, say, is left to tune on. The score is held out all the same.
+        if self.groups is None or not can_split(self.y, self.classes, self.groups):
             return clone(model).fit(self.X, self.y)
         extra = dict.fromkeys(_group_arguments(model, self.groups_given), self.groups)
         with config_context(enable_metadata_routing=False):
@@ -259,7 +273,11 @@ class _Rows:
 def _nested(model: Any, rows: _Rows, count: int, random_state: int) -> Evaluation:
     with rows.mentioning_copies():
         # The user cannot know how many samples will be found, so too few make fewer folds.
-        by_row = rows.groups is None or rows.replicates
+        by_row = (
+            rows.groups is None
+            or rows.grouping.replicates
+            or rows.grouping.source in ("ids", "dates")
+        )
         if count > (units := len(rows.y) if by_row else rows.group_count or 0):
             unit = "rows" if by_row else "groups"
             raise ValueError(f"cannot make {count} outer folds from {units} {unit}")
@@ -278,12 +296,13 @@ def _nested(model: Any, rows: _Rows, count: int, random_state: int) -> Evaluatio
         size,
         size,
         rows.group_count,
-        rows.copies,
-        rows.replicates,
+        rows.grouping.copies,
+        rows.grouping.replicates,
         rows.y,
         predicted,
         rows.places,
         rows.places,
+        rows.grouping,
     )
 
 
@@ -295,7 +314,7 @@ def _without_copies(training: _Rows, test: _Rows) -> _Rows:
     if copied.all():
         raise ValueError(f"{cause}, so there is nothing new to score")
     warnings.warn(f"{cause}, and are left out of the score", stacklevel=3)
-    return replace(test.take(np.flatnonzero(~copied)), copies=int(copied.sum()))
+    return replace(test.take(np.flatnonzero(~copied)), grouping=Grouping(copies=int(copied.sum())))
 
 
 def _apart(training: _Rows, test: _Rows) -> tuple[_Rows, _Rows]:

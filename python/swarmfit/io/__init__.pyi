@@ -2,6 +2,7 @@ from ._align import aligned as aligned
 from ._align import is_labelled as is_labelled
 from ._cells import require_targets as require_targets
 from ._dataset import Dataset as Dataset
+from ._dates import grouped_by_date as grouped_by_date
 from ._features import within_ranges as within_ranges
 from ._headings import DOUBTFUL_HEADING as DOUBTFUL_HEADING
 from ._headings import is_clock_heading as is_clock_heading

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+_PER_ROW = ("y", "ids", "groups", "split", "sample_ids", "dates")
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -39,6 +41,10 @@ class Dataset:
         What spectra measure, such as ``"absorbance"`` or ``"% transmittance"``, if the files say.
     axis_unit : str or None
         The unit of ``axis``, such as ``"nm"`` or ``"1/cm"``, if the files say.
+    sample_ids : ndarray or None
+        The sample that each row measures, if a table tells that apart from ``ids``.
+    dates : ndarray or None
+        The day of each recording, if all are known.
 
     Examples
     --------
@@ -59,6 +65,8 @@ class Dataset:
     rate: float | None = None
     quantity: str | None = None
     axis_unit: str | None = None
+    sample_ids: np.ndarray | None = None
+    dates: np.ndarray | None = None
 
     def by_split(self) -> tuple["Dataset", "Dataset"]:
         """Return the training rows and the test rows of ``split``."""
@@ -74,7 +82,7 @@ class Dataset:
     def take(self, chosen: np.ndarray) -> "Dataset":
         """Return the rows at the positions ``chosen``."""
         X = [self.X[i] for i in chosen] if isinstance(self.X, list) else self.X[chosen]
-        per_row = {name: getattr(self, name) for name in ("y", "ids", "groups", "split")}
+        per_row = {name: getattr(self, name) for name in _PER_ROW}
         return replace(self, X=X, **{n: v[chosen] for n, v in per_row.items() if v is not None})
 
 

@@ -3,11 +3,13 @@
 import re
 from itertools import chain
 
+import numpy as np
+
 from .._names import find_name, folded
 from ._cells import is_unique
 from ._dataset import Dataset, join_targets
 from ._features import Block, axis_of, chosen_columns, find_blocks, only_block
-from ._headings import DOUBTFUL, DURATION, IDENTIFIER
+from ._headings import DOUBTFUL, DURATION, IDENTIFIER, numbers_scans
 from ._layout import Layout
 from ._roles import (
     EMPTY,
@@ -68,6 +70,7 @@ def as_dataset(table: Table, roles: Roles, like: Dataset | None) -> tuple[Datase
         y=y,
         axis=axis_of(features, names, blocks) if layout.headings else None,
         ids=None if id_at is None else table.as_ids(id_at),
+        sample_ids=_sample_ids(table, [at for at, why in found.items() if why == IDENTIFIER]),
         feature_names=feature_names,
         target=", ".join(target_names) or None,
         target_names=tuple(target_names) if len(target_names) > 1 else (),
@@ -75,6 +78,15 @@ def as_dataset(table: Table, roles: Roles, like: Dataset | None) -> tuple[Datase
         left_out={names[at]: reasons[at] for at in listed},
     )
     return data, {names[at]: reasons[at] for at in listed if at != id_at and at not in table.words}
+
+
+def _sample_ids(table: Table, id_columns: list[int]) -> np.ndarray | None:
+    """The finest column of ids that repeats, but not one that numbers each sample's scans."""
+    if not id_columns:
+        return None
+    columns = (table.as_ids(at) for at in id_columns if not numbers_scans(table.layout.heading(at)))
+    repeating = [ids for ids in columns if len(set(ids)) < len(ids)]
+    return max(repeating, key=lambda ids: len(set(ids)), default=np.arange(len(table)))
 
 
 def _as_in(

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from .._names import listing
+from ._dates import day_in
 
 IsWanted = Callable[[Path], bool]
 
@@ -25,9 +26,18 @@ def entries(folder: Path) -> list[Path]:
     return [folder / name for name in names if not name.startswith((".", "__", "~$"))]
 
 
+def _day_folders(outer: list[Path]) -> list[Path]:
+    """The folders, if each is named for a day and holds folders of classes."""
+    folders = [path for path in outer if path.is_dir()]
+    dated = all(day_in(day.name) and any(map(Path.is_dir, entries(day))) for day in folders)
+    return folders if dated else []
+
+
 def contents(folder: Path) -> list[Path]:
     """What is in the folder and in its folders."""
     outer = entries(folder)
+    if days := _day_folders(outer):
+        return outer + [path for day in days for path in contents(day)]
     return outer + [path for entry in outer if entry.is_dir() for path in entries(entry)]
 
 
@@ -39,6 +49,9 @@ def find_files(
     The rest is skipped with a warning, unless it is ``known`` to the caller.
     """
     outer = entries(folder)
+    if days := _day_folders(outer):
+        known = list(known)
+        return [path for day in days for path in find_files(day, is_wanted, kind, known)]
     classes = {path: entries(path) for path in outer if path.is_dir()}
     inner = [path for paths in classes.values() for path in paths]
     paths = list(filter(is_wanted, inner))
@@ -47,7 +60,7 @@ def find_files(
         if path in unread and path.is_dir() and any(map(is_wanted, entries(path))):
             raise ValueError(
                 f"{path} holds {kind}s two folders deep; "
-                "give the folder that has one folder a class"
+                "give the folder that has one folder a class, or one a date, like 2025-03-14"
             )
     paths = paths or list(filter(is_wanted, outer))
     unread -= {*paths, *(name for name, held in classes.items() if not unread.issuperset(held))}

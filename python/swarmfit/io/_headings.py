@@ -92,6 +92,10 @@ def reason_in_heading(heading: str) -> str | None:
     return role if role in (IDENTIFIER, DESCRIPTION) else None
 
 
+def numbers_scans(heading: str) -> bool:
+    return heading_words(heading).startswith(("scan", "rep", "reading", "measurement"))
+
+
 def heads_an_axis(cell: str) -> bool:
     is_number = cell.replace(".", "").isdecimal()
     return not is_number and _AXIS.fullmatch(folded(cell)) is not None

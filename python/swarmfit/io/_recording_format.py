@@ -35,6 +35,7 @@ class Notes:
     only_sensors: bool
     # The column that the user called the board's clock.
     clock: str | None
+    started: str | None
 
 
 def escaped(text: str) -> str:
@@ -82,6 +83,7 @@ def take_notes(lines: list[str]) -> Notes | None:
         notes.get("finished") == "yes",
         only_sensors=clock == "none",
         clock=None if clock == "none" else clock,
+        started=notes.get("started"),
     )
 
 

@@ -15,6 +15,7 @@ from .._names import as_list, find_name, folded, listing
 from ._bosch import BOSCH_SUFFIX
 from ._cells import to_numbers
 from ._dataset import Dataset
+from ._dates import dates_of
 from ._features import chosen_columns
 from ._folders import blaming, contents, find_files, require_one_name_a_class
 from ._headings import CLOCK, DOUBTFUL_HEADING, DURATION
@@ -68,7 +69,8 @@ def read_recordings(
     Dataset
         ``X`` is a (recordings, time, sensors) array, or a list if the lengths differ. ``ids`` are
         the paths within ``folder``, sorted, and ``feature_names`` the sensors. ``rate`` is known
-        if `swarmfit.capture` wrote every log.
+        if `swarmfit.capture` wrote every log. ``dates`` come from folders such as
+        ``2025-03-14/coffee/``, else from what `swarmfit.capture` noted, else from the files' names.
 
     Raises
     ------
@@ -121,6 +123,7 @@ def read_recordings(
         target=None if labels is None else target or "class",
         left_out=left_out,
         rate=rate,
+        dates=dates_of(ids, [log.notes.started if log.notes else None for log in logs]),
     )
 
 

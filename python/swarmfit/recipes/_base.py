@@ -18,6 +18,7 @@ from .._series import is_series
 from .._threads import inherited_n_jobs
 from ..models import BlendRegressor, KELMClassifier, KELMRegressor, member_outputs
 from ..search import Delegator, SwarmSearchCV, group_arguments
+from ..validation import arrays_of, is_dataset, settle_groups
 from ._problem import TuningProblem
 from ._screening import screen
 
@@ -48,6 +49,8 @@ class Recipe(Delegator):
     best_estimator_ : estimator
         The chosen model, fitted on all the rows.
     best_params_ : dict
+    groups_ : Grouping
+        Which rows belong together, and why. A model file does not keep it.
     best_score_ : float
         The cross-validated score that chose it, and so an optimistic one.
     rmsecv_ : ndarray of shape (n_targets,)
@@ -77,19 +80,25 @@ class Recipe(Delegator):
     group_copies: bool = True
     random_state: Any
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None, groups: Any = None) -> Self:
         """Tune and fit. Rows that share a value of ``groups`` stay on one side of every split.
 
+        ``X`` may be a `Dataset`, which brings its own target, groups, ids and dates.
         A target that is NaN or None is skipped, and the row's other targets are still learned.
         """
         self._forget()
+        data = X
+        X, y = arrays_of(data, y)
         self._require_kind("series" if is_series(X) else "table")
         rows, given = rows_with_targets(y)
         check_consistent_length(X, y, groups)
         classes = holds_classes(given, self.targets, ask=self._takes_numbers)
         problem = TuningProblem.of(X, given, groups, classes, rows)
-        if self.group_copies:
-            problem = problem.with_repeats_grouped()
+        source = data.take(rows) if is_dataset(data) else problem.X
+        self.groups_ = settle_groups(
+            source, problem.y, classes, problem.groups, repeats=self.group_copies
+        )
+        problem = problem.grouped(self.groups_)
         count = len(np.asarray(y))
         with inherited_n_jobs(self.n_jobs):
             if not classes:
@@ -159,11 +168,11 @@ class Recipe(Delegator):
         self.rmsecv_ = np.concatenate([each.rmsecv_ for each in alone.values()])
         self.best_score_ = -float(np.mean(self.rmsecv_**2))
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Return the accuracy for classes, or the R² for numbers."""
         # The chosen model is ours, so its steps have made no requests for metadata.
         with config_context(enable_metadata_routing=False):
-            return self._ask("score", X, y, sample_weight=sample_weight)
+            return self._ask("score", *arrays_of(X, y), sample_weight=sample_weight)
 
     def _require_kind(self, kind: str) -> None:
         if kind == "series" and kind not in self._takes:

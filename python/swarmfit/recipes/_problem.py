@@ -8,11 +8,11 @@ from sklearn.base import clone
 from sklearn.utils import _safe_indexing, assert_all_finite
 
 from .._core import steps
-from .._input import as_table, class_targets, numeric_targets, with_gaps_filled
+from .._input import as_table, class_targets, numeric_targets
 from .._series import as_recordings, is_series
 from ..models import member_outputs
 from ..search import group_arguments
-from ..validation import Split, make_folds, with_repeats_grouped
+from ..validation import Grouping, Split, can_split, make_folds
 
 
 @dataclass(frozen=True)
@@ -41,13 +41,16 @@ class TuningProblem:
         data = data if len(rows) == len(data) else _safe_indexing(data, rows)
         return cls(data, values, None if groups is None else np.asarray(groups)[rows])
 
-    def with_repeats_grouped(self) -> Self:
-        """Unchanged if that would leave nothing to cross-validate."""
-        y = with_gaps_filled(self.y)
-        groups, *repeats = with_repeats_grouped(self.X, y, self.classifies, self.groups)
-        if not any(repeats) or groups.max() < (self.y.max() + 1 if self.classifies else 1):
-            return self
-        return replace(self, groups=groups)
+    def grouped(self, grouping: Grouping) -> Self:
+        """Without groups that were not given and would leave nothing to cross-validate."""
+        groups = grouping.labels
+        if (
+            groups is None
+            or grouping.source == "given"
+            or can_split(self.y, self.classifies, groups)
+        ):
+            return replace(self, groups=groups)
+        return self
 
     @property
     def classifies(self) -> bool:

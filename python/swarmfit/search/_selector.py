@@ -19,7 +19,7 @@ from .._learner import Learner, learned_array
 from .._series import Recordings, as_recordings, is_series
 from .._threads import inherited_n_jobs
 from ..optimize import USUAL_BATCH, Subset, minimizer
-from ..validation import Split, make_folds, splits_of, with_repeats_grouped
+from ..validation import Split, make_folds, settle_groups, splits_of
 from ._generic import generic_scorer
 from ._metadata import Metadata
 from ._native import native_scorer
@@ -175,7 +175,7 @@ class SwarmSelector(SelectorMixin, MetaEstimatorMixin, Learner):
         classifies = is_classifier(self.estimator)
         if not (self.cv is None or isinstance(self.cv, int | np.integer)):
             return splits_of(self.cv, samples, y, groups, classifies)
-        groups = with_repeats_grouped(samples, y, classifies, groups)[0]
+        groups = settle_groups(samples, y, classifies, groups).labels
         return make_folds(y, classifies, groups, 5 if self.cv is None else int(self.cv), 0)
 
     def _search(self, trials: core.Trials, subset: Subset) -> None:

@@ -18,7 +18,7 @@ from .._core.search import Trials
 from .._input import as_table, holds_classes
 from .._threads import thread_count
 from ..models import GRNNClassifier, GRNNRegressor
-from ..validation import Split, as_rows, make_folds, with_repeats_grouped
+from ..validation import Split, as_rows, make_folds, settle_groups
 from ._native import native_scorer
 from ._space import NoParameters
 
@@ -93,7 +93,7 @@ def attribute_study(
         advice = "pass estimator=GRNNRegressor() or estimator=GRNNClassifier()"
         estimator = GRNNClassifier() if holds_classes(y, ask=advice) else GRNNRegressor()
     if isinstance(cv, int | np.integer):
-        units = with_repeats_grouped(table, y, is_classifier(estimator), groups)[0]
+        units = settle_groups(table, y, is_classifier(estimator), groups).labels
         cv = make_folds(y, is_classifier(estimator), units, int(cv), rng)
     folds = [as_rows(split) for split in check_cv(cv).split(table, y, groups)]
 

@@ -103,7 +103,7 @@ def _search(entry: dict[str, Any], folder: Path) -> Iterator[Entry]:
     from ..io import read_table, require_targets
     from ..search import ParameterSpace, SwarmSearchCV
     from ..sweeps import SearchProblem
-    from ..validation import make_folds, with_repeats_grouped
+    from ..validation import make_folds, settle_groups
 
     steps = [_estimator(str(name), folder) for name in several(entry["model"])]
     model = make_pipeline(*steps) if len(steps) > 1 else steps[0]
@@ -118,7 +118,7 @@ def _search(entry: dict[str, Any], folder: Path) -> Iterator[Entry]:
     data = require_targets(read_table(path, **reading), path)
     if data.y is None:
         raise ValueError("the key 'target' is missing")
-    groups = with_repeats_grouped(data.X, data.y, is_classifier(model), data.groups)[0]
+    groups = settle_groups(data, data.y, is_classifier(model)).labels
     count = whole_number("cv", entry.get("cv", 5), least=2)
     folds = make_folds(data.y, is_classifier(model), groups, count, 0)
     search = SwarmSearchCV(model, space, cv=folds, scoring=entry.get("scoring"))

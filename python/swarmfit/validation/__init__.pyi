@@ -1,9 +1,13 @@
 from ._copies import copied_rows as copied_rows
-from ._copies import with_repeats_grouped as with_repeats_grouped
 from ._folds import Split as Split
 from ._folds import as_rows as as_rows
 from ._folds import make_folds as make_folds
 from ._folds import splits_of as splits_of
+from ._groups import Grouping as Grouping
+from ._groups import arrays_of as arrays_of
+from ._groups import can_split as can_split
+from ._groups import is_dataset as is_dataset
+from ._groups import settle_groups as settle_groups
 from ._replicates import replicate_groups as replicate_groups
 from ._splits import as_text as as_text
 from ._splits import hold_out as hold_out

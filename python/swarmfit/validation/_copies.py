@@ -8,19 +8,7 @@ import pandas as pd
 
 from .._input import plain_values
 from .._series import is_series
-from ._replicates import joined, replicate_groups
-
-
-def with_repeats_grouped(X: Any, y: Any, classes: bool, groups: Any) -> tuple[Any, int, int]:
-    """Groups that hold copies together, and replicates too if no ``groups`` are given.
-
-    With them come the number of rows that repeat an earlier one, and of rows that are replicates.
-    """
-    merged, copies = with_copies_grouped(X, groups)
-    if groups is not None or (found := replicate_groups(X, y, classes)) is None:
-        return merged, copies, 0
-    replicates = int(np.count_nonzero(np.bincount(found)[found] > 1))
-    return joined(found, merged) if copies else found, copies, replicates
+from ._replicates import joined
 
 
 def with_copies_grouped(X: Any, groups: Any) -> tuple[Any, int]:

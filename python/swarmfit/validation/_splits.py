@@ -1,14 +1,17 @@
 """Outer splits, and the checks that make their scores mean something."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._input import holds_classes, rows_with_targets, with_gaps_filled
 from ._folds import Split, make_folds
+from ._groups import arrays_of, is_dataset, settle_groups
 
 
 def hold_out(
-    y: ArrayLike,
+    y: Any,
     groups: ArrayLike | None = None,
     *,
     fraction: float = 0.25,
@@ -19,9 +22,10 @@ def hold_out(
 
     Parameters
     ----------
-    y : array-like of shape (samples,) or (samples, targets)
-        Class labels or measured values. A class needs two rows, and two groups if there are groups.
-        A row without any target is on neither side.
+    y : Dataset, or array-like of shape (samples,) or (samples, targets)
+        Of a `Dataset`, the rows that belong together stay on one side; see `settle_groups`. Bare
+        labels or values cannot show which those are, so give ``groups`` with them. A class needs
+        two rows, and two groups if there are groups. A row without any target is on neither side.
     groups : array-like of shape (samples,), optional
         Rows with the same value, such as replicate scans, stay on one side.
     fraction : float
@@ -41,6 +45,7 @@ def hold_out(
     """
     if not 0 < fraction <= 0.5:
         raise ValueError(f"fraction must be above 0 and at most 0.5, got {fraction!r}")
+    data, y = y, arrays_of(y, None)[1] if is_dataset(y) else y
     classes = holds_classes(y, targets)
     count, (given, y) = len(np.asarray(y)), rows_with_targets(y)
     if groups is not None:
@@ -48,6 +53,8 @@ def hold_out(
             raise ValueError(f"groups has shape {np.shape(groups)}, but y has {count} rows")
         groups = np.asarray(groups)[given]
     values = target_values(y, classes)
+    if is_dataset(data):
+        groups = settle_groups(data.take(given), values, classes, groups).labels
     folds = outer_splits(values, classes, groups, round(1 / fraction), random_state)
 
     def merit(split: Split) -> tuple:
