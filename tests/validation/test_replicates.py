@@ -25,13 +25,22 @@ def assert_found(X, y, samples, classes=True):
     np.testing.assert_array_equal(replicate_groups(X, y, classes), pd.factorize(samples)[0])
 
 
-@pytest.mark.parametrize("period", [2, 3, 10, 20])
+@pytest.mark.parametrize("period", [2, 3, 10, 20, 50])
 def test_noisy_scans_are_found_by_their_order_alone(period):
     samples = np.arange(45).repeat(period)
     X, y = scans(samples, 0.8)
     assert_found(X, y, samples)
     shuffled = np.random.default_rng(0).permutation(len(y))
     assert replicate_groups(X[shuffled], y[shuffled], True) is None
+
+
+@pytest.mark.parametrize(("count", "period"), [(8, 10), (12, 25), (6, 100)])
+def test_few_samples_of_many_scans_are_found_in_any_order(count, period):
+    samples = np.arange(count).repeat(period)
+    for rows in (samples, np.random.default_rng(0).permutation(samples)):
+        X = scans(rows, 0.05)[0]
+        assert_found(X, rows % 2, rows)
+        assert_found(X, np.random.default_rng(0).random(count)[rows], rows, classes=False)
 
 
 def test_an_attribute_study_cannot_learn_classes_from_replicates():

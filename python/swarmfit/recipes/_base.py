@@ -64,6 +64,7 @@ class Recipe(Delegator):
     """
 
     _stores: ClassVar = {"rmsecv": "rmsecv_", "residuals": "residuals_", "outliers": "outliers_"}
+    _derived: ClassVar = ("groups_",)
     __metadata_request__fit: ClassVar = {"groups": True}
     _takes: ClassVar[tuple[str, ...]] = ("table",)
     _takes_numbers: ClassVar[bool] = True

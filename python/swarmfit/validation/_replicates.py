@@ -17,14 +17,17 @@ from .._distances import distances_between
 from .._series import is_series
 from ..spectra import looks_like_spectra
 
-_MOST_SCANS = 20
-# With fewer, a set is more likely a class, a place or a level than a sample.
-_FEWEST_SETS, _FEWEST_A_CLASS = 10, 3
+# With fewer a class, a set is more likely a place or a kind than a sample.
+_FEWEST_SETS = 3
+# A column with fewer values holds scores or categories.
+_FEWEST_VALUES = 10
 _MOST_COLUMNS, _SAMPLED_ROWS, _PROBES = 128, 64, 16
 # How far in the order a row's replicates may be.
 _REACH = 1000
 # A cluster's rows are this many times as far from other rows as from each other.
 _GAP = 2
+# The neighbours that show whether rows lie along a line.
+_LINE = 20
 # Wide gaps, and the shares of rows that must show one. Random points show at most 26% and 6%.
 _WIDTHS, _SHARES = np.array([4, 16]), np.array([0.5, 0.25])
 
@@ -73,7 +76,7 @@ class _Scans:
     @classmethod
     def of(cls, X: Any, y: Any, classes: bool) -> Self | None:
         """None if the targets hardly repeat, or the columns are not measurements."""
-        if len(X) < 2 * _FEWEST_SETS or is_series(X):
+        if len(X) < _FEWEST_VALUES or is_series(X):
             return None
         values = np.asarray(y).reshape(len(X), -1)
         if values.dtype.kind not in "fiub":
@@ -82,7 +85,7 @@ class _Scans:
         values = values[order]
         targets = np.zeros(len(X), int)
         targets[1:] = (values[1:] != values[:-1]).any(axis=1).cumsum()
-        if len(X) - targets[-1] <= max(_FEWEST_SETS, len(X) * _SHARES[-1] / 2):
+        if len(X) - targets[-1] <= len(X) * _SHARES[-1] / 2:
             return None
         table = np.asarray(X)
         if table.ndim != 2 or table.dtype.kind not in "fiu":
@@ -90,7 +93,7 @@ class _Scans:
         sample = _tamed(table[order[_spread(len(X), _SAMPLED_ROWS)]])
         ordered = np.sort(sample, axis=0)
         # Scores and categories put different samples in one place.
-        fine = np.flatnonzero((ordered[1:] > ordered[:-1]).sum(axis=0) >= _FEWEST_SETS - 1)
+        fine = np.flatnonzero((ordered[1:] > ordered[:-1]).sum(axis=0) >= _FEWEST_VALUES - 1)
         if len(fine) < 3:
             return None
         columns = fine[_spread(len(fine), _MOST_COLUMNS)]
@@ -136,7 +139,7 @@ def _blocks(
 def _period(steps: np.ndarray, places: np.ndarray, counted: np.ndarray) -> tuple[float, int]:
     """The size of block whose step out is most surely its longest, after the chance of that."""
     found, longest = [(1.0, 1)], np.zeros(len(steps))
-    for period in range(2, min(_MOST_SCANS, places.max() + 1, len(places) // _FEWEST_SETS) + 1):
+    for period in range(2, min(places.max() + 1, len(places) // _FEWEST_SETS) + 1):
         longest[period - 1 :] = np.maximum(longest[period - 1 :], steps[: 1 - period])
         long = steps > longest
         peaks = long & (steps > np.roll(longest, -period))
@@ -204,14 +207,14 @@ def _clusters(scans: _Scans, middle: np.ndarray, points: np.ndarray) -> np.ndarr
 def _neighbours(scans: _Scans, window: np.ndarray, points: np.ndarray, own: np.ndarray) -> tuple:
     """Each own row's widest gap after neighbours with its target, and links to those before one."""
     apart = distances_between(points[own], points)
-    count = min(_MOST_SCANS, len(window) - 1)
+    targets = scans.targets[window] - scans.targets[window[0]]
+    count = min(max(_LINE, np.bincount(targets).max()), len(window) - 1)
     # The first is the row itself, or a copy.
-    nearest = np.sort(np.partition(apart, count, axis=1)[:, : count + 1], axis=1)
+    nearest = np.sort(apart, axis=1)[:, : count + 1]
     inner, outer = nearest[:, 1:-1], nearest[:, 2:]
     gaps = np.divide(outer, inner, out=np.zeros_like(inner), where=inner > 0)
     if gaps.max() <= _GAP:
         return np.zeros(len(own)), own[:0], own[:0]
-    targets = scans.targets[window] - scans.targets[window[0]]
     gaps[inner >= np.where(targets[own, None] == targets, np.inf, apart).min(axis=1)[:, None]] = 0
     if scans.classes:
         # More than half a class is no sample.
@@ -219,7 +222,8 @@ def _neighbours(scans: _Scans, window: np.ndarray, points: np.ndarray, own: np.n
     radii = np.where(gaps > _GAP, inner, -1).max(axis=1)
     rows, others = np.nonzero(apart <= radii[:, None])
     # Along a line, chance makes gaps as wide as the squares of those that it makes in a plane.
-    on_line = np.mean(nearest[:, -1] > 1.7 * nearest[:, count // 2]) > 0.5
+    last = min(_LINE, count)
+    on_line = np.mean(nearest[:, last] > 1.7 * nearest[:, last // 2]) > 0.5
     return gaps.max(axis=1) ** (1 if on_line else 2), window[own[rows]], window[others]
 
 
@@ -235,9 +239,8 @@ def _are_samples(scans: _Scans, sets: np.ndarray) -> bool:
     """Whether the sets are not the classes' own shapes, nor the levels of a dilution series."""
     _, firsts, sizes = np.unique(sets, return_index=True, return_counts=True)
     firsts = np.sort(firsts[sizes > 1])
-    if len(firsts) < _FEWEST_SETS:
-        return False
-    if scans.classes and len(firsts) < _FEWEST_A_CLASS * len(np.unique(scans.targets[firsts])):
+    kinds = len(np.unique(scans.targets[firsts])) if scans.classes else 1
+    if len(firsts) < _FEWEST_SETS * max(kinds, 1):
         return False
     return not _is_dilution(scans, firsts[_spread(len(firsts), _REACH)])
 
