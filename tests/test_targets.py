@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.metrics import r2_score
 
 import swarmfit as sf
 from swarmfit.cli import main
@@ -86,6 +87,10 @@ def test_each_target_learns_from_the_rows_that_have_it(name, tmp_path):
     model = quick(name).fit(X, Y)
     assert_array_equal(np.isnan(model.residuals_), np.isnan(Y))
     assert_allclose(model.predict(X)[:, 0], quick(name).fit(X[30:], Y[30:, 0]).predict(X))
+    fits = [r2_score(Y[30:, 0], model.predict(X[30:])[:, 0])]
+    given = ~np.isnan(Y[:, 1])
+    fits += [r2_score(Y[given, 1], model.predict(X[given])[:, 1])]
+    assert model.score(X, Y) == pytest.approx(np.mean(fits))
     sf.save(model, tmp_path / "model")
     loaded = sf.load(tmp_path / "model")
     assert_array_equal(loaded.predict(X), model.predict(X))
@@ -190,11 +195,12 @@ def test_the_rmsep_interval_covers_heavy_tailed_errors(name):
 
 
 @pytest.mark.parametrize("name", ["abc-rnn", "auto", "ngo-kelm", "cars-ngo-kelm", "grnn", "odhs"])
-def test_no_recipe_is_sure_of_a_coin_toss(name):
+@pytest.mark.parametrize("rows", [40, 100])
+def test_no_recipe_is_sure_of_a_coin_toss(name, rows):
     rng = np.random.default_rng(0)
     X = rng.normal(size=(300, 12, 3) if name == "abc-rnn" else (300, 30))
     model = sf.recipe(name, **({"networks": 3} if name == "abc-rnn" else {}))
-    model.fit(X[:100], rng.integers(2, size=100))
+    model.fit(X[:rows], rng.integers(2, size=rows))
     probabilities = model.predict_proba(X[100:])
     assert probabilities.max(axis=1).mean() <= 0.6
     assert_array_equal(probabilities.argmax(axis=1), model.predict(X[100:]))

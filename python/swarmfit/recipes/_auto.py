@@ -7,7 +7,6 @@ from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 
 from .._arguments import seed_from, whole_number
-from .._core import steps
 from ..models import BlendClassifier, BlendRegressor
 from ..optimize import Integer
 from ..spectra import looks_like_spectra
@@ -15,7 +14,7 @@ from ..validation import Split
 from ._base import Recipe, by_target, shown
 from ._candidates import Candidate, candidates
 from ._problem import TuningProblem
-from ._weights import BLEND_PICKS, greedy_picks, inverse_error_weights
+from ._weights import BLEND_PICKS, calibrated_temperature, greedy_picks, inverse_error_weights
 
 
 class Auto(Recipe):
@@ -133,7 +132,8 @@ class Auto(Recipe):
         members = [(names[i], models[i]) for i in used]
         if problem.classifies:
             self.best_score_ = float(np.mean(blended.argmax(axis=1) == truth))
-            return BlendClassifier(members, weights[used], steps.fit_temperature(blended, truth))
+            temperature = calibrated_temperature(blended, truth, len(problem.y))
+            return BlendClassifier(members, weights[used], temperature)
         self.residuals_ = np.full(shape, np.nan)
         self.residuals_[rows] = problem.residuals(blended, folds)
         self.rmsecv_ = np.sqrt(((blended - truth) ** 2).mean(axis=0))

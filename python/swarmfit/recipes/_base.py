@@ -8,11 +8,12 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn import config_context
 from sklearn.base import BaseEstimator, clone, is_classifier
+from sklearn.metrics import accuracy_score, r2_score
 from sklearn.utils import ClassifierTags, RegressorTags, Tags, check_consistent_length
 from sklearn.utils.metaestimators import available_if
 
 from .._core import steps
-from .._input import holds_classes, rows_with_targets
+from .._input import holds_classes, is_missing, rows_with_targets
 from .._progress import progress_bar
 from .._series import is_series
 from .._threads import inherited_n_jobs
@@ -21,6 +22,7 @@ from ..search import Delegator, SwarmSearchCV, group_arguments
 from ..validation import arrays_of, is_dataset, settle_groups
 from ._problem import TuningProblem
 from ._screening import screen
+from ._weights import calibrated_temperature
 
 
 class OutlierWarning(UserWarning):
@@ -170,10 +172,25 @@ class Recipe(Delegator):
         self.best_score_ = -float(np.mean(self.rmsecv_**2))
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
-        """Return the accuracy for classes, or the R² for numbers."""
+        """Return the accuracy for classes, or the R² for numbers. Missing targets are skipped."""
+        if (missing := is_missing(y)).any():
+            return self._score_present(X, np.asarray(y), missing, sample_weight)
         # The chosen model is ours, so its steps have made no requests for metadata.
         with config_context(enable_metadata_routing=False):
             return self._ask("score", *arrays_of(X, y), sample_weight=sample_weight)
+
+    def _score_present(self, X: Any, y: np.ndarray, missing: np.ndarray, weights: Any) -> float:
+        metric = accuracy_score if is_classifier(self) else r2_score
+        columns = (np.reshape(each, (len(y), -1)).T for each in (y, self.predict(X), ~missing))
+        scores = [
+            metric(
+                true[given].tolist(),
+                predicted[given].tolist(),
+                sample_weight=None if weights is None else np.asarray(weights)[given],
+            )
+            for true, predicted, given in zip(*columns, strict=True)
+        ]
+        return float(np.mean(scores))
 
     def _require_kind(self, kind: str) -> None:
         if kind == "series" and kind not in self._takes:
@@ -240,7 +257,8 @@ class SingleSearch(Recipe):
             self.rmsecv_ = np.sqrt((self.residuals_**2).mean(axis=0))
         elif hasattr(model, "predict_proba"):
             outputs = problem.held_out_outputs(model, search.cv)
-            self.temperature_ = steps.fit_temperature(outputs, problem.held_out_targets(search.cv))
+            truth = problem.held_out_targets(search.cv)
+            self.temperature_ = calibrated_temperature(outputs, truth, len(truth))
         return model
 
     def _describe_search(self) -> None:

@@ -7,12 +7,11 @@ from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 
 from .._arguments import seed_from, whole_number
-from .._core import steps as core_steps
 from ..models import BlendClassifier
 from ._base import Recipe, shown
 from ._problem import TuningProblem
 from ._series_candidates import BASELINES, RNN_STEPS, rnn_pipeline
-from ._weights import BLEND_PICKS, greedy_picks
+from ._weights import BLEND_PICKS, calibrated_temperature, greedy_picks
 
 
 class TunedRNN(Recipe):
@@ -105,4 +104,6 @@ class TunedRNN(Recipe):
             f"baseline {name}": {"networks": chosen.count(name)} for name in dict.fromkeys(chosen)
         }
         members = [(f"RNN {i}", network(baseline)) for i, baseline in enumerate(chosen, 1)]
-        return BlendClassifier(members, temperature=core_steps.fit_temperature(blended, truth))
+        return BlendClassifier(
+            members, temperature=calibrated_temperature(blended, truth, len(truth))
+        )

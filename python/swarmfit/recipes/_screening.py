@@ -67,6 +67,8 @@ def _judge(table: np.ndarray, y: np.ndarray, groups: Any) -> Screening:
 
     harmful = np.abs(y - np.median(y)) > 3 * _spread(y)
     suspect = _beyond_gap(_in_deviations(errors)) & (scores > _GROSS) & harmful
+    # Where most values are one number, such as the 0 of blanks, any other would stand out.
+    suspect &= np.mean(y == np.median(y)) <= 0.5
     possible = ~(positive & (y < 0))
     excused = _leading(y, expected, suspect) | _leading(-y, -expected, suspect)
     return Screening(expected, scores > _MILD, suspect & ~(excused & possible))

@@ -1,8 +1,12 @@
-"""How much each model counts in a blend."""
+"""How much each model counts in a blend, and how sure the blend may be."""
 
 import numpy as np
 
+from .._core import steps
+
 BLEND_PICKS = 10
+# About the likelihood-ratio statistic that tuning reaches on labels that mean nothing.
+_LUCK = 5
 
 
 def greedy_picks(outputs: np.ndarray, labels: np.ndarray, count: int) -> np.ndarray:
@@ -13,6 +17,18 @@ def greedy_picks(outputs: np.ndarray, labels: np.ndarray, count: int) -> np.ndar
     for _ in range(count):
         picks[np.argmin(2 * overlaps @ picks + overlaps.diagonal())] += 1
     return picks
+
+
+def calibrated_temperature(outputs: np.ndarray, labels: np.ndarray, rows: int) -> float:
+    """The softmax's temperature, from held-out outputs of ``rows`` rows, perhaps repeated.
+
+    The same folds chose the model, so the fit is shrunk, as by van Houwelingen and le Cessie's
+    factor, by the share of its evidence that luck could give.
+    """
+    temperature = steps.fit_temperature(outputs, labels)
+    own = steps.softmax(outputs, temperature)[np.arange(len(labels)), labels]
+    evidence = 2 * rows * np.log(np.maximum(own, 1e-12) * outputs.shape[1]).mean()
+    return float(temperature / max(0.1, 1 - _LUCK / max(evidence, _LUCK)))
 
 
 def inverse_error_weights(errors: np.ndarray) -> np.ndarray:
