@@ -153,6 +153,17 @@ def test_the_report_names_the_files_row_and_scores_every_test_row(fit):
     assert "not learned" not in fit(X, {"fat": y}, "--recipe", "grnn", "--keep-outliers")
 
 
+def test_rows_of_a_files_own_split_are_numbered_as_in_the_file(tmp_path, capsys):
+    X, y = linear()
+    y[[40, 51]] = 100
+    np.savez(tmp_path / "data.npz", X=X, y=y, split=np.arange(80) % 2)
+    with pytest.raises(SystemExit):
+        main(["fit", str(tmp_path / "data.npz"), "--split", "--recipe", "grnn", "--json"])
+    report = json.loads(capsys.readouterr().out)
+    assert [each["row"] for each in report["outliers"] if not each["learned"]] == [40]
+    assert [each["row"] for each in report["gross_test_errors"]] == [51]
+
+
 def test_a_few_spiked_samples_stay():
     X, y = linear(40)
     X[:3, 0] += [40, 50, 60]

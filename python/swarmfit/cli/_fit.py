@@ -95,7 +95,14 @@ def fit(
     """
     from ._read import read_labelled
     from ._report import print_report
-    from ._tune import configured, require_out, require_taught_kept, save_model, tune_and_score
+    from ._tune import (
+        configured,
+        number_as_in_file,
+        require_out,
+        require_taught_kept,
+        save_model,
+        tune_and_score,
+    )
 
     model = configured(
         recipe,
@@ -120,11 +127,13 @@ def fit(
     if out:
         require_taught_kept(out, data)
     test_data = None if test is None else read_labelled(test, target, groups, context.params, data)
+    sides = data.split
     if split:
         data, test_data = data.by_split()
     report, result = tune_and_score(model, recipe, data, str(file), test_data, outer_folds)
     if split:
         report["split"] = "published"
+        number_as_in_file(report, sides)
     report["test_source"] = test and str(test)
     try:
         if out:

@@ -134,7 +134,17 @@ def save_model(result: Evaluation, data: Dataset, out: Path) -> dict[str, Any]:
         y = target_values(y, is_classifier(model))
         model = _quietly(clone(model).fit, data.take(rows) if isinstance(model, Recipe) else X, y)
     save(model, out, data)
-    return {"path": str(out), "n_rows": len(rows), "outliers": _outliers(model, data, rows)}
+    # Those of the model that was scored are in the report already.
+    outliers = _outliers(model, data, rows) if result.n_train < len(rows) else []
+    return {"path": str(out), "n_rows": len(rows), "outliers": outliers}
+
+
+def number_as_in_file(report: dict[str, Any], sides: Any) -> None:
+    """Turn the report's places in the two sides of a file's own split into places in the file."""
+    for side, name in enumerate(("outliers", "gross_test_errors")):
+        rows = np.flatnonzero(sides == side)
+        for each in report.get(name, []):
+            each["row"] = int(rows[each["row"]])
 
 
 def _quietly(work: Callable, *arguments: Any, **options: Any) -> Any:
