@@ -21,9 +21,9 @@ def scanned(samples, noise, rng, *, named=False):
 
 
 def dated(rng):
-    """Each class has a level of its own on each of eight days."""
+    """Each class has a course of its own on each of eight days."""
     sittings = np.arange(16).repeat(4)
-    X = rng.uniform(10, 20, (16, 1, 3))[sittings] + rng.normal(0, 0.1, (64, 12, 3))
+    X = rng.uniform(10, 20, (16, 12, 3))[sittings] + rng.normal(0, 0.1, (64, 12, 3))
     return Dataset(X, np.array(["tea", "rum"])[sittings % 2], dates=(sittings // 2).astype(str))
 
 

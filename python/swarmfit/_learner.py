@@ -22,7 +22,7 @@ class Storable(BaseEstimator):
         "classes": "classes_",
         "output": "_sklearn_output_config",
     }
-    # The attributes that are left out: `_loaded` makes them again, or only training needs them.
+    # The attributes that are left out, because `_loaded` makes them again.
     _derived: ClassVar[tuple[str, ...]] = ()
 
     def _for_file(self) -> Self:

@@ -30,6 +30,15 @@ def test_the_readmes_route_scores_chance_on_noise_in_triplicate():
     assert low < 0.5 < high
 
 
+@pytest.mark.parametrize(("count", "scans"), [(8, 10), (12, 25)])
+def test_random_numbers_on_few_samples_are_not_predicted(count, scans):
+    samples = np.arange(count).repeat(scans)
+    X, y = scanned(samples)[0], np.random.default_rng(1).random(count)[samples]
+    result = evaluate(sf.recipe("grnn"), X, y, outer_folds=4)
+    assert result.groups_.count == count
+    assert result.scores.r2 < 0.3
+
+
 @pytest.mark.parametrize("others", [[], ["ID"], ["Scan"], ["Scan", "ID"]], ids=str)
 def test_a_repeating_id_is_a_group(run, tmp_path, others):
     samples = np.tile(np.arange(60), 3)
@@ -38,7 +47,7 @@ def test_a_repeating_id_is_a_group(run, tmp_path, others):
     table = pd.DataFrame({name: columns[name] for name in others} | {"Sample": samples, "Oil": y})
     table.join(pd.DataFrame(X).add_prefix("x")).to_csv(path := tmp_path / "jars.csv", index=False)
     text = run("fit", path, "--target", "Oil", "--recipe", "grnn", "--out", tmp_path / "model")[1]
-    assert "60, by the ids that repeat" in text
+    assert "60, by sample id" in text
     result = evaluate(sf.recipe("grnn"), sf.read_table(path, "Oil"), outer_folds=4)
     assert result.scores.accuracy_interval[0] < 0.5
 

@@ -118,7 +118,7 @@ def _groups(report: Report) -> str:
     source, dates = report["grouped_by"], report["dates"]
     lines = []
     if source:
-        by = {"given": "as given", "ids": "by the ids that repeat", "dates": "by date"}[source]
+        by = {"given": "as given", "ids": "by sample id", "dates": "by date"}[source]
         lines.append(f"{report['n_groups']}, {by}; each stays on one side of every split")
     if len(dates) == 1:
         lines.append(f"all recordings are from {dates[0]}, so the score holds for that date only")

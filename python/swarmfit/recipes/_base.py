@@ -19,7 +19,7 @@ from .._series import is_series
 from .._threads import inherited_n_jobs
 from ..models import BlendRegressor, KELMClassifier, KELMRegressor, member_outputs
 from ..search import Delegator, SwarmSearchCV, group_arguments
-from ..validation import arrays_of, is_dataset, settle_groups
+from ..validation import Grouping, arrays_of, is_dataset, settle_groups
 from ._problem import TuningProblem
 from ._screening import screen
 from ._weights import calibrated_temperature
@@ -52,7 +52,7 @@ class Recipe(Delegator):
         The chosen model, fitted on all the rows.
     best_params_ : dict
     groups_ : Grouping
-        Which rows belong together, and why. A model file does not keep it.
+        Which rows belong together, and why. None once loaded from a model file.
     best_score_ : float
         The cross-validated score that chose it, and so an optimistic one.
     rmsecv_ : ndarray of shape (n_targets,)
@@ -73,6 +73,7 @@ class Recipe(Delegator):
     # Each target that is tuned alone costs a whole search.
     _most_tuned_alone: ClassVar[int] = 1
     best_params_: dict[str, Any]
+    groups_: Grouping | None
     rmsecv_: np.ndarray
     residuals_: np.ndarray
     keep_outliers: bool = False
@@ -192,6 +193,11 @@ class Recipe(Delegator):
         ]
         return float(np.mean(scores))
 
+    def _loaded(self) -> None:
+        super()._loaded()
+        if hasattr(self, "best_estimator_"):
+            self.groups_ = None
+
     def _require_kind(self, kind: str) -> None:
         if kind == "series" and kind not in self._takes:
             raise ValueError(
@@ -265,6 +271,7 @@ class SingleSearch(Recipe):
         self.best_params_, self.best_score_ = self.search_.best_params_, self.search_.best_score_
 
     def _loaded(self) -> None:
+        super()._loaded()
         if "search_" in vars(self):
             self._describe_search()
 
