@@ -174,11 +174,12 @@ class Recipe(Delegator):
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Return the accuracy for classes, or the R² for numbers. Missing targets are skipped."""
+        X, y = arrays_of(X, y)
         if (missing := is_missing(y)).any():
             return self._score_present(X, np.asarray(y), missing, sample_weight)
         # The chosen model is ours, so its steps have made no requests for metadata.
         with config_context(enable_metadata_routing=False):
-            return self._ask("score", *arrays_of(X, y), sample_weight=sample_weight)
+            return self._ask("score", X, y, sample_weight=sample_weight)
 
     def _score_present(self, X: Any, y: np.ndarray, missing: np.ndarray, weights: Any) -> float:
         metric = accuracy_score if is_classifier(self) else r2_score
