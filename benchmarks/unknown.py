@@ -1,6 +1,6 @@
-"""How often a saved model calls a sample unknown: ordinary new ones, and ones it never met."""
+"""What a saved model says of new samples: which are unknown, and how its intervals cover."""
 
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from sklearn import datasets
@@ -10,9 +10,10 @@ import swarmfit as sf
 from swarmfit.evaluation import hold_out
 
 from .accuracy import LABELLED_SPECTRA
-from .harness import Quality, load_data
+from .harness import Peer, Quality, Speed, load_data
 
 SPECTRA = [*LABELLED_SPECTRA, "corn", "gasoline", "wheat_kernels"]
+NUMERIC = ["corn", "gasoline", "wheat_kernels", "tablet_assay", "soil"]
 
 
 def shares(data, split, **strangers):
@@ -20,7 +21,7 @@ def shares(data, split, **strangers):
     X, (train, test) = data["X"].astype(float), split
     groups = data["groups"][train] if "groups" in data else None
     known = sf.Dataset(X[train], data["y"][train], groups=groups)
-    # Distances do not depend on the model.
+    # A foreign model gets the default preprocessing; the rows of `auto` are below.
     deployed = sf.Deployed.of(DummyClassifier().fit(np.zeros((1, X.shape[-1])), [0]), known)
 
     def share(samples):
@@ -82,6 +83,65 @@ def table_rows(name):
     return shares({"X": X, "y": y}, hold_out(y))
 
 
+@cache
+def with_auto(name):
+    """`auto` on three quarters of the rows, and the rest. Of `soil`, the first target."""
+    data = load_data(name)
+    X, y = data["X"].astype(float), data["y"]
+    if name == "soil":
+        X, y = X[np.isfinite(y[:, 0])], y[np.isfinite(y[:, 0]), 0]
+    train, test = hold_out(y)
+    model = sf.recipe("auto").fit(X[train], y[train])
+    return sf.Deployed.of(model, sf.Dataset(X[train], y[train])), X[test], y[test]
+
+
+def flagged(deployed, X):
+    return np.array([found.unknown for found in deployed.identify(sf.Dataset(X))])
+
+
+def covered(name):
+    deployed, X, y = with_auto(name)
+    low, high = np.swapaxes([(f.low, f.high) for f in deployed.identify(sf.Dataset(X))], 0, 1)
+    return ((low <= y) & (y <= high)).ravel()
+
+
+def auto_rows(name):
+    deployed, X, _ = with_auto(name)
+    shifted = np.hstack([X[:, :1], X[:, :-1]])
+    return [
+        Quality(flagged(deployed, X).mean(), at_most=0.05, label="new"),
+        Quality(flagged(deployed, shifted).mean(), at_least=0.9, label="shifted by one point"),
+        Quality(covered(name).mean(), label="within the interval"),
+    ]
+
+
+def coverage_rows():
+    share = np.mean([covered(name).mean() for name in NUMERIC])
+    return [
+        Quality(share, at_least=0.92, label="least"),
+        Quality(share, at_most=0.98, label="most"),
+    ]
+
+
+def degraded_rows():
+    deployed, X, _ = with_auto("wheat_kernels")
+    noisy = X + np.random.default_rng(0).normal(0, 0.001, X.shape)
+    return [
+        Quality(flagged(deployed, noisy).mean(), at_least=0.9, label="noise of 0.001"),
+        Quality(flagged(deployed, X.round(3)).mean(), at_least=0.9, label="3 decimals"),
+    ]
+
+
+def cost_row(name, count):
+    deployed, X, _ = with_auto(name)
+    X = X[:count]
+    return Speed(
+        ours=lambda: deployed.known.distances(X)[0],
+        peers=[Peer("auto's predict", lambda: deployed.model.predict(X), target=0.5)],
+        check=lambda ours, theirs: len(ours) == len(theirs),
+    )
+
+
 def rows():
     for name in SPECTRA:
         yield f"spectra: {name}", partial(spectra_rows, name)
@@ -97,3 +157,10 @@ def rows():
     yield "noses: ai_nose without its background class", background_rows
     for name in ("iris", "wine", "breast_cancer", "digits"):
         yield f"others: {name}", partial(table_rows, name)
+    for name in NUMERIC:
+        yield f"auto: {name}", partial(auto_rows, name)
+    yield "auto: wheat_kernels, degraded", degraded_rows
+    yield "auto: mean coverage of the 95% intervals", coverage_rows
+    for name in ("wheat_kernels", "tablet_assay"):
+        for count in (1, 100):
+            yield f"auto: checking {count} of {name}", partial(cost_row, name, count)

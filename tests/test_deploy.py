@@ -1,13 +1,17 @@
 import math
+import os
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.decomposition import PCA
 from sklearn.pipeline import make_pipeline
 
 import swarmfit as sf
+from swarmfit._novelty._pca import Subspace
 from tests.simulated import blobs, curves, spectra
 
 SENSORS = ("MQ2", "MQ3", "MQ4")
@@ -133,3 +137,61 @@ def test_a_model_saved_without_data_keeps_the_names_it_was_fitted_with(tmp_path)
     assert [each.label for each in found] == model.predict(frame).tolist()
     assert (found[0].probability, found[0].unknown) == (None, False)
     assert math.isnan(found[0].distance)
+
+
+def test_t2_and_q_are_those_of_a_pca():
+    X = blobs(60, 8)[0]
+    pca = PCA(3).fit(X[:40])
+    scores = pca.transform(X[40:])
+    t2 = (scores**2 / pca.explained_variance_).sum(axis=1)
+    q = ((X[40:] - pca.inverse_transform(scores)) ** 2).sum(axis=1)
+    assert_allclose(Subspace.of(X[:40], 3).distances(X[40:]) ** 2, np.c_[t2, q], rtol=1e-6)
+
+
+@pytest.mark.parametrize("alpha", [0.01, 0.1])
+def test_alpha_is_about_the_share_of_false_alarms(alpha):
+    X, y = spectra(4000, 60)
+    model = sf.PLSRegressor().fit(X[:1000], y[:1000])
+    deployed = sf.Deployed.of(model, sf.Dataset(X[:1000]), alpha=alpha)
+    assert alpha / 4 < unknown(deployed, sf.Dataset(X[1000:])) < 2 * alpha
+
+
+def test_learned_spectra_are_known(tmp_path):
+    (X, y), others = spectra(100, 60), sf.Dataset(spectra(9, 60, seed=1)[0])
+    model = make_pipeline(sf.MSC(), sf.LDA(), sf.KELMClassifier()).fit(X, y > np.median(y))
+    deployed = sf.Deployed.of(model, sf.Dataset(X))
+    assert unknown(deployed, others) == 1
+    deployed.learned(others).save(tmp_path / "m")
+    assert unknown(sf.load_deployed(tmp_path / "m"), others) == 0
+
+
+def test_intervals_cover_skewed_errors_and_extrapolation_is_flagged(tmp_path):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(3000, 2))
+    y = 10 * X.sum(axis=1) + rng.exponential(size=3000)
+    sf.save(sf.PLSRegressor(2).fit(X[:900], y[:900]), tmp_path / "m", sf.Dataset(X[:900], y[:900]))
+    found = pd.DataFrame(sf.load_deployed(tmp_path / "m").identify(sf.Dataset(X[900:])))
+    assert 0.93 < np.mean((found.low <= y[900:]) & (y[900:] <= found.high)) < 0.97
+    assert_array_equal(found.out_of_range, ~found.label.between(y[:900].min(), y[:900].max()))
+    [far] = sf.load_deployed(tmp_path / "m").identify(sf.Dataset(np.array([[9.0, 9.0]])))
+    assert far.reason == "unusual values; above the training range"
+
+
+@pytest.mark.parametrize(
+    ("name", "spoil"),
+    [
+        ("tablet_assay", lambda X: np.hstack([X[:, :1], X[:, :-1]])),
+        ("wheat_kernels", lambda X: X + np.random.default_rng(0).normal(0, 0.001, X.shape)),
+        ("wheat_kernels", lambda X: X.round(3)),
+    ],
+)
+def test_shifted_noisy_or_rounded_spectra_are_unknown(name, spoil):
+    path = Path(os.environ.get("SWARMFIT_DATA", ""), name, f"{name}.npz")
+    if not path.exists():
+        pytest.skip("needs SWARMFIT_DATA")
+    with np.load(path) as data:
+        X, y = data["X"].astype(float), data["y"]
+    model = make_pipeline(sf.SavitzkyGolay(7, 2, 2), sf.SNV(), sf.PLSRegressor())
+    deployed = sf.Deployed.of(model.fit(X[::2], y[::2]), sf.Dataset(X[::2], y[::2]))
+    assert unknown(deployed, sf.Dataset(X[1::2])) <= 0.05
+    assert unknown(deployed, sf.Dataset(spoil(X[1::2]))) >= 0.98

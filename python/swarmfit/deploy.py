@@ -4,19 +4,27 @@ import math
 import os
 import warnings
 from dataclasses import dataclass, field, fields, replace
+from numbers import Real
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from sklearn.base import is_regressor
 from sklearn.utils import _safe_indexing
 
 from . import _novelty
 from ._core import steps as core
-from ._input import as_table, is_missing, rows_with_targets, with_gaps_filled
+from ._input import as_table, is_missing, with_gaps_filled
+from ._intervals import margins_of, range_of
 from ._series import as_recordings, is_series
 from .io import Dataset, aligned, is_labelled
 from .saving import read_model_file, write_model_file
+from .spectra import looks_like_spectra
+from .validation import settle_groups
 
+_DATA_VERSION = 2
+# With fewer, a group is more likely a place or a class than a sample.
+_FEWEST_GROUPS = 10
 # A board's clock, and a capture's first and last rows, vary a little.
 _RATE_TOLERANCE = 0.05
 _LENGTH_TOLERANCE = 0.1
@@ -35,12 +43,22 @@ class Identification(NamedTuple):
         Whether the sample is too far from all training data for ``label`` to mean anything.
     distance : float
         From the training data, where 1 is the limit; NaN if the model was saved without its data.
+    low, high : float, list of float or None
+        The 95% interval of a numeric ``label``. It does not hold for a flagged sample.
+    out_of_range : bool
+        Whether a numeric ``label`` lies beyond the training targets.
+    reason : str
+        Why the sample is unknown or out of range; empty if it is neither.
     """
 
     label: Any
     probability: float | None
     unknown: bool
     distance: float
+    low: Any = None
+    high: Any = None
+    out_of_range: bool = False
+    reason: str = ""
 
 
 @dataclass(eq=False)
@@ -70,6 +88,10 @@ class Deployed:
         What the spectra measured, and the unit of ``axis``, if their files said.
     taught : tuple of str
         The files of the recordings that ``swarmfit capture`` has taught it since its fit.
+    target_range : ndarray of shape (2, targets) or None
+        The least and the greatest training value of each numeric target.
+    margins : ndarray of shape (targets,) or None
+        Half the width of each one's 95% interval.
 
     Examples
     --------
@@ -90,14 +112,21 @@ class Deployed:
     steps: int | None = None
     step_range: tuple[int, int] | None = None
     target_names: tuple[str, ...] = ()
-    known: tuple[_novelty.Known, ...] = field(default=(), repr=False)
+    known: _novelty.Check | None = field(default=None, repr=False)
     quantity: str | None = None
     axis_unit: str | None = None
     taught: tuple[str, ...] = ()
+    target_range: np.ndarray | None = None
+    margins: np.ndarray | None = None
 
     @classmethod
-    def of(cls, model: Any, data: Dataset | None = None) -> Self:
-        """Describe ``data``, which ``model`` was fitted on. Without it no sample is unknown."""
+    def of(cls, model: Any, data: Dataset | None = None, *, alpha: float = _novelty.ALPHA) -> Self:
+        """Describe ``data``, which ``model`` was fitted on. Without it no sample is unknown.
+
+        ``alpha`` is the share of ordinary new samples that may be called unknown.
+        """
+        if not (isinstance(alpha, Real) and 0 < alpha < 0.5):
+            raise ValueError(f"alpha must be a number above 0 and below 0.5, got {alpha!r}")
         names = tuple(map(str, getattr(model, "feature_names_in_", ())))
         width = getattr(model, "n_features_in_", None)
         if data is None:
@@ -106,6 +135,20 @@ class Deployed:
         if width not in (None, X[0].shape[-1]):
             raise ValueError(f"the data has {X[0].shape[-1]} features, but the model takes {width}")
         lengths = sorted(map(len, X)) if is_series(X) else None
+        numeric = data.y is not None and hasattr(model, "__sklearn_tags__") and is_regressor(model)
+        rows = (
+            np.arange(len(X))
+            if data.y is None
+            else np.flatnonzero(~is_missing(data.y).reshape(len(X), -1).all(axis=1))
+        )
+        groups, units = _groups(replace(data, X=X), numeric, rows)
+        X = X if len(rows) == len(X) else _safe_indexing(X, rows)
+        labels = None if numeric or data.y is None else np.asarray(data.y)[rows]
+        spectra = not lengths and (data.axis is not None or looks_like_spectra(X))
+        target_range = margins = None
+        if numeric:
+            y = np.asarray(data.y, float).reshape(len(data.y), -1)
+            target_range, margins = range_of(model, y), margins_of(model, X, y[rows], groups)
         return cls(
             model,
             feature_names=tuple(data.feature_names) or names,
@@ -115,7 +158,9 @@ class Deployed:
             steps=lengths[len(lengths) // 2] if lengths else None,
             step_range=(lengths[0], lengths[-1]) if lengths else None,
             target_names=data.target_names or ((data.target,) if data.target else ()),
-            known=_novelty.learn_known(*_with_targets(X, data)),
+            known=_novelty.learn_check(model, X, labels, units, spectra, float(alpha)),
+            target_range=target_range,
+            margins=margins,
             quantity=data.quantity,
             axis_unit=data.axis_unit,
         )
@@ -163,17 +208,37 @@ class Deployed:
         if not hasattr(self.model, "predict"):
             raise ValueError(f"this {type(self.model).__name__} makes no predictions")
         X = self.prepared(data)
-        views = [view.distances(X) for view in self.known]
-        far = np.max(views, axis=0).tolist() if views else [math.nan] * len(X)
+        far, signs = self.known.distances(X) if self.known else ([math.nan] * len(X), [""] * len(X))
         if hasattr(self.model, "feature_names_in_"):
             X = pd.DataFrame(X, columns=self.model.feature_names_in_)
-        labels = self.model.predict(X).tolist()
-        chances = [None] * len(labels)
+        predicted = self.model.predict(X)
+        chances = lows = highs = [None] * len(predicted)
         if hasattr(self.model, "predict_proba"):
             chances = self.model.predict_proba(X).max(axis=1).tolist()
+        if self.margins is not None:
+            lows, highs = (predicted - self.margins).tolist(), (predicted + self.margins).tolist()
+        rows = zip(
+            predicted.tolist(),
+            chances,
+            far,
+            lows,
+            highs,
+            signs,
+            self._beyond(predicted),
+            strict=True,
+        )
         return [
-            Identification(label, chance, distance > 1, distance)
-            for label, chance, distance in zip(labels, chances, far, strict=True)
+            Identification(
+                label,
+                chance,
+                distance > 1,
+                distance,
+                low,
+                high,
+                bool(beyond),
+                "; ".join([sign] * (distance > 1) + beyond),
+            )
+            for label, chance, distance, low, high, sign, beyond in rows
         ]
 
     def learned(self, data: Dataset) -> Self:
@@ -182,14 +247,27 @@ class Deployed:
         The model itself is not changed. Beyond 2,000 known samples, the oldest are forgotten.
         """
         X = self.prepared(data)
-        self.known = tuple(view.extended(X) for view in self.known)
+        self.known = self.known.extended(X) if self.known else None
         return self
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model and the description to one file, as `save` does."""
         data = {each.name: getattr(self, each.name) for each in fields(self)[1:]}
-        data["known"] = [vars(view) for view in self.known]
-        write_model_file(path, model=self.model, data=data)
+        data["known"] = _novelty.stored(self.known) if self.known else None
+        write_model_file(path, model=self.model, data={"version": _DATA_VERSION} | data)
+
+    def _beyond(self, predicted: np.ndarray) -> list[list[str]]:
+        """For each sample, a remark on each value that lies outside the training range."""
+        remarks: list[list[str]] = [[] for _ in predicted]
+        if self.target_range is not None:
+            values, (least, most) = predicted.reshape(len(predicted), -1), self.target_range
+            for i, k in np.argwhere((values < least) | (values > most)):
+                name = (
+                    f"{self.target_names[k]} " if 1 < len(least) == len(self.target_names) else ""
+                )
+                side = "below" if values[i, k] < least[k] else "above"
+                remarks[i].append(f"{name}{side} the training range")
+        return remarks
 
     def _require_timing(self, data: Dataset, X: Any) -> None:
         rate = data.rate
@@ -213,6 +291,21 @@ class Deployed:
                 )
 
 
+def _groups(data: Dataset, numeric: bool, rows: np.ndarray) -> tuple[Any, Any]:
+    """Which of ``rows`` are held out together: for the intervals, and for the distances' limits."""
+    if data.y is None:
+        y = np.zeros(len(data.X))
+    elif numeric:
+        y = with_gaps_filled(np.asarray(data.y, float))
+    else:
+        y = pd.factorize(np.reshape(data.y, (len(data.X), -1))[:, 0])[0]
+    grouping = samples = settle_groups(data, y, not numeric)
+    if grouping.source and (grouping.count or 0) < _FEWEST_GROUPS:
+        samples = settle_groups(data.X, y, not numeric)
+    groups, units = (None if g.labels is None else g.labels[rows] for g in (grouping, samples))
+    return groups, units
+
+
 def _checked(data: Dataset) -> Any:
     if not isinstance(data, Dataset):
         raise ValueError(f"data must be a Dataset, such as Dataset(X), got {type(data).__name__}")
@@ -222,16 +315,13 @@ def _checked(data: Dataset) -> Any:
     return X
 
 
-def _with_targets(X: Any, data: Dataset) -> tuple[Any, Any, Any]:
-    """X, y and groups of the rows that a model can have learned."""
-    if data.y is None or not is_missing(data.y).any():
-        return X, data.y, data.groups
-    rows, y = rows_with_targets(data.y)
-    groups = None if data.groups is None else np.asarray(data.groups)[rows]
-    return _safe_indexing(X, rows), with_gaps_filled(y), groups
-
-
-def save(model: Any, path: str | os.PathLike[str], data: Dataset | None = None) -> None:
+def save(
+    model: Any,
+    path: str | os.PathLike[str],
+    data: Dataset | None = None,
+    *,
+    alpha: float = _novelty.ALPHA,
+) -> None:
     """Write a model to one file, which replaces ``path`` only when it is complete.
 
     Parameters
@@ -241,7 +331,10 @@ def save(model: Any, path: str | os.PathLike[str], data: Dataset | None = None) 
     path : path-like
     data : Dataset, optional
         What the model was fitted on. With it, `load_deployed` and ``swarmfit predict`` can match
-        columns by name or wavelength, check the rate and duration, and tell unknown samples.
+        columns by name or wavelength, check the rate and duration, tell unknown samples and
+        give intervals.
+    alpha : float
+        The share of ordinary new samples that may be called unknown.
 
     Raises
     ------
@@ -261,7 +354,7 @@ def save(model: Any, path: str | os.PathLike[str], data: Dataset | None = None) 
     """
     if not hasattr(model, "get_params"):
         raise ValueError(f"model must be an estimator, got {type(model).__name__}")
-    Deployed.of(model, data).save(path)
+    Deployed.of(model, data, alpha=alpha).save(path)
 
 
 def load(path: str | os.PathLike[str]) -> Any:
@@ -280,7 +373,13 @@ def load_deployed(path: str | os.PathLike[str]) -> Deployed:
     sections = read_model_file(path)
     try:
         data = dict(sections["data"])
-        data["known"] = tuple(_novelty.Known(**view) for view in data["known"])
+        version, known = data.pop("version", 1), data.pop("known")
+        if version not in (1, _DATA_VERSION):
+            raise ValueError(f"its data section has version {version}; upgrade swarmfit")
+        if known and version == 1:
+            data["known"] = _novelty.check_from_views(sections["model"], known)
+        elif known:
+            data["known"] = _novelty.restored(known)
         return Deployed(sections["model"], **data)
     except (ValueError, TypeError, LookupError, AttributeError) as error:
         raise ValueError(f"{path} is damaged, or from a newer swarmfit: {error}") from None

@@ -30,7 +30,11 @@ def test_new_rows_are_matched_by_wavelength_and_strangers_are_unknown(run, model
     found = json.loads(run("predict", model, simulated, "--json")[1])["predictions"]
     assert [each["label"] for each in found] == ["black", "green", "white", None]
     lines = run("predict", model, simulated)[1].splitlines()
-    assert [line.split()[1] for line in lines[:5]] == ["Tea", "black", "green", "white", "unknown"]
+    assert [line.split()[1] for line in lines[:5]] == ["Tea", *(f["nearest"] for f in found)]
+    assert ["unknown: " in line for line in lines[1:5]] == [False, False, False, True]
+    last = list(csv.DictReader(run("predict", model, simulated, "--csv")[1].splitlines()))[3]
+    assert (last["Tea"], last["unknown"]) == (found[3]["nearest"], "True")
+    assert last["reason"] == found[3]["reason"] != ""
 
     table[:1].to_csv(simulated, index=False)
     assert "black" in run("predict", model, simulated)[1]
@@ -74,7 +78,7 @@ def test_several_numbers_get_a_column_each(run, tmp_path):
     table.assign(fat=table.a + 9, salt=-table.b).to_csv(path := tmp_path / "t.csv", index=False)
     run("fit", path, "--target", "fat", "--target", "salt", "--out", tmp_path / "m")
     heading, first, *_ = run("predict", tmp_path / "m", path)[1].splitlines()
-    assert heading.split() == ["sample", "fat", "salt", "distance"]
+    assert " ".join(heading.split()).startswith("sample fat salt fat low fat high salt low")
     expected = [table.a[0] + 9, -table.b[0]]
     assert list(map(float, first.split()[1:3])) == pytest.approx(expected, abs=0.01)
 

@@ -18,8 +18,11 @@ KEPT = sorted(path.stem for path in FOLDER.glob("*.json"))
 def results(path, X):
     deployed = sf.load_deployed(path)
     found = answers(deployed.model, X)
-    if "predict" in found:
-        found["distance"] = np.array([each.distance for each in deployed.identify(sf.Dataset(X))])
+    if "predict" in found and deployed.known:
+        assert all(
+            each.distance >= 0 and each.low is None for each in deployed.identify(sf.Dataset(X))
+        )
+        assert all(each.unknown for each in deployed.identify(sf.Dataset(1000 * X + 1000)))
     return found
 
 
@@ -31,6 +34,8 @@ def test_a_kept_file_predicts_what_it_did(kind, saved_again, tmp_path):
     if saved_again:
         sf.load_deployed(path).save(path := tmp_path / "again")
     found = results(path, np.array(expected.pop("X")))
+    # The check for unknown samples is rebuilt, so its distances are not kept.
+    expected.pop("distance", None)
     for name, values in expected.items():
         if found[name].dtype.kind == "f":
             assert_allclose(found[name], values, rtol=1e-3, atol=1e-4)

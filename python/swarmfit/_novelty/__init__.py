@@ -1,5 +1,6 @@
-"""How far a sample lies from the training data. docs/saving.md gives the method and figures."""
+"""Whether a sample is like the training data. docs/trust.md gives the method and figures."""
 
-from ._known import Known, learn_known
+from ._check import ALPHA, Check, learn_check
+from ._stored import check_from_views, restored, stored
 
-__all__ = ["Known", "learn_known"]
+__all__ = ["ALPHA", "Check", "check_from_views", "learn_check", "restored", "stored"]

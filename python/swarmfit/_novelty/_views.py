@@ -1,36 +1,29 @@
-"""The ways in which samples are compared. Their names are part of the model file's format."""
+"""What neighbours are compared by. The names are part of the model file's format."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from .._series import as_series, resampled
-from ..spectra import SNV
+from .._series import as_series, is_series, resampled
 
 _CURVE_STEPS = 8
 
 
 @dataclass(frozen=True)
 class View:
-    measure: Callable[[Any], np.ndarray]
-    # A radius is this many times the distance within which 95% of samples have a neighbour.
-    margin: float
-    # Whether each sample has a radius of its own instead.
-    local: bool = False
+    # Of the rows of `as_rows`.
+    measure: Callable[[np.ndarray], np.ndarray]
+    reason: str
     # Logarithms set no response far from a weak one, however strong the strongest is.
     logarithms: bool = False
-    # Ratios need no scale, and may always double.
+    # Ratios need no scale.
     ratios: bool = False
     # The values of a sensor share one scale, or the least drift of a baseline would count as far.
     steps: int = 1
+    # Sensors rise and fall together, so a new smell shows in a small change of their balance.
     whitened: bool = False
-
-    @property
-    def least_radius(self) -> float:
-        return math.log(2) if self.ratios else 0.5
 
     def unit(self, measured: np.ndarray) -> np.ndarray:
         if not self.logarithms:
@@ -51,18 +44,21 @@ class View:
         return np.tile(_positive(spread, _positive(np.abs(pooled[0]), 1)), self.steps)
 
 
-def _values(X: Any) -> np.ndarray:
-    return np.asarray(X, float)
-
-
-def _curves(X: Any) -> np.ndarray:
-    curves = resampled(X, _CURVE_STEPS)
-    return curves.reshape(len(curves), -1)
-
-
-def _trend(X: Any) -> np.ndarray:
-    """How far the sensors' course stands out of their noise, on a scale of logarithms."""
+def as_rows(X: Any) -> np.ndarray:
+    """A table as it is. Of a recording, its curves at a few steps, and last its trend."""
+    if not is_series(X):
+        return np.asarray(X, float)
     series = as_series(X)
+    curves = resampled(series, _CURVE_STEPS)
+    return np.hstack([curves.reshape(len(curves), -1), _trend(series)])
+
+
+def _curves(rows: np.ndarray) -> np.ndarray:
+    return rows[:, :-1].reshape(len(rows), _CURVE_STEPS, -1)
+
+
+def _trend(series: Any) -> np.ndarray:
+    """How far the sensors' course stands out of their noise, on a scale of logarithms."""
     values, lengths = series.values.astype(float), series.lengths
     firsts = lengths.cumsum() - lengths
     offsets = values - np.repeat(resampled(series, 1)[:, 0], lengths, axis=0)
@@ -79,16 +75,25 @@ def _positive(values: np.ndarray, otherwise: Any) -> np.ndarray:
 
 
 VIEWS = {
-    "values": View(_values, 3),
-    "logs": View(_values, 2, logarithms=True),
-    "shape": View(lambda X: SNV().transform(X), 2),
-    # Scatter moves a spectrum's level far more than its shape.
-    "level": View(_values, 4),
-    "curves": View(_curves, 2.5, steps=_CURVE_STEPS),
-    "nearby": View(_curves, 2.5, steps=_CURVE_STEPS, local=True),
+    "values": View(np.asarray, "unusual values"),
+    "logs": View(np.asarray, "unusual values", logarithms=True),
+    "curves": View(lambda rows: rows[:, :-1], "unusual curves", steps=_CURVE_STEPS),
     "response": View(
-        lambda X: np.ptp(resampled(X, _CURVE_STEPS), axis=1), 1.5, logarithms=True, ratios=True
+        lambda rows: np.ptp(_curves(rows), axis=1),
+        "unusual size of response",
+        logarithms=True,
+        ratios=True,
     ),
-    "trend": View(_trend, 3, ratios=True),
-    "balance": View(lambda X: resampled(X, 1)[:, 0], 2.5, local=True, whitened=True),
+    "trend": View(lambda rows: rows[:, -1:], "unusual signal to noise", ratios=True),
+    "balance": View(
+        lambda rows: _curves(rows).mean(axis=1), "unusual balance of sensors", whitened=True
+    ),
 }
+
+
+def recording_views(rows: np.ndarray, units: int) -> list[str]:
+    # Fewer recordings do not show in which ways the sensors vary together.
+    enough = units >= max(50, 10 * _curves(rows).shape[2])
+    # The oldest model files hold no trend.
+    has_trend = not np.isnan(rows[:, -1]).any()
+    return ["curves", "response"] + ["trend"] * has_trend + ["balance"] * enough

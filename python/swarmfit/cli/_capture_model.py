@@ -66,9 +66,10 @@ class Identifier:
 
 def _verdict(found: Identification) -> str:
     if found.unknown:
-        return f"unknown: {found.distance:.3g} times as far from the training data as is allowed"
+        far = f"{found.distance:.3g} times as far from the training data as is allowed"
+        return f"unknown: {far} ({found.reason})"
     chance = "" if found.probability is None else f" (probability {found.probability:.2f})"
-    return f"{found.label}{chance}"
+    return f"{found.label}{chance}" + (f" ({found.reason})" if found.reason else "")
 
 
 def _as_class(text: str, classes: np.ndarray) -> Any:

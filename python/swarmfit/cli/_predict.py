@@ -2,13 +2,16 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Context, Option
 
 from .._text import aligned, csv_text, printable
 from . import _read_options as read
 from ._fit import AsJson
+
+if TYPE_CHECKING:
+    from ..deploy import Identification
 
 
 def predict(
@@ -57,58 +60,68 @@ def predict(
             file=sys.stderr,
         )
     names = range(1, len(found) + 1) if samples.ids is None else samples.ids.tolist()
-    results = [
-        {
-            "sample": name,
-            "label": None if each.unknown else each.label,
-            "probability": None if each.unknown else each.probability,
-            "unknown": each.unknown,
-            "distance": each.distance,
-            "nearest": each.label,
-        }
-        for name, each in zip(names, found, strict=True)
-    ]
     if as_json:
         about = {"model": str(model), "source": source, "target_names": deployed.target_names}
-        print_json(about | {"predictions": results})
+        print_json(about | {"predictions": list(map(_record, names, found))})
     elif as_csv:
-        print(csv_text(_table(results, deployed.target_names)), end="")
+        print(csv_text(_table(names, found, deployed.target_names)), end="")
     else:
-        _print_text(_table(results, deployed.target_names))
+        _print_text(_table(names, found, deployed.target_names), found)
 
 
-def _table(results: list[dict[str, Any]], target_names: tuple[str, ...]) -> list[list]:
-    """A heading and a row a sample, with a column for each target."""
+def _record(name: Any, found: "Identification") -> dict[str, Any]:
+    """A script that reads only ``label`` never acts on an unknown sample."""
+    answer = {key: getattr(found, key) for key in ("label", "probability", "low", "high")}
+    return {
+        "sample": name,
+        **(dict.fromkeys(answer) if found.unknown else answer),
+        "unknown": found.unknown,
+        "distance": found.distance,
+        "nearest": found.label,
+        "out_of_range": found.out_of_range,
+        "reason": found.reason,
+    }
 
-    def cells(label: Any) -> list:
-        return label if isinstance(label, list) else [label]
 
-    count = len(cells(results[0]["nearest"]))
-    if len(target_names) != count:
+def _table(names: Any, found: list["Identification"], targets: tuple[str, ...]) -> list[list]:
+    """A heading and a row a sample, with columns for each target."""
+
+    def cells(value: Any) -> list:
+        return value if isinstance(value, list) else [value]
+
+    first = found[0]
+    count = len(cells(first.label))
+    if len(targets) != count:
         numbered = tuple(f"prediction {i + 1}" for i in range(count))
-        target_names = numbered if count > 1 else ("prediction",)
-    sure = any(each["probability"] is not None for each in results)
-    extra = ["probability"] * sure + ["distance", "unknown"]
-    return [["sample", *target_names, *extra]] + [
-        [each["sample"], *([None] * count if each["unknown"] else cells(each["label"]))]
-        + [None if each[key] != each[key] else each[key] for key in extra]
-        for each in results
-    ]
+        targets = numbered if count > 1 else ("prediction",)
+    ends = [] if first.low is None else ["low", "high"]
+    intervals = [f"{name} {end}" if count > 1 else end for name in targets for end in ends]
+    extra = ["probability"] * (first.probability is not None) + ["distance", "unknown"]
+    extra += ["out_of_range"] * bool(ends) + ["reason"]
+    table = [["sample", *targets, *intervals, *extra]]
+    for name, each in zip(names, found, strict=True):
+        row = [name, *cells(each.label)]
+        row += [cells(getattr(each, end))[k] for k in range(count) for end in ends]
+        row += [getattr(each, key) for key in extra]
+        table.append([None if cell != cell or cell == "" else cell for cell in row])
+    return table
 
 
-def _print_text(table: list[list]) -> None:
+def _print_text(table: list[list], found: list["Identification"]) -> None:
     def text(cell: Any, heading: str) -> str:
         if isinstance(cell, float):
             return format(cell, ".2f" if heading in ("probability", "distance") else ".6g")
         return "-" if cell is None else printable(cell)
 
-    headings, rows = table[0][:-1], []
-    for *cells, unknown in table[1:]:
-        rows.append(list(map(text, cells, headings)))
-        if unknown:
-            rows[-1][1] = "unknown"
-    print(aligned([list(map(printable, headings)), *rows]))
-    if unknown := sum(row[-1] for row in table[1:]):
+    # The columns of the flags, which follow the distance, become one.
+    width = len(table[0]) - table[0][::-1].index("distance")
+    headings = table[0][:width]
+    rows = [list(map(printable, headings)), *(list(map(text, row, headings)) for row in table[1:])]
+    flags = [printable("unknown: " * each.unknown + each.reason) for each in found]
+    heading = "flag" if any(flags) else ""
+    print(aligned([[*row, flag] for row, flag in zip(rows, [heading, *flags], strict=True)]))
+    if unknown := sum(each.unknown for each in found):
         print(
-            f"\n{unknown} of {len(rows)} unknown: a distance above 1 is far from all training data."
+            f"\n{unknown} of {len(found)} unknown: a distance above 1 is far from the training "
+            "data, so do not rely on the prediction."
         )

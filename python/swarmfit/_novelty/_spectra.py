@@ -1,0 +1,117 @@
+"""T² and Q of spectra, in the preprocessing that a model uses."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
+
+from .._distances import distances_between
+from .._step import NativeStep, NativeTransformer
+from ..spectra import SNV, SavitzkyGolay, Standardize
+from ..validation import Split, make_folds
+from ._limits import limit_of
+from ._neighbours import MOST_KNOWN
+from ._pca import ROUNDING, Subspace, held_out_distances
+
+# Enough to leave little but noise in Q, which then shows a small fault.
+_MOST_COMPONENTS = 40
+
+
+@dataclass(frozen=True)
+class SpectrumTest:
+    """The limits of T² and Q after one preprocessing."""
+
+    reasons: ClassVar = ("extreme spectrum (T2)", "unlike the training spectra (Q)")
+    steps: Sequence[Any]
+    subspace: Subspace
+    limits: np.ndarray
+    # Strangers that were learned later. The limits hold around each, as around the mean.
+    centres: np.ndarray
+
+    @classmethod
+    def of(
+        cls,
+        steps: list,
+        X: np.ndarray,
+        components: int,
+        folds: list[Split],
+        count: int,
+        alpha: float,
+    ) -> Self:
+        steps = [clone(step) for step in steps]
+        for step in steps:
+            X = np.asarray(step.fit_transform(X))
+        held_out = held_out_distances(X, components, folds)
+        least = 1, ROUNDING * np.linalg.norm(X, axis=1).mean() or 1
+        limits = np.maximum([limit_of(column, count, alpha / 2) for column in held_out.T], least)
+        return cls(steps, Subspace.of(X, components), limits, X[:0])
+
+    def distances(self, X: np.ndarray) -> np.ndarray:
+        rows = self._preprocessed(X)
+        own = self.subspace.distances(rows) / self.limits
+        if not len(self.centres):
+            return own
+        pairs = zip(self.subspace.parts(rows), self.subspace.parts(self.centres), strict=True)
+        others = np.stack([distances_between(*pair) for pair in pairs], axis=2) / self.limits
+        every = np.concatenate([own[:, None], others], axis=1)
+        return every[np.arange(len(rows)), every.max(axis=2).argmin(axis=1)]
+
+    def extended(self, X: np.ndarray) -> Self:
+        rows = self._preprocessed(X)
+        strangers = rows[(self.subspace.distances(rows) > self.limits).any(axis=1)]
+        return replace(self, centres=np.concatenate([self.centres, strangers])[-MOST_KNOWN:])
+
+    def _preprocessed(self, X: np.ndarray) -> np.ndarray:
+        for step in self.steps:
+            X = np.asarray(step.transform(X))
+        return X
+
+
+def spectrum_tests(
+    model: Any, X: np.ndarray, units: np.ndarray, alpha: float
+) -> tuple[SpectrumTest, ...]:
+    """One for each preprocessing in ``model``. Rows of one unit are held out together."""
+    fronts = {repr(steps): steps for steps in _preprocessings(model, X.shape[1])}.values()
+    count = len(np.unique(units))
+    components = max(1, min(_MOST_COMPONENTS, count // 4, X.shape[1] // 4))
+    folds = make_folds(np.zeros(len(X)), True, units, 5, 0)
+    return tuple(
+        SpectrumTest.of(steps, X, components, folds, count, alpha / len(fronts)) for steps in fronts
+    )
+
+
+def _preprocessings(model: Any, width: int) -> Iterator[list]:
+    model = getattr(model, "best_estimator_", model)
+    if members := [each for each in getattr(model, "members_", ()) if isinstance(each, tuple)]:
+        for _, member in members:
+            yield from _preprocessings(member, width)
+        return
+    steps = list(_steps(model))
+    front = list(takewhile(_keeps_a_spectrum, steps))
+    if front or isinstance(steps[0], NativeStep):
+        yield front
+    else:
+        # What another library's model is sensitive to is not known.
+        yield []
+        yield [SavitzkyGolay(max(5, width // 40 | 1), 2, 1), SNV()]
+
+
+def _steps(model: Any) -> Iterator[Any]:
+    if isinstance(model, Pipeline):
+        for _, step in model.steps:
+            yield from _steps(step)
+    elif model not in (None, "passthrough"):
+        yield model
+
+
+def _keeps_a_spectrum(step: Any) -> bool:
+    return (
+        isinstance(step, NativeTransformer)
+        and not isinstance(step, Standardize)
+        and not get_tags(step).target_tags.required
+    )
