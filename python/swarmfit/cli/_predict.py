@@ -98,7 +98,7 @@ def _table(names: Any, found: list["Identification"], targets: tuple[str, ...]) 
     intervals = [f"{name} {end}" if count > 1 else end for name in targets for end in ends]
     extra = ["probability"] * (first.probability is not None) + ["distance", "unknown"]
     extra += ["out_of_range"] * bool(ends) + ["reason"]
-    table = [["sample", *targets, *intervals, *extra]]
+    table: list[list] = [["sample", *targets, *intervals, *extra]]
     for name, each in zip(names, found, strict=True):
         row = [name, *cells(each.label)]
         row += [cells(getattr(each, end))[k] for k in range(count) for end in ends]
