@@ -128,7 +128,7 @@ def test_the_folder_is_synced_once_the_file_has_its_name(what, tmp_path, monkeyp
     if what == "model":
         sf.save(sf.SNV(), tmp_path / "snv.swarmfit")
     else:
-        Writer(tmp_path, ["MQ2"], {}).close(Quality(0, 0, 0, 1.0, False), finished=True)
+        Writer(tmp_path, ["MQ2"], {}).close(Quality(0, 0, 0, 1.0, False), None, finished=True)
     assert synced == [(tmp_path.stat().st_ino, [".swarmfit" if what == "model" else ".csv"])]
 
 
