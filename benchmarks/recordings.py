@@ -1,7 +1,8 @@
-"""Searches over Pipelines that start from simulated recordings, per candidate."""
+"""On simulated recordings: `Rocket`, and searches over Pipelines, per candidate."""
 
 from functools import partial
 
+import numpy as np
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
@@ -37,7 +38,30 @@ def search_row(count, space, ragged):
     )
 
 
+def rocket_row(*shape):
+    X = sf.ScaleSensors().fit_transform(curves(*shape)[0]).astype(np.float32)
+    by_sensor = np.ascontiguousarray(X.transpose(0, 2, 1))
+
+    def minirocket():
+        from aeon.transformations.collection.convolution_based import MiniRocket
+
+        return MiniRocket(random_state=0).fit_transform(by_sensor)
+
+    def alike(ours, theirs):
+        """The kernels are random, so only the tables' sizes and moments can agree."""
+        moments = [(table.size, table.mean(), table.std()) for table in (ours, theirs)]
+        return np.allclose(*moments, rtol=0.1)
+
+    return Speed(
+        ours=lambda: sf.Rocket().fit_transform(X),
+        peers=[Peer("aeon's MiniRocket", minirocket, target=2)],
+        check=alike,
+    )
+
+
 def rows():
+    for shape in ((300, 32, 9), (300, 512, 9), (2000, 30, 16)):
+        yield "Rocket, {} x {} x {}".format(*shape), partial(rocket_row, *shape)
     for count, ragged in ((60, False), (200, True)):
         for name, space in (("KELM", MODEL), ("the first steps", FRONT)):
             shape = f"{count} x 300 x 8{', ragged' * ragged}"

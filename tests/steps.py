@@ -10,6 +10,7 @@ ARGUMENTS = {
     "Absorbance": {"floor": 1e-6},
     "BlockAverage": {"size": 3},
     "CARS": {"n_runs": 5},
+    "Rocket": {"n_kernels": 20},
 }
 
 

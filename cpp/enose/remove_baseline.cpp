@@ -1,4 +1,5 @@
-// Each reading less the mean of its recording's first steps, or divided by it.
+// Each reading less the mean of its recording's first steps, or over it, or the logarithm of that.
+#include <cmath>
 #include <functional>
 
 #include "enose/blocks.hpp"
@@ -9,10 +10,23 @@
 namespace swarmfit {
 namespace {
 
+// A difference of logarithms, since the ratio itself could overflow.
+void log_ratios(Index recording, ConstView rows, double* baseline, MatrixView out) {
+  for (Index t = 0; t < rows.rows; ++t) {
+    for (Index s = 0; s < rows.cols; ++s) {
+      require(rows[t][s] > 0, "a log ratio needs readings above 0, but recording ", recording,
+              " has ", rows[t][s], " at step ", t, ", sensor ", s, "; use kind='difference'");
+      out[t][s] = std::log(rows[t][s]);
+    }
+  }
+  for (Index s = 0; s < rows.cols; ++s) baseline[s] = std::log(baseline[s]);
+  subtract_from_rows(out, baseline, out);
+}
+
 class RemoveBaseline : public RecordingWiseStep {
  public:
   explicit RemoveBaseline(const Settings& settings)
-      : kind_(Kind(settings.option("kind", {"difference", "ratio"}))),
+      : kind_(Kind(settings.option("kind", {"difference", "ratio", "log-ratio"}))),
         steps_(settings.integer("steps", 1)) {}
 
   Joined<> transform(const State&, const Curves& curves) const override {
@@ -23,6 +37,7 @@ class RemoveBaseline : public RecordingWiseStep {
       double* baseline = baselines[k];
       mean_of(rows.row_range(0, steps_), baseline);
       if (kind_ == Kind::difference) return subtract_from_rows(rows, baseline, out);
+      if (kind_ == Kind::log_ratio) return log_ratios(k, rows, baseline, out);
       const Index dead = std::find(baseline, baseline + rows.cols, 0) - baseline;
       require(dead == rows.cols, "sensor ", dead, " of recording ", k,
               " has a baseline of 0, so it has no ratio; use kind='difference'");
@@ -31,7 +46,7 @@ class RemoveBaseline : public RecordingWiseStep {
   }
 
  private:
-  enum class Kind { difference, ratio };
+  enum class Kind { difference, ratio, log_ratio };
 
   Kind kind_;
   Index steps_;

@@ -15,6 +15,7 @@ from .enose import BlockAverage as BlockAverage
 from .enose import Flatten as Flatten
 from .enose import RemoveBaseline as RemoveBaseline
 from .enose import ResponseFeatures as ResponseFeatures
+from .enose import Rocket as Rocket
 from .enose import ScaleSensors as ScaleSensors
 from .enose import TimeWindow as TimeWindow
 from .io import Dataset as Dataset

@@ -56,6 +56,8 @@ def test_baselines_and_windows(lengths, n):
     X = logs(lengths)
     assert_same(sf.RemoveBaseline(steps=n).transform(X), [x - x[:n].mean(axis=0) for x in X])
     assert_same(sf.RemoveBaseline("ratio", n).transform(X), [x / x[:n].mean(axis=0) for x in X])
+    logarithms = [np.log(x / x[:n].mean(axis=0)) for x in X]
+    assert_same(sf.RemoveBaseline("log-ratio", n).transform(X), logarithms)
     assert_same(sf.TimeWindow(n - 1, 9).transform(X), [x[n - 1 : 9] for x in X])
 
 
@@ -120,6 +122,7 @@ def test_tensors():
         (sf.BlockAverage(), "either size or steps"),
         (sf.BlockAverage(0), "size must be an integer of at least 1"),
         (sf.RemoveBaseline("ratio"), "sensor 2 of recording 1 has a baseline of 0"),
+        (sf.RemoveBaseline("log-ratio"), "recording 1 has 0 at step 0, sensor 2"),
         (sf.RemoveBaseline("log"), "kind must be"),
         (sf.RemoveBaseline(steps=5), "recording 1 has 4 steps"),
         (sf.TimeWindow(4), "recording 1 has 4 steps"),

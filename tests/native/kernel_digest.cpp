@@ -5,10 +5,9 @@
 #include <iostream>
 
 #include "base/cpu.hpp"
-#include "enose/scaling.hpp"
-#include "enose/shaping.hpp"
 #include "fixtures.hpp"
 #include "rnn/loss.hpp"
+#include "steps/series_step.hpp"
 #include "swarm/run.hpp"
 #include "swarm/test_function.hpp"
 
@@ -43,9 +42,16 @@ void run_steps() {
 void run_curves() {
   const Sample sample(203, 7);
   const Curves curves({{sample.x.data, 203, 7, sample.x.stride, 1}});
-  const ConstView pair = sample.x.row_range(0, 2);
-  record("block-means", block_means(curves, 5).values);
-  record("sensor-scores", sensor_scores(curves, pair, pair).values);
+  Settings settings = every_setting();
+  settings.set("size", 5.0);
+  settings.set("steps", {});
+  settings.set("kind", "robust");
+  settings.set("n_kernels", 90.0);
+  for (const std::string name : {"block_average", "scale_sensors", "rocket"}) {
+    const auto step = make_step(name, settings);
+    const SeriesStep& series = *as_series_step(*step);
+    record(name, series.transform(series.learn(curves, {}), curves).values);
+  }
 }
 
 void run_swarms() {

@@ -4,3 +4,4 @@ from ._curves import TimeWindow as TimeWindow
 from ._scaling import ScaleSensors as ScaleSensors
 from ._tables import Flatten as Flatten
 from ._tables import ResponseFeatures as ResponseFeatures
+from ._tables import Rocket as Rocket

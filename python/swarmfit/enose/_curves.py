@@ -33,8 +33,9 @@ class RemoveBaseline(RecordingWiseTransformer):
 
     Parameters
     ----------
-    kind : "difference" or "ratio"
-        Subtract the baseline, or divide by it. A ratio refuses a baseline of 0.
+    kind : "difference", "ratio" or "log-ratio"
+        Subtract the baseline, divide by it, or take the natural logarithm of that ratio. A ratio
+        refuses a baseline of 0, and a log ratio any reading that is not above 0.
     steps : int
         The baseline is the mean of this many first readings.
 

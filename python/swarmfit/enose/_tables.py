@@ -1,5 +1,9 @@
 """From recordings to a table with one row each, for the models that take tables."""
 
+from typing import Any
+
+from .._arguments import seed_from
+from .._input import Targets
 from ._base import RecordingWiseTransformer, SeriesTransformer
 
 
@@ -47,3 +51,32 @@ class Flatten(SeriesTransformer):
     def steps_(self) -> int:
         settings, state = self._fitted()
         return int(settings["steps"] or state["steps"].item())
+
+
+class Rocket(SeriesTransformer):
+    """Describe each recording by random convolution kernels, for a linear model to choose from.
+
+    After MiniRocket (Dempster, Schmidt and Webb, 2021). A kernel has nine evenly spaced taps, and
+    runs along the sum of a few sensors, so put `ScaleSensors` first. Its eight features are the
+    shares of its outputs above eight thresholds, which come from one training recording.
+
+    Parameters
+    ----------
+    n_kernels : int
+        The table has eight times as many columns.
+    random_state : int, Generator, RandomState or None
+
+    Examples
+    --------
+    >>> Rocket(84).fit_transform([[[0], [2], [4]], [[5], [1], [0], [3]]]).shape
+    (2, 672)
+    """
+
+    _step = "rocket"
+
+    def __init__(self, n_kernels: int = 1260, *, random_state: Any = 0) -> None:
+        self.n_kernels = n_kernels
+        self.random_state = random_state
+
+    def _setting(self, name: str, value: Any, targets: Targets) -> Any:
+        return seed_from(value) % 2**53 if name == "random_state" else value
