@@ -94,8 +94,9 @@ def _radii(apart: np.ndarray, groups: int, alpha: float) -> np.ndarray:
     if not count:
         return np.ones(len(apart))
     spacing = np.partition(apart, count - 1, axis=1)[:, :count].mean(axis=1)
-    # A mean of so few is noisy, so it is shrunk toward the typical one.
-    spacing += np.median(spacing)
+    # An outlier must not make all around it known, and a near copy's spacing is next to nothing.
+    typical, wide = np.quantile(spacing, [0.5, 0.95])
+    spacing = np.minimum(spacing, wide) + 0.1 * typical
     return spacing * limit_of((apart / spacing).min(axis=1), groups, alpha)
 
 
