@@ -51,6 +51,7 @@ from .search import SwarmSearchCV as SwarmSearchCV
 from .search import SwarmSelector as SwarmSelector
 from .search import attribute_study as attribute_study
 from .spectra import CARS as CARS
+from .spectra import EMSC as EMSC
 from .spectra import LDA as LDA
 from .spectra import MSC as MSC
 from .spectra import OLDA as OLDA
@@ -58,6 +59,7 @@ from .spectra import PLS as PLS
 from .spectra import SNV as SNV
 from .spectra import Absorbance as Absorbance
 from .spectra import Derivative as Derivative
+from .spectra import LocalPLSRegressor as LocalPLSRegressor
 from .spectra import MovingAverage as MovingAverage
 from .spectra import Normalize as Normalize
 from .spectra import PLSClassifier as PLSClassifier

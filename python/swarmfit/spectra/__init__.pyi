@@ -3,6 +3,7 @@ from ._detect import looks_like_spectra as looks_like_spectra
 from ._filters import Derivative as Derivative
 from ._filters import MovingAverage as MovingAverage
 from ._filters import SavitzkyGolay as SavitzkyGolay
+from ._local_pls import LocalPLSRegressor as LocalPLSRegressor
 from ._olda import LDA as LDA
 from ._olda import OLDA as OLDA
 from ._pls import PLS as PLS
@@ -11,6 +12,7 @@ from ._pls import PLSRegressor as PLSRegressor
 from ._scaling import Absorbance as Absorbance
 from ._scaling import Normalize as Normalize
 from ._scaling import Standardize as Standardize
+from ._scatter import EMSC as EMSC
 from ._scatter import MSC as MSC
 from ._scatter import SNV as SNV
 from ._wavelengths import WavelengthRange as WavelengthRange

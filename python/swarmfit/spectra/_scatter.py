@@ -58,3 +58,37 @@ class MSC(ColumnKeepingTransformer):
     @property
     def reference_(self) -> np.ndarray:
         return self.state_["reference"][0]
+
+
+class EMSC(ColumnKeepingTransformer):
+    """Extended multiplicative signal correction: remove each spectrum's slope and curved baseline.
+
+    Each spectrum is regressed on the mean training spectrum and a polynomial in the column number.
+    One with nothing of the reference in it becomes the reference's own baseline. If the reference
+    is itself such a polynomial, only baselines are removed.
+
+    Parameters
+    ----------
+    order : int
+        The polynomial's degree; 0 is `MSC`.
+    n_jobs : int or None
+
+    Attributes
+    ----------
+    reference_ : ndarray of shape (n_features,)
+
+    Examples
+    --------
+    >>> EMSC(1).fit([[1.0, 5.0, 2.0, 4.0]]).transform([[2.0, 11.0, 6.0, 11.0]]).round(6).tolist()
+    [[1.0, 5.0, 2.0, 4.0]]
+    """
+
+    _step = "emsc"
+
+    def __init__(self, order: int = 2, *, n_jobs: int | None = None) -> None:
+        self.order = order
+        self.n_jobs = n_jobs
+
+    @property
+    def reference_(self) -> np.ndarray:
+        return self.state_["reference"][0]
