@@ -1,5 +1,5 @@
 // Kernel extreme learning machine (Huang, Zhou, Ding and Zhang, 2012): solve (K + I / C) B = T.
-// A fit takes n^2 memory and n^3 time, so it suits up to some tens of thousands of rows.
+// The exact fit takes n^2 memory and n^3 time; with landmarks, both are linear in the rows.
 #include "base/pool.hpp"
 #include "linalg/cholesky.hpp"
 #include "linalg/statistics.hpp"
@@ -7,6 +7,7 @@
 #include "models/held_out.hpp"
 #include "models/kernel.hpp"
 #include "models/kernel_ridge.hpp"
+#include "models/reduced_ridge.hpp"
 #include "models/softmax.hpp"
 
 namespace swarmfit {
@@ -17,29 +18,19 @@ class Kelm : public Step {
   Kelm(const Settings& settings, bool classifies)
       : kernel_(settings),
         c_(settings.positive("C")),
+        landmarks_(settings.holds<std::monostate>("landmarks") ? 0
+                                                               : settings.integer("landmarks", 1)),
         classifies_(classifies),
         centers_(!classifies && centers(settings)),
         weights_(classifies ? ClassWeights(settings) : ClassWeights()) {}
 
   State fit(ConstView x, const Targets& given) const override {
     given.require_rows(x.rows, classifies_);
-    const Index n = x.rows;
-    Matrix system = make_system(n, classifies_ ? given.class_count() : given.numbers.cols);
-    const std::vector<Index> order = classifies_ ? calibration_order(n) : index_range(n);
-    const Targets targets = given.take(order);
-    const Coded coded = code(targets);
+    const Coded coded = code(given);
     const double gamma = kernel_.gamma(x, given.weights);
     State state;
-    kernel_.store_support(take_rows(x, order), gamma, state);
-    const auto write_kernel = [&] {
-      kernel_.upper_base(state, system);
-      evaluate_upper(gamma, system, system);
-    };
-    RidgeSolution solution =
-        solve_ridge(system, write_kernel, coded.values, weights_.of_rows(targets, n), c_,
-                    std::span(targets.labels).first(classifies_ ? n : 0), targets.weights);
-    system = {};
-
+    RidgeSolution solution = reduces(x.rows) ? solve_reduced(x, given, coded.values, gamma, state)
+                                             : solve_exact(x, given, coded.values, gamma, state);
     if (classifies_) state.set("temperature", solution.temperature);
     state.set("C", solution.c);
     state.set("dual_coef", std::move(solution.coefficients));
@@ -69,6 +60,7 @@ class Kelm : public Step {
 
   Matrix predict_split(const Split& split) const override {
     const Index n = std::ssize(split.train);
+    if (reduces(n)) return Step::predict_split(split);
     split.train_targets.require_rows(n, classifies_);
     const Coded coded = code(split.train_targets);
     const double gamma = kernel_.gamma(split, split.train_targets.weights);
@@ -86,7 +78,7 @@ class Kelm : public Step {
   }
 
   bool shares_folds() const override {
-    return !kernel_.learns_gamma() && !weights_.learns() && !centers_;
+    return !kernel_.learns_gamma() && !weights_.learns() && !centers_ && !landmarks_;
   }
 
   Matrix predict_partition(const Table& table, const Partition& partition) const override {
@@ -107,6 +99,43 @@ class Kelm : public Step {
     Matrix values;
     Matrix offsets;
   };
+
+  bool reduces(Index rows) const { return landmarks_ && landmarks_ < rows; }
+
+  std::span<const Index> labels_of(const Targets& targets) const {
+    return classifies_ ? std::span(targets.labels) : std::span<const Index>();
+  }
+
+  Matrix exact_system(Index rows, Index outputs) const {
+    try {
+      return make_system(rows, outputs);
+    } catch (const OutOfMemory& error) {
+      throw OutOfMemory(join(error.what(), "; set landmarks=2000 for a reduced kernel"));
+    }
+  }
+
+  RidgeSolution solve_exact(ConstView x, const Targets& given, ConstView coded, double gamma,
+                            State& state) const {
+    const Index n = x.rows;
+    const Matrix system = exact_system(n, coded.cols);
+    const std::vector<Index> order = classifies_ ? calibration_order(n) : index_range(n);
+    const Targets targets = given.take(order);
+    kernel_.store_support(take_rows(x, order), gamma, state);
+    const auto write_kernel = [&] {
+      kernel_.upper_base(state, system);
+      evaluate_upper(gamma, system, system);
+    };
+    return solve_ridge(system, write_kernel, take_rows(coded, order), weights_.of_rows(targets, n),
+                       c_, labels_of(targets), targets.weights);
+  }
+
+  RidgeSolution solve_reduced(ConstView x, const Targets& targets, ConstView coded, double gamma,
+                              State& state) const {
+    const std::vector<Index> chosen = choose_landmarks(x.rows, landmarks_, labels_of(targets));
+    const ReducedKernel reduced(kernel_, gamma, x, chosen, state);
+    return reduced.solve(x, coded, weights_.of_rows(targets, x.rows), c_, labels_of(targets),
+                         targets.weights);
+  }
 
   // A numeric gamma states the published model, which has no intercept.
   bool centers(const Settings& settings) const {
@@ -133,6 +162,8 @@ class Kelm : public Step {
 
   Kernel kernel_;
   double c_;
+  // 0 for the exact model.
+  Index landmarks_;
   bool classifies_;
   bool centers_;
   ClassWeights weights_;

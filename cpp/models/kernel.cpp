@@ -121,10 +121,10 @@ void Kernel::store_support(Matrix support, double gamma, State& state) const {
   state.set("gamma", gamma);
 }
 
-void Kernel::expand(const State& state, const Expansion& expansion, ConstView x,
-                    MatrixView out) const {
+void Kernel::for_each_tile(const State& state, ConstView x,
+                           const std::function<void(ConstView, Index)>& use) const {
   constexpr Index kSupportTile = 256;
-  const ConstView support = state.get("support", expansion.coefficients.cols, x.cols);
+  const ConstView support = state.get("support", State::kAny, x.cols);
   const double gamma = state.number("gamma");
   Matrix shifted, norms;
   if (uses_distances_) {
@@ -133,7 +133,6 @@ void Kernel::expand(const State& state, const Expansion& expansion, ConstView x,
   }
   const double* row_norms = norms.data ? state.get("norms", 1, support.rows).data : nullptr;
   Matrix tile = Matrix::padded(x.rows, std::min(kSupportTile, support.rows));
-  fill(out, 0);
   for (Index first = 0; first < support.rows; first += kSupportTile) {
     if (first > 0) checkpoint();
     const ConstView rows = support.row_range(first, std::min(kSupportTile, support.rows - first));
@@ -145,8 +144,16 @@ void Kernel::expand(const State& state, const Expansion& expansion, ConstView x,
       }
       evaluate(gamma, values[i], values.cols, values[i]);
     }
-    expansion.add(values, first, out);
+    use(values, first);
   }
+}
+
+void Kernel::expand(const State& state, const Expansion& expansion, ConstView x,
+                    MatrixView out) const {
+  state.get("support", expansion.coefficients.cols, x.cols);
+  fill(out, 0);
+  for_each_tile(state, x,
+                [&](ConstView values, Index first) { expansion.add(values, first, out); });
 }
 
 void Kernel::expand(double gamma, ConstView base, std::span<const Index> support,

@@ -46,6 +46,9 @@ class Kernel {
 
   // Stores the rows that expand() compares against.
   void store_support(Matrix support, double gamma, State& state) const;
+  // Calls use(values, first) with the kernel between x and each run of the support's rows.
+  void for_each_tile(const State& state, ConstView x,
+                     const std::function<void(ConstView, Index)>& use) const;
   // The expansion's sums for each row of x, in memory that does not grow with the support.
   void expand(const State& state, const Expansion& expansion, ConstView x, MatrixView out) const;
   // The same where the support and the queries are rows of a base.

@@ -19,7 +19,7 @@ class _KELM(WeightedStep):
 class KELMClassifier(NativeClassifier, _KELM):
     """Kernel ridge regression on targets of +1 and -1, one column a class.
 
-    A fit holds one n x n matrix, and is refused with MemoryError if that cannot fit.
+    The exact fit holds one n x n matrix, and is refused with MemoryError if that cannot fit.
 
     Parameters
     ----------
@@ -37,6 +37,9 @@ class KELMClassifier(NativeClassifier, _KELM):
         At least 0.
     class_weight : dict, "balanced" or None
         Multiplies ``C`` for the rows of each class.
+    landmarks : int or None
+        With more rows than this, the kernel is reduced (Nyström) to so many of them, evenly
+        spread. All rows are still learned, in linear time and memory. None is the exact model.
     n_jobs : int or None
         Threads; None is every CPU that this process may use.
 
@@ -67,6 +70,7 @@ class KELMClassifier(NativeClassifier, _KELM):
         degree: int = 3,
         coef0: float = 1.0,
         class_weight: dict | str | None = None,
+        landmarks: int | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.C = C
@@ -76,6 +80,7 @@ class KELMClassifier(NativeClassifier, _KELM):
         self.degree = degree
         self.coef0 = coef0
         self.class_weight = class_weight
+        self.landmarks = landmarks
         self.n_jobs = n_jobs
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
@@ -92,7 +97,7 @@ class KELMRegressor(NativeRegressor, _KELM):
 
     Parameters
     ----------
-    C, gamma, kernel, gamma_factor, degree, coef0, n_jobs
+    C, gamma, kernel, gamma_factor, degree, coef0, landmarks, n_jobs
         As in `KELMClassifier`.
     center_targets : bool or "auto"
         Model the targets' offsets from their training mean. "auto" does so whenever gamma too
@@ -123,6 +128,7 @@ class KELMRegressor(NativeRegressor, _KELM):
         degree: int = 3,
         coef0: float = 1.0,
         center_targets: bool | str = "auto",
+        landmarks: int | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.C = C
@@ -132,4 +138,5 @@ class KELMRegressor(NativeRegressor, _KELM):
         self.degree = degree
         self.coef0 = coef0
         self.center_targets = center_targets
+        self.landmarks = landmarks
         self.n_jobs = n_jobs
