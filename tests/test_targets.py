@@ -110,6 +110,14 @@ def test_missing_labels_are_skipped_and_counted(fit, tmp_path):
     assert "refitted on all 73 rows" in text
 
 
+def test_a_model_of_one_target_with_gaps_is_saved(fit, tmp_path):
+    X, y = linear()
+    y[:3] = np.nan
+    assert "refitted on all 77 rows" in fit(X, {"fat": y}, "--out", tmp_path / "model")
+    found = sf.load_deployed(tmp_path / "model").identify(sf.Dataset(X[3:]))
+    assert np.mean([f.low < true < f.high for f, true in zip(found, y[3:], strict=True)]) > 0.8
+
+
 def test_soil_is_fitted_with_its_empty_references(fit, tmp_path):
     soil = published("soil")
     X, Y = soil["X"][::4, ::20], soil["y"][::4]

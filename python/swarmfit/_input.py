@@ -140,7 +140,7 @@ def with_gaps_filled(y: np.ndarray) -> np.ndarray:
     """Each target's median in place of its NaN: for splitting and grouping, never for learning."""
     if y.dtype.kind != "f" or not np.isnan(y).any():
         return y
-    return np.where(np.isnan(y), np.ma.median(np.ma.masked_invalid(y), axis=0).filled(0), y)
+    return np.where(np.isnan(y), np.ma.filled(np.ma.median(np.ma.masked_invalid(y), 0), 0), y)
 
 
 def may_hold_classes(y: Any) -> bool:
