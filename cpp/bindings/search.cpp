@@ -1,5 +1,7 @@
+#include "base/pool.hpp"
 #include "bindings/steps.hpp"
 #include "search/cross_validation.hpp"
+#include "search/ridge_path.hpp"
 
 namespace swarmfit::bindings {
 namespace {
@@ -50,6 +52,32 @@ std::unique_ptr<CrossValidation> make_cross_validation(
       per_row(transformer_weights, count, "sample_weight"), std::move(bit_of_column));
 }
 
+py::array distances_of(const Input<>& x, int threads) {
+  const ConstView rows = view_of(x, "X");
+  require(rows.rows > 0 && rows.cols > 0, "X is empty");
+  return to_numpy(run_native(threads, [&] { return relative_distances(rows); }));
+}
+
+// For each matrix of distances with its gamma: the best C, its loss and its held-out outputs.
+py::list best_ridges(const std::vector<std::pair<Input<>, double>>& kernels, const TargetArrays& y,
+                     const std::vector<double>& cs, int threads) {
+  if (kernels.empty()) return py::list();
+  std::vector<ConstView> distances;
+  for (const auto& kernel : kernels) distances.push_back(view_of(kernel.first, "distances"));
+  const Targets targets = to_targets(y, distances[0].rows);
+  std::vector<BestRidge> found(kernels.size());
+  run_native(threads, [&] {
+    parallel_for(std::ssize(found), [&](Index i) {
+      found[i] = best_ridge(distances[i], kernels[i].second, targets, cs);
+    });
+  });
+  py::list results;
+  for (BestRidge& each : found) {
+    results.append(py::make_tuple(each.c, each.loss, to_numpy(std::move(each.outputs))));
+  }
+  return results;
+}
+
 template <class Field>
 py::list column(const Trials& trials, Field Trial::* field) {
   py::list values;
@@ -61,6 +89,8 @@ py::list column(const Trials& trials, Field Trial::* field) {
 
 void register_search(py::module_ module) {
   module.def("metric_names", metric_names, "of_classes"_a);
+  module.def("relative_distances", distances_of, "X"_a, "threads"_a);
+  module.def("best_ridges", best_ridges, "kernels"_a, "y"_a, "cs"_a, "threads"_a);
   py::classh<Knob>(module, "Knob").def(py::init(&make_knob), "setting"_a, "dimension"_a, "items"_a);
   py::classh<StepTemplate>(module, "StepTemplate")
       .def(py::init([](std::string name, const py::dict& settings, std::vector<Knob> knobs,

@@ -67,6 +67,7 @@ void load_blas(const py::dict& capsules) {
   load("dgemm", blas.dgemm);
   load("dsyrk", blas.dsyrk);
   load("dpstrf", blas.dpstrf);
+  load("dsyevd", blas.dsyevd);
 }
 
 }  // namespace

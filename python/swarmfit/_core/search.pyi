@@ -6,6 +6,13 @@ import numpy as np
 from .swarm import Objective
 
 def metric_names(of_classes: bool) -> list[str]: ...
+def relative_distances(X: np.ndarray, threads: int) -> np.ndarray: ...
+def best_ridges(
+    kernels: Sequence[tuple[np.ndarray, float]],
+    y: tuple[np.ndarray, ...],
+    cs: np.ndarray,
+    threads: int,
+) -> list[tuple[float, float, np.ndarray]]: ...
 
 class Knob:
     def __init__(self, setting: str, dimension: int, items: list[Any]) -> None: ...

@@ -1,5 +1,6 @@
 """Weighted means of several models."""
 
+import pickle
 from collections.abc import Iterable, Sequence
 from copy import copy
 from typing import Any, ClassVar, Self
@@ -12,6 +13,7 @@ from sklearn.utils import _safe_indexing, check_consistent_length
 from .._core import steps
 from .._input import as_table, class_targets, numeric_targets
 from .._learner import Learner, learned_array
+from .._step import StatelessTransformer
 from ._kelm import KELMClassifier
 from ._shared_rows import missing_bytes, restore_support, support_bytes, without_support
 
@@ -29,6 +31,22 @@ def member_outputs(model: Any, X: Any, classes: np.ndarray | None) -> np.ndarray
         known = model.predict_proba(X)
     outputs = np.zeros((len(known), len(classes)))
     outputs[:, np.searchsorted(classes, model.classes_)] = known
+    return outputs
+
+
+def _outputs_of(models: dict[int, Any], X: Any, classes: np.ndarray | None) -> dict[int, Any]:
+    """Each model's `member_outputs`. A leading step that several share is applied once."""
+    outputs = {}
+    followers: dict[bytes, dict[int, Pipeline]] = {}
+    for i, model in models.items():
+        chained = type(model) is Pipeline and len(model) > 1
+        if chained and isinstance(model[0], StatelessTransformer):
+            followers.setdefault(pickle.dumps(model[0]), {})[i] = model
+        else:
+            outputs[i] = member_outputs(model, X, classes)
+    for alike in followers.values():
+        rows = next(iter(alike.values()))[0].transform(X)
+        outputs |= _outputs_of({i: model[1:] for i, model in alike.items()}, rows, classes)
     return outputs
 
 
@@ -85,10 +103,8 @@ class _Blend(Learner):
     def _mean(self, X: Any) -> np.ndarray:
         self._require_fitted()
         classes = getattr(self, "classes_", None)
-        outputs = (member_outputs(model, X, classes) for _, model in self.members_)
-        return np.sum(
-            [w * output for w, output in zip(self.weights_, outputs, strict=True)], axis=0
-        )
+        outputs = _outputs_of(dict(enumerate(model for _, model in self.members_)), X, classes)
+        return np.sum([w * outputs[i] for i, w in enumerate(self.weights_)], axis=0)
 
     @property
     def n_features_in_(self) -> int:

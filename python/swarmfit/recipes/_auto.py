@@ -4,7 +4,6 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
-from sklearn.pipeline import Pipeline
 
 from .._arguments import seed_from, whole_number
 from ..models import BlendClassifier, BlendRegressor
@@ -12,16 +11,27 @@ from ..optimize import Integer
 from ..spectra import looks_like_spectra
 from ..validation import Split
 from ._base import Recipe, by_target, shown
-from ._candidates import Candidate, candidates
+from ._candidates import Candidate, Tuned, on_series, supervised
 from ._problem import TuningProblem
-from ._weights import BLEND_PICKS, calibrated_temperature, greedy_picks, inverse_error_weights
+from ._race import race
+from ._weights import (
+    BLEND_PICKS,
+    calibrated_temperature,
+    class_errors,
+    greedy_picks,
+    inverse_error_weights,
+    thinned,
+)
+
+_STEERING_ROWS = 250
 
 
 class Auto(Recipe):
     """Tune each preprocessing with each model family, and blend those that predict best together.
 
-    The single best of many candidates is partly the luckiest, most of all on few rows. So small
-    sets get repeated folds, classifiers are steered by a smooth loss, and the result is a blend.
+    The single best of many candidates is partly the luckiest, most of all on few rows. So
+    classifiers are steered by a smooth loss, and the result is a blend. On a table, KELMs race on
+    exact held-out outputs, and pipelines that need folds follow only the best preprocessing.
 
     On recordings, the table models follow the curves or their features, and RNNs compete too.
     Up to eight numeric targets are each tuned alone.
@@ -29,7 +39,8 @@ class Auto(Recipe):
     Parameters
     ----------
     max_evals : int, optional
-        For each pipeline; the default is 48.
+        For each pipeline that a swarm tunes: those with PLS before KELM, the SVM, and all on
+        recordings. The default is 20, and 48 on recordings.
     spectra : bool or "auto"
         Whether a table's rows are spectra, which get scatter correction and derivatives.
     max_tuning_rows : int
@@ -45,7 +56,7 @@ class Auto(Recipe):
     best_score_ : float
         The blend's cross-validated accuracy, or minus its mean squared error. It is optimistic.
     leaderboard_ : dict
-        Each pipeline's own cross-validated score.
+        The cross-validated score of each pipeline that was not dropped early.
     rmsecv_ : ndarray of shape (n_targets,)
     """
 
@@ -108,20 +119,22 @@ class Auto(Recipe):
         rng = np.random.default_rng(seed)
         rows = problem.sample(whole_number("max_tuning_rows", self.max_tuning_rows, least=50), rng)
         shape, problem = problem.y.shape, problem.take(rows)
-        repeats = min(4, max(1, 400 // len(problem.y)))
+        repeats = min(4, max(1, 400 // len(problem.y))) if problem.is_series else 1
         folds = [fold for _ in range(repeats) for fold in problem.folds(self.cv, rng)]
-        tuned = [
-            self._try(problem, each, folds, rng)
-            for each in shown(list(candidates(problem, spectral, rng)), self.progress)
-        ]
-        names, models, parameters, scores, held_out = zip(*tuned, strict=True)
+        names, models, parameters, held_out = zip(
+            *self._contest(problem, spectral, folds, rng), strict=True
+        )
+        outputs, truth = np.array(held_out), problem.held_out_targets(folds)
+        scores = [_score(each, truth) for each in outputs]
         self.leaderboard_ = dict(sorted(zip(names, scores, strict=True), key=lambda row: -row[1]))
 
-        outputs, truth = np.array(held_out), problem.held_out_targets(folds)
         if problem.classifies:
-            weights = greedy_picks(outputs, truth, BLEND_PICKS) / BLEND_PICKS
+            picks = greedy_picks(outputs, truth, BLEND_PICKS)
+            weights = thinned(class_errors(outputs, truth), picks / BLEND_PICKS)
         else:
-            weights = inverse_error_weights(((outputs - truth) ** 2).mean(axis=1))
+            errors = outputs - truth
+            full = inverse_error_weights((errors**2).mean(axis=1))
+            weights = np.transpose([thinned(errors[..., k], own) for k, own in enumerate(full.T)])
         by_column = weights.reshape(len(models), 1, -1)
         blended = (by_column * outputs).sum(axis=0)
         used = np.flatnonzero(by_column.any(axis=(1, 2)))
@@ -131,7 +144,7 @@ class Auto(Recipe):
         }
         members = [(names[i], models[i]) for i in used]
         if problem.classifies:
-            self.best_score_ = float(np.mean(blended.argmax(axis=1) == truth))
+            self.best_score_ = _score(blended, truth)
             temperature = calibrated_temperature(blended, truth, len(problem.y))
             return BlendClassifier(members, weights[used], temperature)
         self.residuals_ = np.full(shape, np.nan)
@@ -140,25 +153,52 @@ class Auto(Recipe):
         self.best_score_ = -float(np.mean(self.rmsecv_**2))
         return BlendRegressor(members, weights[used])
 
-    def _try(
-        self, problem: TuningProblem, candidate: Candidate, folds: list[Split], rng: Any
-    ) -> tuple:
-        """The candidate's name, tuned model, parameters, score and held-out outputs."""
-        name, model, space = candidate
-        if not space:
-            outputs = problem.held_out_outputs(model, folds)
-            accuracy = np.mean(outputs.argmax(axis=1) == problem.held_out_targets(folds))
-            return name, model, {}, float(accuracy), outputs
-        model, parameters, score = self._tune(problem, model, space, folds, rng)
-        return name, model, parameters, score, problem.held_out_outputs(model, folds)
+    def _contest(
+        self, problem: TuningProblem, spectral: bool, folds: list[Split], rng: Any
+    ) -> list[Tuned]:
+        """The pipelines that may enter the blend, with outputs for the test rows of the folds."""
+        if problem.is_series:
+            tuned, rest = [], on_series(problem, rng)
+        else:
+            tested = np.concatenate([test for _, test in folds])
+            raced = race(problem, spectral, rng)
+            tuned = [each._replace(outputs=each.outputs[tested]) for each in raced]
+            rest = supervised(problem, spectral, raced)
+        return tuned + [
+            self._tune(problem, each, folds, rng) for each in shown(list(rest), self.progress)
+        ]
 
     def _tune(
-        self, problem: TuningProblem, model: Pipeline, space: dict, folds: list[Split], rng: Any
-    ) -> tuple[Any, dict, float]:
-        enumerable = all(isinstance(dimension, Integer) for dimension in space.values())
-        budget = 48 if self.max_evals is None else self.max_evals
-        effort = {"method": "grid", "max_evals": None} if enumerable else {"max_evals": budget}
-        search = self._search(
-            problem, model, space, cv=folds, loss_weight=1, random_state=seed_from(rng), **effort
-        ).fit(problem.X, problem.y)
-        return search.best_candidate(), search.best_params_, search.best_score_
+        self, problem: TuningProblem, candidate: Candidate, folds: list[Split], rng: Any
+    ) -> Tuned:
+        name, model, space = candidate
+        parameters = {}
+        if space:
+            enumerable = all(isinstance(dimension, Integer) for dimension in space.values())
+            usual = 48 if problem.is_series else 20
+            budget = usual if self.max_evals is None else self.max_evals
+            effort = {"method": "grid", "max_evals": None} if enumerable else {"max_evals": budget}
+            steering = folds if problem.is_series else _enough_to_steer(folds)
+            search = self._search(
+                problem,
+                model,
+                space,
+                cv=steering,
+                loss_weight=1,
+                random_state=seed_from(rng),
+                **effort,
+            ).fit(problem.X, problem.y)
+            model, parameters = search.best_candidate(), search.best_params_
+        return Tuned(name, model, parameters, problem.held_out_outputs(model, folds))
+
+
+def _enough_to_steer(folds: list[Split]) -> list[Split]:
+    """The first folds, at least two, that test `_STEERING_ROWS` rows between them."""
+    tested = np.cumsum([len(test) for _, test in folds])
+    return folds[: max(2, int(np.searchsorted(tested, _STEERING_ROWS)) + 1)]
+
+
+def _score(outputs: np.ndarray, truth: np.ndarray) -> float:
+    if truth.ndim == 1:
+        return float(np.mean(outputs.argmax(axis=1) == truth))
+    return -float(np.mean((outputs - truth) ** 2))

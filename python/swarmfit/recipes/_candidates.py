@@ -10,10 +10,13 @@ from sklearn.pipeline import Pipeline
 from .._arguments import seed_from
 from ..models import SVMClassifier
 from ..optimize import Integer, Real
-from ..spectra import LDA, PLS, SNV, PLSRegressor, SavitzkyGolay, Standardize
+from ..spectra import LDA, PLS, SNV, PLSRegressor, SavitzkyGolay, Standardize, WavelengthRange
 from ._parts import KELM_SPACE, Steps, kelm, target_kind
 from ._problem import TuningProblem
 from ._series_candidates import rnn_pipelines, table_fronts
+
+_SUPERVISED_FRONTS = 2
+_FEWEST_TO_CUT = 20
 
 
 class Candidate(NamedTuple):
@@ -22,20 +25,69 @@ class Candidate(NamedTuple):
     space: dict
 
 
-def candidates(
-    problem: TuningProblem, spectral: bool, rng: np.random.Generator
-) -> Iterator[Candidate]:
-    if problem.is_series:
-        yield from _on_series(problem, rng)
-        return
-    fronts = _spectral_fronts(problem.width) if spectral else {"": []}
-    for front, steps in fronts.items():
-        for family, (model, space) in _families(problem, problem.width, spectral).items():
-            name = ", ".join(filter(None, (front, family)))
-            yield Candidate(name, Pipeline(steps + model), space)
+class Tuned(NamedTuple):
+    name: str
+    model: Pipeline
+    parameters: dict
+    # Held out, as `member_outputs` gives them.
+    outputs: np.ndarray
 
 
-def _on_series(problem: TuningProblem, rng: np.random.Generator) -> Iterator[Candidate]:
+def kelm_fronts(width: int, spectral: bool) -> dict[str, Steps]:
+    """What may stand before a table's KELM without seeing the targets, by the pipeline's name."""
+    fronts = _spectral_fronts(width) if spectral else {"": []}
+    return {
+        _joined(front, scaling, "KELM"): steps + scale
+        for front, steps in fronts.items()
+        for scaling, scale in (("", []), ("z-scores", [("scale", Standardize())]))
+    }
+
+
+def preprocessing_in(name: str) -> str:
+    """The name of one of `kelm_fronts`, up to its scaling."""
+    return name.removesuffix("KELM").removesuffix("z-scores, ").removesuffix(", ")
+
+
+def column_ranges(width: int) -> dict[str, Steps]:
+    """A spectrum without a quarter at either end, which is often noisy, and three halves of it."""
+    if width < _FEWEST_TO_CUT:
+        return {}
+    quarters = ((0, 3), (1, 4), (0, 2), (1, 3), (2, 4))
+    bounds = [(first * width // 4, last * width // 4 - 1) for first, last in quarters]
+    # The axis is stated, or a DataFrame's headings would become it.
+    return {
+        f"columns {low} to {high}": [("range", WavelengthRange(low, high, np.arange(width)))]
+        for low, high in bounds
+    }
+
+
+def supervised(problem: TuningProblem, spectral: bool, leaders: list[Tuned]) -> Iterator[Candidate]:
+    """The pipelines that need folds, after the preprocessing of the best KELMs."""
+    fronts = {
+        preprocessing_in(each.name): [step for step in each.model.steps[:-1] if step[0] != "scale"]
+        for each in leaders
+    }
+    for front, steps in list(fronts.items())[:_SUPERVISED_FRONTS]:
+        families = _families(problem, transformed(steps, problem.X[:1]).shape[1], spectral)
+        for family, (model, space) in families.items():
+            # On spectra, a calibration gains too little from a KELM after PLS to pay for it.
+            skipped = spectral and not problem.classifies and "KELM" in family
+            if family not in ("KELM", "z-scores, KELM") and not skipped:
+                yield Candidate(_joined(front, family), Pipeline(steps + model), space)
+
+
+def transformed(front: Steps, X: np.ndarray) -> np.ndarray:
+    """``X`` after steps that see no targets."""
+    for _, step in front:
+        X = clone(step).fit_transform(X)
+    return X
+
+
+def _joined(*parts: str) -> str:
+    return ", ".join(filter(None, parts))
+
+
+def on_series(problem: TuningProblem, rng: np.random.Generator) -> Iterator[Candidate]:
     for name, front in table_fronts(problem).items():
         width = clone(Pipeline(front)).fit_transform(problem.X[:1]).shape[1]
         for family, (model, space) in _families(problem, width, spectral=False).items():

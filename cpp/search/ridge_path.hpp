@@ -1,0 +1,24 @@
+// Exact held-out outputs of an RBF KELM for every C, from one eigendecomposition of its kernel.
+#pragma once
+
+#include "steps/targets.hpp"
+
+namespace swarmfit {
+
+struct BestRidge {
+  double c = 0;
+  // The mean squared error, for classes plus the share of rows that are wrong.
+  double loss = 0;
+  // Each row's outputs from a fit without its group. For classes they aim at 0 and 1.
+  Matrix outputs;
+};
+
+// The squared distances between the rows, in units of the width that gamma="median" takes.
+Matrix relative_distances(ConstView x);
+
+// The best of `cs` for the kernel exp(-gamma * distances). Numbers are centred on the mean of the
+// rows that each fit learns from. BLAS must be held to one thread.
+BestRidge best_ridge(ConstView distances, double gamma, const Targets& targets,
+                     std::span<const double> cs);
+
+}  // namespace swarmfit
