@@ -139,6 +139,19 @@ def test_a_refused_update_changes_nothing():
     assert_array_equal(model.predict_proba(X), before)
 
 
+def test_the_recipe_finds_a_small_signal_on_a_large_level():
+    rng, y = np.random.default_rng(0), np.arange(160) % 8
+    X = 1000 + (y[:, None] >> np.arange(3) & 1)[:, None] + rng.normal(0, 0.1, (160, 18, 3))
+    X = np.dstack([X, np.full((160, 18), 0.7), rng.uniform(1, 9, (160, 18))])
+    assert sf.recipe("odhs").fit(X[:80], y[:80]).score(X[80:], y[80:]) > 0.95
+
+
+def test_the_recipe_gives_a_table_the_pattern_and_a_wide_kernel():
+    X, y = np.random.default_rng(0).random((30, 4)), np.arange(30) % 3
+    named = sf.recipe("odhs", scaling="pattern", gamma_factor=0.05).fit(X, y)
+    assert np.array_equal(sf.recipe("odhs").fit(X, y).predict_proba(X), named.predict_proba(X))
+
+
 def test_the_recipe_takes_recordings_and_asks_when_in_doubt():
     X, y = curves(120, 25, 5)
     model = sf.recipe("odhs").fit(X[:40], y[:40])

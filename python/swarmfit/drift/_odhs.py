@@ -15,7 +15,7 @@ from .._learner import Learner, State
 from .._series import as_series, is_series
 from .._threads import thread_count
 from ._labelled import add_rows, empty_set, interleaved
-from ._scaling import curve_table, learn_scaling, scaled
+from ._scaling import curve_table, learn_scaling, scaled, scaling_kind
 
 STRATEGIES = ("odhs", "uncertainty", "committee", "eqbc", "random")
 _MOST_LABELED = 20_000
@@ -44,11 +44,13 @@ class ODHSClassifier(ClassifierMixin, Learner):
     strategy : "odhs", "uncertainty", "committee", "eqbc" or "random"
         How `query` chooses: by the hybrid score; by the smallest margin; by the members'
         disagreement; by the entropy of bagged members' votes; or blindly.
-    scaling : "standard", "log", "pattern" or "none"
+    scaling : "standard", "log", "pattern", "auto" or "none"
         Z-scores; z-scores of signed logarithms; or the logarithms of each row's ratios to its own
-        level, with that level. It is learned in `fit` and then fixed.
+        level, with that level. "auto" is "pattern" for a table, and scales the readings and rises
+        of recordings sensor by sensor. It is learned in `fit` and then fixed.
     C, gamma, gamma_factor
         As in `KELMClassifier`, but a numeric gamma ignores the factor. gamma too is fixed in `fit`.
+        A factor of None is 0.05 for a table and 1 for recordings.
     weights : three numbers
         Of the members that know all, the older and the newer rows.
     n_queries : int
@@ -104,7 +106,7 @@ class ODHSClassifier(ClassifierMixin, Learner):
         scaling: str = "standard",
         C: float = 1000.0,
         gamma: float | str = "median",
-        gamma_factor: float = 0.02,
+        gamma_factor: float | None = 0.02,
         weights: Any = (0.58, 0.15, 0.27),
         n_queries: int = 1,
         kl_weight: float = 0.21,
@@ -148,16 +150,18 @@ class ODHSClassifier(ClassifierMixin, Learner):
         if len(targets.classes) < 2:
             raise ValueError("y has only one class; at least 2 are needed")
         self._query_rule(), self._weights()
-        scaling = learn_scaling(self.scaling, table)
+        kind = scaling_kind(self.scaling, self._takes_series)
+        scaling = learn_scaling(kind, table)
         order = interleaved(targets.labels)
-        rows = scaled(self.scaling, table[order], scaling)
-        settings = {"kernel": "rbf", "degree": 1, "coef0": 0, "tol": 1e-3}
+        rows = scaled(kind, table[order], scaling)
+        settings = {"kernel": "rbf", "degree": 1, "coef0": 0, "tol": 1e-3, "scaling": kind}
         settings |= {
-            name: getattr(self, name)
-            for name in ("members", "scaling", "C", "gamma", "gamma_factor")
+            name: getattr(self, name) for name in ("members", "C", "gamma", "gamma_factor")
         }
         if not isinstance(self.gamma, str):
             settings["gamma_factor"] = 1
+        elif self.gamma_factor is None:
+            settings["gamma_factor"] = 1 if self._takes_series else 0.05
         with single_threaded_blas:
             gamma = drift.MemberModel(settings).gamma(rows)
         self._fitted_settings = settings | {"gamma": gamma, "gamma_factor": 1}

@@ -22,7 +22,7 @@ RECIPES: dict[str, Callable[..., Any]] = {
     "pso-pls-olda-svm": TunedPLSOLDASVM,
     "grnn": TunedGRNN,
     "abc-rnn": TunedRNN,
-    "odhs": partial(ODHSClassifier, "kelm", scaling="pattern", C=3000.0, gamma_factor=0.05),
+    "odhs": partial(ODHSClassifier, "kelm", scaling="auto", C=3000.0, gamma_factor=None),
 }
 
 
