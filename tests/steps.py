@@ -11,6 +11,7 @@ ARGUMENTS = {
     "BlockAverage": {"size": 3},
     "CARS": {"n_runs": 5},
     "Rocket": {"n_kernels": 20},
+    "SelectSensors": {"sensors": [1, 0]},
 }
 
 

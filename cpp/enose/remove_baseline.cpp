@@ -10,24 +10,12 @@
 namespace swarmfit {
 namespace {
 
-// A difference of logarithms, since the ratio itself could overflow.
-void log_ratios(Index recording, ConstView rows, double* baseline, MatrixView out) {
-  for (Index t = 0; t < rows.rows; ++t) {
-    for (Index s = 0; s < rows.cols; ++s) {
-      require(rows[t][s] > 0, "a log ratio needs readings above 0, but recording ", recording,
-              " has ", rows[t][s], " at step ", t, ", sensor ", s, "; use kind='difference'");
-      out[t][s] = std::log(rows[t][s]);
-    }
-  }
-  for (Index s = 0; s < rows.cols; ++s) baseline[s] = std::log(baseline[s]);
-  subtract_from_rows(out, baseline, out);
-}
-
 class RemoveBaseline : public RecordingWiseStep {
  public:
   explicit RemoveBaseline(const Settings& settings)
       : kind_(Kind(settings.option("kind", {"difference", "ratio", "log-ratio"}))),
-        steps_(settings.integer("steps", 1)) {}
+        steps_(settings.integer("steps", 1)),
+        floor_(settings.holds<std::monostate>("floor") ? 0 : settings.positive("floor")) {}
 
   Joined<> transform(const State&, const Curves& curves) const override {
     curves.require_length(steps_, "a baseline with steps=", steps_);
@@ -48,8 +36,24 @@ class RemoveBaseline : public RecordingWiseStep {
  private:
   enum class Kind { difference, ratio, log_ratio };
 
+  // A difference of logarithms, since the ratio itself could overflow.
+  void log_ratios(Index recording, ConstView rows, double* baseline, MatrixView out) const {
+    for (Index t = 0; t < rows.rows; ++t) {
+      for (Index s = 0; s < rows.cols; ++s) {
+        const double reading = std::max(rows[t][s], floor_);
+        require(reading > 0, "a log ratio needs readings above 0, but recording ", recording,
+                " has ", rows[t][s], " at step ", t, ", sensor ", s,
+                ": set floor to clip such values");
+        out[t][s] = std::log(reading);
+      }
+    }
+    for (Index s = 0; s < rows.cols; ++s) baseline[s] = std::log(std::max(baseline[s], floor_));
+    subtract_from_rows(out, baseline, out);
+  }
+
   Kind kind_;
   Index steps_;
+  double floor_;
 };
 
 const bool registered = register_step<RemoveBaseline>("remove_baseline");

@@ -17,6 +17,7 @@ from .enose import RemoveBaseline as RemoveBaseline
 from .enose import ResponseFeatures as ResponseFeatures
 from .enose import Rocket as Rocket
 from .enose import ScaleSensors as ScaleSensors
+from .enose import SelectSensors as SelectSensors
 from .enose import TimeWindow as TimeWindow
 from .io import Dataset as Dataset
 from .io import read_recordings as read_recordings

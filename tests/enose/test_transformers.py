@@ -61,6 +61,16 @@ def test_baselines_and_windows(lengths, n):
     assert_same(sf.TimeWindow(n - 1, 9).transform(X), [x[n - 1 : 9] for x in X])
 
 
+def test_a_floor_lets_a_log_ratio_take_dropouts():
+    found = sf.RemoveBaseline("log-ratio", floor=0.5).transform([[[2, 0], [-1, 4]]])
+    assert_allclose(found, np.log([[[1, 1], [0.25, 8]]]))
+
+
+def test_selected_sensors():
+    X = logs([4, 9])
+    assert_same(sf.SelectSensors([2, 0]).transform(X), [x[:, [2, 0]] for x in X])
+
+
 def test_the_five_features():
     X = logs([60, 30])
     expected = [
@@ -125,6 +135,9 @@ def test_tensors():
         (sf.RemoveBaseline("log-ratio"), "recording 1 has 0 at step 0, sensor 2"),
         (sf.RemoveBaseline("log"), "kind must be"),
         (sf.RemoveBaseline(steps=5), "recording 1 has 4 steps"),
+        (sf.SelectSensors([0, 3]), "no sensor 3: X has 3"),
+        (sf.SelectSensors([-1]), "whole numbers from 0 up"),
+        (sf.SelectSensors([]), "at least one"),
         (sf.TimeWindow(4), "recording 1 has 4 steps"),
         (sf.TimeWindow(2, 2), "stop must be an integer of at least 3"),
         (sf.ScaleSensors("minmax"), "kind must be"),

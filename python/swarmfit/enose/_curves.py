@@ -1,5 +1,7 @@
 """Steps that treat each recording by itself, and so also work unfitted."""
 
+from collections.abc import Sequence
+
 from ._base import RecordingWiseTransformer
 
 
@@ -38,6 +40,8 @@ class RemoveBaseline(RecordingWiseTransformer):
         refuses a baseline of 0, and a log ratio any reading that is not above 0.
     steps : int
         The baseline is the mean of this many first readings.
+    floor : float, optional
+        For the log ratio: readings and baselines below this count as this, and none is refused.
 
     Examples
     --------
@@ -47,9 +51,32 @@ class RemoveBaseline(RecordingWiseTransformer):
 
     _step = "remove_baseline"
 
-    def __init__(self, kind: str = "difference", steps: int = 1) -> None:
+    def __init__(
+        self, kind: str = "difference", steps: int = 1, floor: float | None = None
+    ) -> None:
         self.kind = kind
         self.steps = steps
+        self.floor = floor
+
+
+class SelectSensors(RecordingWiseTransformer):
+    """Keep some of the sensors, such as all but those for temperature and humidity.
+
+    Parameters
+    ----------
+    sensors : list of int
+        Their places, counted from 0.
+
+    Examples
+    --------
+    >>> SelectSensors([2, 0]).transform([[[4, 5, 6], [7, 8, 9]]]).tolist()
+    [[[6.0, 4.0], [9.0, 7.0]]]
+    """
+
+    _step = "select_sensors"
+
+    def __init__(self, sensors: Sequence[int]) -> None:
+        self.sensors = sensors
 
 
 class TimeWindow(RecordingWiseTransformer):
