@@ -2,6 +2,7 @@
 
 #include "base/cgroup.hpp"
 #include "base/cpu.hpp"
+#include "base/memory.hpp"
 #include "bindings/common.hpp"
 
 namespace swarmfit::bindings {
@@ -12,6 +13,7 @@ void register_base(py::module_ module) {
   module.def("usable_cpus", usable_cpus);
   module.def("cgroup_cpus", cgroup_cpus);
   module.def("cgroup_memory", cgroup_memory);
+  module.def("available_memory", available_memory);
   module.def("default_threads", default_threads);
   module.def("simd_level", active_simd_name);
   module.def("simd_levels", supported_simd_names);

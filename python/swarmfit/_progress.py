@@ -1,11 +1,14 @@
 """The progress bar."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 # Seconds of work between two updates.
 INTERVAL = 0.1
+
+_update: ContextVar[Callable[[float, str], None] | None] = ContextVar("update", default=None)
 
 
 def on_terminal() -> bool:
@@ -30,3 +33,21 @@ def progress_bar(title: str, wanted: bool) -> Iterator[Callable[[float, str], No
     ) as bar:
         task = bar.add_task(title, total=1, status="")
         yield lambda done, status: bar.update(task, completed=done, status=status)
+
+
+@contextmanager
+def counting(title: str, wanted: bool) -> Iterator[None]:
+    """Show a bar that `counted` moves, however deep inside the block it is called."""
+    with progress_bar(title, wanted) as update:
+        token = _update.set(update)
+        try:
+            yield
+        finally:
+            _update.reset(token)
+
+
+def counted(work: Sequence) -> Iterator:
+    for done, item in enumerate(work):
+        if update := _update.get():
+            update(done / len(work), "")
+        yield item

@@ -13,6 +13,7 @@ from sklearn.utils import _safe_indexing, check_consistent_length
 from .._core import steps
 from .._input import as_table, class_targets, numeric_targets
 from .._learner import Learner, learned_array
+from .._progress import counted
 from .._step import StatelessTransformer
 from ._kelm import KELMClassifier
 from ._shared_rows import missing_bytes, restore_support, support_bytes, without_support
@@ -74,7 +75,7 @@ class _Blend(Learner):
             )
         self.members_ = [
             (name, clone(model).fit(*data))
-            for (name, model), data in zip(self.members, lessons, strict=True)
+            for (name, model), data in zip(counted(self.members), lessons, strict=True)
         ]
         self.state_ = {"weights": weights / weights.sum(axis=0)}
         held = sum(support_bytes(model) for _, model in self.members_)

@@ -14,6 +14,7 @@ from ._base import Recipe, by_target, shown
 from ._candidates import Candidate, Tuned, on_series, supervised
 from ._problem import TuningProblem
 from ._race import race
+from ._size import affordable
 from ._weights import (
     BLEND_PICKS,
     calibrated_temperature,
@@ -122,7 +123,7 @@ class Auto(Recipe):
         repeats = min(4, max(1, 400 // len(problem.y))) if problem.is_series else 1
         folds = [fold for _ in range(repeats) for fold in problem.folds(self.cv, rng)]
         names, models, parameters, held_out = zip(
-            *self._contest(problem, spectral, folds, rng), strict=True
+            *self._contest(problem, spectral, folds, rng, shape[0]), strict=True
         )
         outputs, truth = np.array(held_out), problem.held_out_targets(folds)
         scores = [_score(each, truth) for each in outputs]
@@ -154,7 +155,7 @@ class Auto(Recipe):
         return BlendRegressor(members, weights[used])
 
     def _contest(
-        self, problem: TuningProblem, spectral: bool, folds: list[Split], rng: Any
+        self, problem: TuningProblem, spectral: bool, folds: list[Split], rng: Any, all_rows: int
     ) -> list[Tuned]:
         """The pipelines that may enter the blend, with outputs for the test rows of the folds."""
         if problem.is_series:
@@ -164,8 +165,9 @@ class Auto(Recipe):
             raced = race(problem, spectral, rng)
             tuned = [each._replace(outputs=each.outputs[tested]) for each in raced]
             rest = supervised(problem, spectral, raced)
+        kept = [each for each in rest if affordable(each.model, all_rows)]
         return tuned + [
-            self._tune(problem, each, folds, rng) for each in shown(list(rest), self.progress)
+            self._tune(problem, each, folds, rng) for each in shown(kept, self.progress)
         ]
 
     def _tune(

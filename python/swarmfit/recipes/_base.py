@@ -14,7 +14,7 @@ from sklearn.utils.metaestimators import available_if
 
 from .._core import steps
 from .._input import holds_classes, is_missing, rows_with_targets
-from .._progress import progress_bar
+from .._progress import counted, counting
 from .._series import is_series
 from .._threads import inherited_n_jobs
 from ..models import BlendRegressor, KELMClassifier, KELMRegressor, member_outputs
@@ -22,6 +22,7 @@ from ..search import Delegator, SwarmSearchCV, group_arguments
 from ..validation import Grouping, arrays_of, is_dataset, settle_groups
 from ._problem import TuningProblem
 from ._screening import screen
+from ._size import reduce_kernels, require_memory
 from ._weights import calibrated_temperature
 
 
@@ -83,6 +84,7 @@ class Recipe(Delegator):
     targets: str
     group_copies: bool = True
     random_state: Any
+    progress: bool
 
     def fit(self, X: Any, y: Any = None, groups: Any = None) -> Self:
         """Tune and fit. Rows that share a value of ``groups`` stay on one side of every split.
@@ -98,6 +100,7 @@ class Recipe(Delegator):
         check_consistent_length(X, y, groups)
         classes = holds_classes(given, self.targets, ask=self._takes_numbers)
         problem = TuningProblem.of(X, given, groups, classes, rows)
+        require_memory(problem)
         source = data.take(rows) if is_dataset(data) else problem.X
         self.groups_ = settle_groups(
             source, problem.y, classes, problem.groups, repeats=self.group_copies
@@ -116,7 +119,10 @@ class Recipe(Delegator):
             model = self._choose_for_each(problem) if alone else self._choose(problem)
             if len(rows) < count:
                 X = X.iloc[rows] if hasattr(X, "iloc") else problem.X
-            self.best_estimator_ = model.fit(X, given, **group_arguments(model, problem.groups))
+            reduce_kernels(model, len(rows))
+            with counting("Fitting on all the rows", self.progress):
+                model.fit(X, given, **group_arguments(model, problem.groups))
+            self.best_estimator_ = model
         if not classes:
             self.residuals_ = _among(count, rows, self.residuals_)
         return self
@@ -249,19 +255,24 @@ class SingleSearch(Recipe):
     """A recipe that is one search, which it keeps as ``search_``."""
 
     _stores: ClassVar = {"search": "search_", "temperature": "temperature_"}
-    progress: bool
+    # A larger set is tuned on a sample of this size.
+    _most_tuning_rows: ClassVar[int | None] = None
 
     def _plan(self, problem: TuningProblem) -> SwarmSearchCV:
         raise NotImplementedError
 
     def _choose(self, problem: TuningProblem) -> BaseEstimator:
+        count = len(problem.y)
+        rows = problem.sample(self._most_tuning_rows or count, self.random_state)
+        problem = problem.take(rows)
         self.search_ = search = self._plan(problem).set_params(progress=self.progress)
         model = search.fit(problem.X, problem.y, problem.groups).best_candidate()
         self._describe_search()
         if not problem.classifies:
             outputs = problem.held_out_outputs(model, search.cv)
-            self.residuals_ = problem.residuals(outputs, search.cv)
-            self.rmsecv_ = np.sqrt((self.residuals_**2).mean(axis=0))
+            residuals = problem.residuals(outputs, search.cv)
+            self.residuals_ = _among(count, rows, residuals)
+            self.rmsecv_ = np.sqrt((residuals**2).mean(axis=0))
         elif hasattr(model, "predict_proba"):
             outputs = problem.held_out_outputs(model, search.cv)
             truth = problem.held_out_targets(search.cv)
@@ -302,8 +313,5 @@ def _among(count: int, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
 
 
 def shown(work: Sequence, progress: bool) -> Iterator:
-    with progress_bar("Tuning pipelines", progress) as update:
-        for done, item in enumerate(work):
-            if update:
-                update(done / len(work), "")
-            yield item
+    with counting("Tuning pipelines", progress):
+        yield from counted(work)

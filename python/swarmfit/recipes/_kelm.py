@@ -15,6 +15,8 @@ from ._problem import TuningProblem
 class TunedKELM(SingleSearch):
     """Preprocessing, perhaps CARS, and an RBF KELM whose C and width a swarm tunes.
 
+    Over 2,000 rows are tuned on a sample of that size. The chosen model then learns from all rows.
+
     Parameters
     ----------
     preprocess : "auto", "snv", "msc", "savitzky-golay", "normalize", "standardize" or "none"
@@ -25,6 +27,8 @@ class TunedKELM(SingleSearch):
 
     The other parameters and the attributes are those of `Recipe`; ``search_`` is the search.
     """
+
+    _most_tuning_rows = 2000
 
     def __init__(
         self,
