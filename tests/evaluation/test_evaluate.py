@@ -77,3 +77,19 @@ def test_test_rows_that_were_learned_are_not_scored(shape):
 def test_test_rows_that_are_equal_by_chance_are_scored():
     coarse = np.random.default_rng(0).integers(3, size=(60, 2))
     assert evaluate(NEAREST, coarse[:40], y[:40], test=(coarse[40:], y[40:])).n_test == 20
+
+
+@pytest.mark.parametrize("form", ["pandas", "lists"])
+def test_a_dataset_of_frames_or_lists_is_taken_by_position(form):
+    rng = np.random.default_rng(0)
+    X, ids = rng.random((24, 3)), np.arange(24) // 2
+    y = np.where(np.arange(24) == 5, np.nan, X.sum(axis=1))
+    index = rng.permutation(24)
+    if form == "pandas":
+        data = sf.Dataset(pd.DataFrame(X, index), pd.Series(y, index), ids=pd.Series(ids, index))
+    else:
+        data = sf.Dataset(X.tolist(), y.tolist(), ids=ids.tolist())
+    model = sf.recipe("ngo-kelm", max_evals=2, random_state=0)
+    found, expected = (evaluate(model, each) for each in (data, sf.Dataset(X, y, ids=ids)))
+    assert found.test_rows.tolist() == expected.test_rows.tolist()
+    assert found.predicted == pytest.approx(expected.predicted)

@@ -81,9 +81,15 @@ class Dataset:
 
     def take(self, chosen: np.ndarray) -> "Dataset":
         """Return the rows at the positions ``chosen``."""
-        X = [self.X[i] for i in chosen] if isinstance(self.X, list) else self.X[chosen]
-        per_row = {name: getattr(self, name) for name in _PER_ROW}
-        return replace(self, X=X, **{n: v[chosen] for n, v in per_row.items() if v is not None})
+        per_row = {name: getattr(self, name) for name in ("X", *_PER_ROW)}
+        return replace(self, **{n: _rows(v, chosen) for n, v in per_row.items() if v is not None})
+
+
+def _rows(values: Any, chosen: np.ndarray) -> Any:
+    """By position, whatever index pandas has given them."""
+    if isinstance(values, list | tuple):
+        return [values[i] for i in chosen]
+    return getattr(values, "iloc", values)[chosen]
 
 
 def join_targets(names: Sequence[str], columns: Sequence[np.ndarray]) -> np.ndarray | None:
