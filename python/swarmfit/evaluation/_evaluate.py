@@ -116,6 +116,7 @@ def evaluate(
         also inside a Pipeline. Without them, `settle_groups` finds what belongs together.
     test : Dataset, (X, y) or (X, y, groups), optional
         Fit on all of ``X`` and score on these. They may share no group with ``groups``.
+        Those of one sample count as one in the interval.
     outer_folds : int, optional
         Hold out each of this many folds in turn, and tune anew on the rest.
     group_copies : bool
@@ -144,6 +145,7 @@ def evaluate(
     X, y = arrays_of(data, y)
     if is_dataset(data) and groups is None:
         groups = data.groups
+    test_data = test
     if is_dataset(test):
         test = (*arrays_of(test, None), test.groups)
     model = last = clone(model)
@@ -161,7 +163,11 @@ def evaluate(
         test_X, test_y, test_groups = (*test, None)[:3]
         rows, tested = _apart(rows, _Rows.of(test_X, test_y, test_groups, classes))
         tested = _without_copies(rows, tested) if group_copies else tested
+        # Scans of one sample share their error, so the interval counts them as one.
+        tested = replace(tested, groups=tested.settled(test_data, group_copies).groups)
     training = rows = rows.settled(data, group_copies)
+    if rows.grouping.source == "ids" and is_dataset(test_data):
+        _warn_of_shared_ids(data.take(rows.places), test_data.take(tested.places))
     if outer_folds is not None:
         return _nested(model, rows, whole_number("outer_folds", outer_folds, least=2), random_state)
     if test is None:
@@ -315,6 +321,18 @@ def _without_copies(training: _Rows, test: _Rows) -> _Rows:
         raise ValueError(f"{cause}, so there is nothing new to score")
     warnings.warn(f"{cause}, and are left out of the score", stacklevel=3)
     return replace(test.take(np.flatnonzero(~copied)), grouping=Grouping(copies=int(copied.sum())))
+
+
+def _warn_of_shared_ids(training: Any, test: Any) -> None:
+    """Unlike a shared group it is no error, as each file may number its samples anew."""
+    names = training.ids if training.sample_ids is None else training.sample_ids
+    tested = {name for ids in (test.ids, test.sample_ids) if ids is not None for name in ids}
+    if shared := sorted(map(str, (set(names) - {""}) & tested)):
+        warnings.warn(
+            f"{len(shared)} sample id(s), such as {shared[0]!r}, are among both the training and "
+            "the test rows; if they are the same samples, the score is too good",
+            stacklevel=3,
+        )
 
 
 def _apart(training: _Rows, test: _Rows) -> tuple[_Rows, _Rows]:

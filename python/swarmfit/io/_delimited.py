@@ -70,7 +70,7 @@ def as_dataset(table: Table, roles: Roles, like: Dataset | None) -> tuple[Datase
         y=y,
         axis=axis_of(features, names, blocks) if layout.headings else None,
         ids=None if id_at is None else table.as_ids(id_at),
-        sample_ids=_sample_ids(table, [at for at, why in found.items() if why == IDENTIFIER]),
+        sample_ids=sample_ids(table, [at for at, why in found.items() if why == IDENTIFIER]),
         feature_names=feature_names,
         target=", ".join(target_names) or None,
         target_names=tuple(target_names) if len(target_names) > 1 else (),
@@ -80,7 +80,7 @@ def as_dataset(table: Table, roles: Roles, like: Dataset | None) -> tuple[Datase
     return data, {names[at]: reasons[at] for at in listed if at != id_at and at not in table.words}
 
 
-def _sample_ids(table: Table, id_columns: list[int]) -> np.ndarray | None:
+def sample_ids(table: Table, id_columns: list[int]) -> np.ndarray | None:
     """The finest column of ids that repeats, but not one that numbers each sample's scans."""
     if not id_columns:
         return None

@@ -96,6 +96,10 @@ def numbers_scans(heading: str) -> bool:
     return heading_words(heading).startswith(("scan", "rep", "reading", "measurement"))
 
 
+def heads_dates(heading: str) -> bool:
+    return heading_words(heading) in ("date", "datum", "date time", "datetime")
+
+
 def heads_an_axis(cell: str) -> bool:
     is_number = cell.replace(".", "").isdecimal()
     return not is_number and _AXIS.fullmatch(folded(cell)) is not None

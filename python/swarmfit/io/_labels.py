@@ -1,5 +1,6 @@
 """Targets and groups from a table that has a row for each file or sample."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -7,9 +8,13 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 
 from .._names import find_name, listing
+from ..validation import joined, settle_groups
 from ._dataset import Dataset, join_targets
+from ._dates import day_in
+from ._delimited import sample_ids
 from ._folders import blaming
 from ._header import find_layout
+from ._headings import IDENTIFIER, heads_dates, role_of
 from ._rows import Table, parse_rows, samples_of
 from ._text import Text, TextFormat
 from ._workbook import WORKBOOK_SUFFIXES, sheet_text
@@ -52,11 +57,32 @@ def with_labels(
                 target=", ".join(target_names),
                 target_names=tuple(target_names) if len(target_names) > 1 else (),
             )
+        others = [at for at in range(len(names)) if at not in targets_at]
+        ids = sample_ids(table, [at for at in others if role_of(names[at]) == IDENTIFIER])
+        if ids is not None and len(set(ids)) < len(ids):
+            data = replace(data, sample_ids=ids[row_of])
+        if np.ndim(data.X[0]) == 2 and (dates := _dates(table, others)) is not None:
+            data = replace(data, dates=dates[row_of])
         if groups_at is not None:
             data = replace(data, groups=table.labels(groups_at).as_groups()[row_of])
         elif len(used) < len(rows):
-            data = replace(data, groups=table.rows[row_of])
+            data = replace(data, groups=_with_their_samples(row_of, data))
     return data.take(np.argsort(rows, kind="stable"))
+
+
+def _with_their_samples(rows: np.ndarray, data: Dataset) -> np.ndarray:
+    """Groups of the samples that share a row, and also of those that share an id or a date."""
+    y = np.asarray(data.y)
+    found = settle_groups(data, y, y.ndim == 1 and y.dtype.kind != "f", repeats=False).labels
+    return rows if found is None else joined(found, rows)
+
+
+def _dates(table: Table, columns: list[int]) -> np.ndarray | None:
+    """Each row's day, without any time of day, from the first full column of dates."""
+    for at in columns:
+        if heads_dates(table.layout.heading(at)) and all(cells := table.as_ids(at).tolist()):
+            return np.array([day_in(cell) or re.sub(r" \d+:\d.*", "", cell) for cell in cells])
+    return None
 
 
 def _rows_of(ids: list[str], table: Table, names: list[str]) -> np.ndarray:
