@@ -114,7 +114,8 @@ def test_a_model_of_one_target_with_gaps_is_saved(fit, tmp_path):
     X, y = linear()
     y[:3] = np.nan
     assert "refitted on all 77 rows" in fit(X, {"fat": y}, "--out", tmp_path / "model")
-    found = sf.load_deployed(tmp_path / "model").identify(sf.Dataset(X[3:]))
+    deployed = sf.load_deployed(tmp_path / "model")
+    found = deployed.identify(sf.Dataset(X[3:], feature_names=deployed.feature_names))
     assert np.mean([f.low < true < f.high for f, true in zip(found, y[3:], strict=True)]) > 0.8
 
 
