@@ -70,13 +70,14 @@ std::vector<double> search(int threads) {
   };
   const std::vector<Slot> slots = {slot("snv", {}), slot("pls", {{"n_components", 0, {}}}),
                                    slot("kelm_classifier", {{"C", 1, {}}})};
-  Trials trials(std::make_shared<CrossValidation>(sample.x, std::move(sample.targets), folds, slots,
-                                                  find_metric("accuracy"), 1),
+  Trials trials(std::make_shared<CrossValidation>(
+                    Samples{sample.x, false}, std::move(sample.targets), folds, slots,
+                    Scoring{{&find_metric("accuracy")}, 1, {}}, std::vector<double>()),
                 {});
   const Matrix points(24, 2);
   for (Index i = 0; i < 24; ++i) points[i][0] = 1 + i / 8, points[i][1] = 1 + i % 8;
   std::vector<double> values(24);
-  trials.evaluate(points, values);
+  trials.evaluate(points, MatrixView(values.data(), 24, 1));
   return values;
 }
 
