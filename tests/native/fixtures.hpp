@@ -52,7 +52,8 @@ inline Settings every_setting() {
       {"kernel", "rbf"},    {"kind", "l2"},          {"max_evals", {}},    {"max_iter", 1e6},
       {"method", "pso"},    {"n_components", 2.0},   {"n_runs", 5.0},      {"polyorder", 2.0},
       {"probability", 0.0}, {"random_state", 0.0},   {"ridge", 1e-6},      {"sample_fraction", 0.9},
-      {"spread", "auto"},   {"targets", "classes"},  {"tol", 1e-9},        {"window_length", 7.0}};
+      {"spread", "auto"},   {"targets", "classes"},  {"tol", 1e-9},        {"window_length", 7.0},
+      {"landmarks", {}}};
   for (const auto& [name, value] : values) settings.set(name, value);
   return settings;
 }
