@@ -1,22 +1,27 @@
-"""The recipes on public data, scored on the outer folds of a shuffled 3-fold split."""
+"""The recipes on public data, scored on a published split or the outer folds of a 3-fold one."""
 
 import time
 from functools import cache, partial
 
 import numpy as np
+from scipy.stats import gmean
 from sklearn import datasets
-from sklearn.cross_decomposition import PLSRegression
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.model_selection import GridSearchCV, KFold, StratifiedGroupKFold, StratifiedKFold
+from sklearn.model_selection import (
+    GridSearchCV,
+    GroupKFold,
+    KFold,
+    StratifiedGroupKFold,
+    StratifiedKFold,
+)
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import swarmfit as sf
 
-from .harness import Quality, data_folder, load_data
+from ._tuned_peers import SHUFFLED, kernel_ridge_blend, tuned_pls, tuned_pls_lda
+from .harness import Peer, Quality, Speed, Threads, data_folder, load_data
 
-SHUFFLED = {"shuffle": True, "random_state": 0}
 LABELLED_SPECTRA = {
     "chickpea": 0.96,
     "tablets": 0.92,
@@ -26,11 +31,15 @@ LABELLED_SPECTRA = {
     "meat": None,
     "coffee_origin": None,
 }
-
-
-def pls_lda(X, y, new):
-    pls = PLSRegression(30, scale=False).fit(X, y[:, None] == np.unique(y))
-    return LinearDiscriminantAnalysis().fit(pls.transform(X), y).predict(pls.transform(new))
+# Each target, with the RMSEP of `auto` at commit f38e621, where a swarm tuned every pipeline.
+CALIBRATIONS = {
+    "corn": {"moisture": 0.00677, "oil": 0.02383, "protein": 0.07343, "starch": 0.1112},
+    "gasoline": {"octane": 0.2531},
+    "tablets": {"active substance": 0.2871},
+    "wheat_kernels": {"protein": 0.3927},
+    "tablet_assay": {"assay": 4.355},
+    "soil": {"nitrogen": 0.6033, "carbon": 0.4548, "CEC": 3.467},
+}
 
 
 def tuned_svc(X, y, new):
@@ -54,39 +63,84 @@ def compare(X, y, groups, peer, recipe="auto"):
 @cache
 def on_spectra(name):
     data = load_data(name)
-    return compare(data["X"].astype(float), data["y"], data.get("groups"), pls_lda)
+    return compare(data["X"].astype(float), data["y"], data.get("groups"), tuned_pls_lda)
 
 
 def spectra_rows(name, target):
     ours, theirs, seconds = on_spectra(name)
-    accuracy = Quality(ours, target, label="accuracy", peer="PLS(30) + LDA", peer_value=theirs)
+    accuracy = Quality(ours, target, label="accuracy", peer="tuned PLS + LDA", peer_value=theirs)
     return [accuracy, Quality(seconds, at_most=60, label="seconds a fit")] if target else accuracy
 
 
 def error_ratio_row():
     ours, theirs, _ = np.mean([on_spectra(name) for name in LABELLED_SPECTRA], axis=0)
-    return Quality((1 - ours) / (1 - theirs), at_most=0.5)
+    return Quality((1 - ours) / (1 - theirs), at_most=0.6)
 
 
-def numeric_rows(X, Y, names):
-    ours, theirs = np.empty_like(Y), np.empty_like(Y)
-    grid = {"n_components": range(1, min(30, X.shape[1], len(X) // 2) + 1)}
-    inner = {"cv": KFold(5, **SHUFFLED), "scoring": "neg_mean_squared_error"}
-    for train, test in KFold(3, **SHUFFLED).split(X):
-        ours[test] = sf.recipe("auto", targets="numbers").fit(X[train], Y[train]).predict(X[test])
-        for k in range(Y.shape[1]):
-            pls = GridSearchCV(PLSRegression(scale=False), grid, **inner)
-            theirs[test, k] = pls.fit(X[train], Y[train, k]).predict(X[test])
-    errors = (np.sqrt(((predicted - Y) ** 2).mean(axis=0)) for predicted in (ours, theirs))
+def rmsep_row(name, X, y, splits, groups=None, spectra=True):
+    ours, theirs = [], []
+    for train, test in splits:
+        train, test = train[~np.isnan(y[train])], test[~np.isnan(y[test])]
+        own = None if groups is None else groups[train]
+        model = sf.recipe("auto", targets="numbers").fit(X[train], y[train], own)
+        ours += list(model.predict(X[test]) - y[test])
+        theirs += list(tuned_pls(X[train], y[train], X[test], own, spectra) - y[test])
+    a, b = np.sqrt(np.mean(np.square([ours, theirs]), axis=1))
+    label = f"RMSEP of {name}"
+    return Quality(a, at_most=float(f"{b:.4g}"), label=label, peer="tuned PLS", peer_value=b)
+
+
+@cache
+def calibration_rows(name):
+    """On the published split, where there is one."""
+    data = load_data(name)
+    X, groups = data["X"].astype(float), data.get("groups")
+    Y = data.get("active", data["y"]).astype(float).reshape(len(X), -1)
+    if "split" in data:
+        splits = [[np.flatnonzero(data["split"] == part) for part in (0, 1)]]
+    else:
+        splitter = KFold(3, **SHUFFLED) if groups is None else GroupKFold(3)
+        splits = list(splitter.split(X, groups=groups))
+    targets = zip(CALIBRATIONS[name], Y.T, strict=True)
+    return [rmsep_row(target, X, y, splits, groups) for target, y in targets]
+
+
+def against_earlier_rows():
+    rows = [row for name in CALIBRATIONS for row in calibration_rows(name)]
+    ours, theirs = np.transpose([(row.value, row.peer_value) for row in rows])
+    ratios = ours / [value for targets in CALIBRATIONS.values() for value in targets.values()]
     return [
-        Quality(a, at_most=float(f"{b:.4g}"), label=f"RMSEP of {name}", peer="PLS", peer_value=b)
-        for name, a, b in zip(names, *errors, strict=True)
+        Quality(gmean(ours / theirs), label="over tuned PLS's, geometric mean"),
+        Quality(gmean(ratios), at_most=0.95, label="over the swarm-tuned blend's, geometric mean"),
+        Quality(ratios.max(), at_most=1.1, label="over the swarm-tuned blend's, largest"),
     ]
 
 
-def public_numeric_rows(name, *targets):
+def calibration(name, count):
+    """That many rows with their first target, and 20 more to predict."""
     data = load_data(name)
-    return numeric_rows(data["X"].astype(float), data["y"].reshape(len(data["y"]), -1), targets)
+    X, y = data["X"].astype(float), data["y"].reshape(len(data["y"]), -1)[:, 0].astype(float)
+    if name == "chickpea":
+        # No public calibration here has so many rows, so the cultivar's number stands in.
+        y += np.random.default_rng(0).normal(0, 0.1, len(y))
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(~np.isnan(y)))
+    return X[rows[:count]], y[rows[:count]], X[rows[count : count + 20]]
+
+
+def fit_and_predict(X, y, new, n_jobs=1):
+    return sf.recipe("auto", targets="numbers", n_jobs=n_jobs).fit(X, y).predict(new)
+
+
+def speed_row(name, count):
+    data = calibration(name, count)
+    peer = Peer("NumPy kernel ridge", partial(kernel_ridge_blend, *data), 2 if count >= 800 else 1)
+    return Speed(
+        partial(fit_and_predict, *data), [peer], lambda a, b: np.corrcoef(a, b)[0, 1] > 0.8
+    )
+
+
+def threads_row():
+    return Threads(partial(fit_and_predict, *calibration("chickpea", 900)), target=1.8)
 
 
 def table_row(name):
@@ -96,24 +150,26 @@ def table_row(name):
 
 def coffee_row():
     data = sf.read_table(data_folder() / "raw/csv/coffee_classification.csv", "Coffee Type")
-    ours, theirs, _ = compare(data.X, data.y, None, pls_lda)
-    return Quality(ours, label="accuracy", peer="PLS(30) + LDA", peer_value=theirs)
+    ours, theirs, _ = compare(data.X, data.y, None, tuned_pls_lda)
+    return Quality(ours, label="accuracy", peer="tuned PLS + LDA", peer_value=theirs)
 
 
 def diabetes_row():
     X, y = datasets.load_diabetes(return_X_y=True)
-    return numeric_rows(X, y[:, None], ["progression"])
+    return rmsep_row("progression", X, y, KFold(3, **SHUFFLED).split(X), spectra=False)
 
 
 def rows():
     for name, target in LABELLED_SPECTRA.items():
         yield f"spectra: {name}", partial(spectra_rows, name, target)
-    yield "spectra: mean errors over those of PLS(30) + LDA", error_ratio_row
-    corn = ("moisture", "oil", "protein", "starch")
-    yield "numbers: corn", partial(public_numeric_rows, "corn", *corn)
-    yield "numbers: gasoline", partial(public_numeric_rows, "gasoline", "octane")
-    yield "numbers: wheat_kernels", partial(public_numeric_rows, "wheat_kernels", "protein")
+    yield "spectra: mean errors over those of tuned PLS + LDA", error_ratio_row
+    for name in CALIBRATIONS:
+        yield f"numbers: {name}", partial(calibration_rows, name)
+    yield "numbers: RMSEP of all", against_earlier_rows
     yield "others: coffee types", coffee_row
     for name in ("iris", "wine", "breast_cancer", "digits"):
         yield f"others: {name}", partial(table_row, name)
     yield "others: diabetes", diabetes_row
+    for name, count in (("tablet_assay", 150), ("wheat_kernels", 400), ("chickpea", 900)):
+        yield f"speed: fit on {count} rows of {name}", partial(speed_row, name, count)
+    yield "speed: fit on two threads", threads_row

@@ -1,5 +1,6 @@
 #include "base/pool.hpp"
 #include "bindings/steps.hpp"
+#include "models/distances.hpp"
 #include "search/cross_validation.hpp"
 #include "search/ridge_path.hpp"
 

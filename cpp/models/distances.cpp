@@ -9,6 +9,27 @@
 #include "simd/rows.hpp"
 
 namespace swarmfit {
+namespace {
+
+std::vector<Index> median_sample(Index rows) {
+  return spread_sample(rows, std::min<Index>(rows, 128));
+}
+
+double median_among(ConstView distances, std::span<const Index> rows) {
+  std::vector<double> apart;
+  for (Index i = 0; i < std::ssize(rows); ++i) {
+    for (const Index other : rows.subspan(i)) {
+      if (const double distance = distances[rows[i]][other]; distance > 0)
+        apart.push_back(distance);
+    }
+  }
+  if (apart.empty()) return 0;
+  const auto middle = apart.begin() + apart.size() / 2;
+  std::ranges::nth_element(apart, middle);
+  return *middle;
+}
+
+}  // namespace
 
 void upper_squared_distances(ConstView x, MatrixView out) {
   // Distances from dot products lose the digits that the rows have in common.
@@ -37,18 +58,21 @@ SharedMatrix squared_distances(const Table& table) {
 }
 
 double median_squared_distance(ConstView x) {
-  const Matrix sample = take_rows(x, spread_sample(x.rows, std::min<Index>(x.rows, 128)));
+  const Matrix sample = take_rows(x, median_sample(x.rows));
   Matrix distances(sample.rows, sample.rows);
   upper_squared_distances(sample, distances);
-  std::vector<double> apart;
-  for (Index i = 0; i < sample.rows; ++i) {
-    std::copy_if(distances[i] + i, distances[i] + sample.rows, std::back_inserter(apart),
-                 [](double distance) { return distance > 0; });
+  return median_among(distances, index_range(sample.rows));
+}
+
+Matrix relative_distances(ConstView x) {
+  Matrix distances(x.rows, x.rows);
+  upper_squared_distances(x, distances);
+  const double median = median_among(distances, median_sample(x.rows));
+  for (Index i = 0; median > 0 && i < x.rows; ++i) {
+    for (Index j = i; j < x.rows; ++j) distances[i][j] /= median;
   }
-  if (apart.empty()) return 0;
-  const auto middle = apart.begin() + apart.size() / 2;
-  std::ranges::nth_element(apart, middle);
-  return *middle;
+  mirror_upper(distances);
+  return distances;
 }
 
 std::vector<Index> spread_sample(Index total, Index count) {

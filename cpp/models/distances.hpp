@@ -16,6 +16,8 @@ SharedMatrix squared_distances(const Table& table);
 
 // The median of the non-zero squared distances among at most 128 of the rows; 0 if there is none.
 double median_squared_distance(ConstView x);
+// The squared distances between all the rows, in units of that median.
+Matrix relative_distances(ConstView x);
 
 // `count` of the numbers below `total`, ascending and spread out with no period that ordered or
 // interleaved classes could fall in step with.

@@ -11,7 +11,6 @@
 #include "linalg/cholesky.hpp"
 #include "linalg/products.hpp"
 #include "linalg/statistics.hpp"
-#include "models/distances.hpp"
 #include "simd/rows.hpp"
 
 namespace swarmfit {
@@ -47,12 +46,16 @@ class RidgePath {
   // `sides` has a row for each right-hand side.
   RidgePath(ConstView distances, double gamma, ConstView sides) {
     const Index n = distances.rows;
-    const Matrix kernel = Matrix::padded(n, n);
+    Matrix kernel = Matrix::padded(n, n);
     for (Index i = 0; i < n; ++i) simd::rows().decay(distances[i] + i, n - i, gamma, kernel[i] + i);
     values_ = decompose(kernel);
     projected_ = Matrix(sides.rows, n);
     dot_rows(projected_, sides, kernel);
     vectors_ = transposed(kernel);
+    for (Index i = 0; i < n; ++i) {
+      for (Index j = 0; j < n; ++j) kernel[i][j] = vectors_[i][j] * vectors_[i][j];
+    }
+    squares_ = std::move(kernel);
   }
 
   // A column a side. Throws NumericalFailure where the ridge is lost in rounding.
@@ -63,13 +66,10 @@ class RidgePath {
     for (Index j = 0; j < n; ++j) gains[j] = 1 / (std::max(values_[j], 0.0) + 1 / c);
     Matrix out(n, sides);
     dot_rows(out, vectors_, scaled(projected_, gains));
-    std::vector<double> row(n);
     for (const std::vector<Index>& group : groups) {
       const Index size = std::ssize(group);
       if (size == 1) {
-        const double* u = vectors_[group[0]];
-        for (Index j = 0; j < n; ++j) row[j] = u[j] * gains[j];
-        const double diagonal = simd::rows().dot_about(u, n, 0, row.data());
+        const double diagonal = simd::rows().dot_about(squares_[group[0]], n, 0, gains.data());
         for (Index k = 0; k < sides; ++k) out[group[0]][k] /= diagonal;
         continue;
       }
@@ -96,7 +96,7 @@ class RidgePath {
 
   std::vector<double> values_;
   // A column an eigenvector.
-  Matrix vectors_;
+  Matrix vectors_, squares_;
   Matrix projected_;
 };
 
@@ -138,17 +138,6 @@ Matrix centred_beside_ones(ConstView numbers) {
 }
 
 }  // namespace
-
-Matrix relative_distances(ConstView x) {
-  Matrix distances(x.rows, x.rows);
-  upper_squared_distances(x, distances);
-  const double median = median_squared_distance(x);
-  for (Index i = 0; median > 0 && i < x.rows; ++i) {
-    for (Index j = i; j < x.rows; ++j) distances[i][j] /= median;
-  }
-  mirror_upper(distances);
-  return distances;
-}
 
 BestRidge best_ridge(ConstView distances, double gamma, const Targets& targets,
                      std::span<const double> cs) {

@@ -13,9 +13,6 @@ struct BestRidge {
   Matrix outputs;
 };
 
-// The squared distances between the rows, in units of the width that gamma="median" takes.
-Matrix relative_distances(ConstView x);
-
 // The best of `cs` for the kernel exp(-gamma * distances). Numbers are centred on the mean of the
 // rows that each fit learns from. BLAS must be held to one thread.
 BestRidge best_ridge(ConstView distances, double gamma, const Targets& targets,

@@ -15,7 +15,7 @@ from ..enose import Flatten
 from ..evaluation import Evaluation
 from ..io import Dataset
 from ..models import RNNClassifier
-from ..spectra import CARS, Standardize, looks_like_spectra
+from ..spectra import CARS, Standardize, WavelengthRange, looks_like_spectra
 from ._report_folder import Picture, on_one_axes
 
 _MOST_PANELS = 12
@@ -68,7 +68,8 @@ def _data_pictures(data: Dataset, y: np.ndarray, steps: list) -> Iterator[Pictur
 
 def _draw_preprocessing(data: Dataset, y: np.ndarray, steps: list, figure: Figure) -> None:
     figure.set_figheight(6.5)
-    panels = figure.subplots(2, sharex=True)
+    cut = any(isinstance(step, WavelengthRange) for step in steps)
+    panels = figure.subplots(2, sharex=not cut)
     plot.preprocessing(data.X, make_pipeline(*steps), y, axis=data.axis, ax=panels)
     _lift_legend(panels[0], keep=True)
     panels[1].set_title("after " + ", ".join(type(step).__name__ for step in steps))

@@ -5,11 +5,13 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing, assert_all_finite
 
 from .._core import steps
 from .._input import as_table, class_targets, numeric_targets
 from .._series import as_recordings, is_series
+from .._step import RowWiseTransformer
 from ..models import member_outputs
 from ..search import group_arguments
 from ..validation import Grouping, Split, can_split, make_folds
@@ -102,6 +104,10 @@ class TuningProblem:
 
     def held_out_outputs(self, model: Any, folds: list[Split]) -> np.ndarray:
         """Each fold's outputs for its test rows, fold after fold."""
+        if type(model) is Pipeline and len(model) > 1 and isinstance(model[0], RowWiseTransformer):
+            # It learns nothing, so one pass serves all the folds.
+            after = replace(self, X=clone(model[0]).fit_transform(self.X))
+            return after.held_out_outputs(model[1:] if len(model) > 2 else model[1], folds)
         classes = np.unique(self.y) if self.classifies else None
         fits = (self._fitted(model, train) for train, _ in folds)
         pairs = zip(fits, folds, strict=True)

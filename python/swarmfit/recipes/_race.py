@@ -38,8 +38,8 @@ class _Heat:
         self._X, self._fronts, self._gammas = problem.X, fronts, gammas
         self._cs = _CS_FOR_CLASSES if problem.classifies else _CS_FOR_NUMBERS
         groups = as_group_numbers(problem.groups, len(problem.y))
-        reading = "labels" if problem.classifies else "numbers"
-        self._targets = Targets(groups=groups)._replace(**{reading: problem.y})
+        targets = Targets(labels=problem.y) if problem.classifies else Targets(numbers=problem.y)
+        self._targets = targets._replace(groups=groups)
         self._distances: dict[str, np.ndarray] = {}
         self.results: dict[str, dict[int, _Result]] = {}
 

@@ -57,7 +57,7 @@ def thinned(errors: np.ndarray, weights: np.ndarray) -> np.ndarray:
     apart = errors[members] - blended
     overlaps = np.einsum("ik,jk->ij", apart, apart)
     chosen: list[int] = []
-    while overlaps.any() and len(chosen) + 1 < len(members):
+    while len(chosen) + 1 < len(members):
         trials = [[*chosen, i] for i in range(len(members)) if i not in chosen]
         gap, shares, chosen = min(
             ((*_closest_mean(overlaps[np.ix_(trial, trial)]), trial) for trial in trials),
