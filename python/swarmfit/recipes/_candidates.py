@@ -99,7 +99,9 @@ def on_series(problem: TuningProblem, rng: np.random.Generator) -> Iterator[Cand
 
 
 def _spectral_fronts(width: int) -> dict[str, Steps]:
-    narrow, wide = max(5, width // 40 | 1), max(7, width // 16 | 1)
+    # Windows that grew without end would make the time quadratic in the columns.
+    span = min(width, 4096)
+    narrow, wide = max(5, span // 40 | 1), max(7, span // 16 | 1)
     snv: Steps = [("snv", SNV())]
 
     def derivative(order: int, window: int) -> Steps:
