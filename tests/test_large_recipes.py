@@ -9,6 +9,7 @@ from numpy.testing import assert_array_equal
 import swarmfit as sf
 from swarmfit import _progress
 from swarmfit.recipes import TunedKELM, _base, _size
+from swarmfit.recipes._candidates import kelm_fronts
 from tests.simulated import blobs
 
 QUICK = {"auto": {"max_tuning_rows": 100, "max_evals": 8}, "ngo-kelm": {"max_evals": 30}}
@@ -69,3 +70,8 @@ def test_the_bar_moves_with_each_final_fit(monkeypatch):
     model = sf.recipe(progress=True, **QUICK["auto"]).fit(*data(200, False))
     count = len(last_steps(model))
     assert shares["Fitting on all the rows", True] == [k / count for k in range(count)]
+
+
+def test_the_windows_stop_growing_with_the_columns():
+    assert list(kelm_fronts(50_000, True)) == list(kelm_fronts(4096, True))
+    assert "2nd derivative (257), SNV, KELM" in kelm_fronts(50_000, True)
