@@ -35,7 +35,27 @@ def test_untidy_recordings_are_learned_at_any_thread_count(name):
     with pytest.raises(ValueError, match="2 sensors"):
         one.predict([X[0][:, :2]])
     if name == "auto":
-        assert {"RNN", "curves, KELM", "features, KELM"} <= one.leaderboard_.keys()
+        assert {"curves, KELM", "baseline removed, Rocket, KELM"} <= one.leaderboard_.keys()
+
+
+def test_auto_carries_over_to_a_board_with_other_gains():
+    rng, y = np.random.default_rng(0), np.arange(120) % 3
+    rise = 1 - np.exp(-np.arange(20)[:, None] / 4)
+    X = np.exp(rise * (1 + np.eye(3)[y])[:, None] / 4 + rng.normal(0, 0.01, (120, 20, 3)))
+    model = sf.recipe("auto").fit(X[:60], y[:60])
+    assert "log ratio, Rocket, KELM" in model.best_params_
+    assert model.score(X[60:] * [1.15, 0.9, 1.0], y[60:]) > 0.9
+    X[60, 5, 0] = 0
+    assert model.predict(X[60:61]).shape == (1,)
+    assert not any("log" in name for name in sf.recipe("auto").fit(X - 1.2, y).leaderboard_)
+
+
+def test_auto_leaves_out_channels_that_tell_the_day():
+    rng, y, days = np.random.default_rng(0), np.arange(90) % 3, np.arange(90) // 15
+    levels = np.c_[rng.normal(0, 1, (6, 4))[days], y] + rng.normal(0, 0.1, (90, 5))
+    X = levels[:, None] + rng.normal(0, 0.1, (90, 12, 5))
+    members = dict(sf.recipe("auto").fit(X, y, days).best_estimator_.members_)
+    assert members["no ambient channels, curves, KELM"]["select"].sensors == [4]
 
 
 def test_auto_predicts_numbers_from_recordings():

@@ -11,9 +11,9 @@ from ..optimize import Integer
 from ..spectra import looks_like_spectra
 from ..validation import Split
 from ._base import Recipe, by_target, shown
-from ._candidates import Candidate, Tuned, on_series, supervised
+from ._candidates import Candidate, Tuned, supervised
 from ._problem import TuningProblem
-from ._race import race
+from ._race import race, race_on_series
 from ._size import affordable
 from ._weights import (
     BLEND_PICKS,
@@ -21,6 +21,7 @@ from ._weights import (
     class_errors,
     greedy_picks,
     inverse_error_weights,
+    near_best_weights,
     thinned,
 )
 
@@ -34,14 +35,14 @@ class Auto(Recipe):
     classifiers are steered by a smooth loss, and the result is a blend. On a table, KELMs race on
     exact held-out outputs, and pipelines that need folds follow only the best preprocessing.
 
-    On recordings, the table models follow the curves or their features, and RNNs compete too.
+    On recordings, KELMs follow the curves and their `Rocket` features, under several baselines.
     Up to eight numeric targets are each tuned alone.
 
     Parameters
     ----------
     max_evals : int, optional
-        For each pipeline that a swarm tunes: those with PLS before KELM, the SVM, and all on
-        recordings. The default is 20, and 48 on recordings.
+        For each pipeline that a swarm tunes: those with PLS before KELM, and the SVM. The default
+        is 20. Recordings have none.
     spectra : bool or "auto"
         Whether a table's rows are spectra, which get scatter correction and derivatives.
     max_tuning_rows : int
@@ -120,8 +121,7 @@ class Auto(Recipe):
         rng = np.random.default_rng(seed)
         rows = problem.sample(whole_number("max_tuning_rows", self.max_tuning_rows, least=50), rng)
         shape, problem = problem.y.shape, problem.take(rows)
-        repeats = min(4, max(1, 400 // len(problem.y))) if problem.is_series else 1
-        folds = [fold for _ in range(repeats) for fold in problem.folds(self.cv, rng)]
+        folds = problem.folds(self.cv, rng)
         names, models, parameters, held_out = zip(
             *self._contest(problem, spectral, folds, rng, shape[0]), strict=True
         )
@@ -129,7 +129,9 @@ class Auto(Recipe):
         scores = [_score(each, truth) for each in outputs]
         self.leaderboard_ = dict(sorted(zip(names, scores, strict=True), key=lambda row: -row[1]))
 
-        if problem.classifies:
+        if problem.classifies and problem.is_series:
+            weights = near_best_weights(outputs, truth)
+        elif problem.classifies:
             picks = greedy_picks(outputs, truth, BLEND_PICKS)
             weights = thinned(class_errors(outputs, truth), picks / BLEND_PICKS)
         else:
@@ -158,13 +160,14 @@ class Auto(Recipe):
         self, problem: TuningProblem, spectral: bool, folds: list[Split], rng: Any, all_rows: int
     ) -> list[Tuned]:
         """The pipelines that may enter the blend, with outputs for the test rows of the folds."""
-        if problem.is_series:
-            tuned, rest = [], on_series(problem, rng)
-        else:
-            tested = np.concatenate([test for _, test in folds])
-            raced = race(problem, spectral, rng)
-            tuned = [each._replace(outputs=each.outputs[tested]) for each in raced]
-            rest = supervised(problem, spectral, raced)
+        raced = race_on_series(problem, rng) if problem.is_series else race(problem, spectral, rng)
+        tested = np.concatenate([test for _, test in folds])
+        tuned = [
+            each._replace(outputs=each.outputs[tested])
+            for each in raced
+            if affordable(each.model, all_rows)
+        ]
+        rest = () if problem.is_series else supervised(problem, spectral, raced)
         kept = [each for each in rest if affordable(each.model, all_rows)]
         return tuned + [
             self._tune(problem, each, folds, rng) for each in shown(kept, self.progress)
@@ -177,15 +180,13 @@ class Auto(Recipe):
         parameters = {}
         if space:
             enumerable = all(isinstance(dimension, Integer) for dimension in space.values())
-            usual = 48 if problem.is_series else 20
-            budget = usual if self.max_evals is None else self.max_evals
+            budget = 20 if self.max_evals is None else self.max_evals
             effort = {"method": "grid", "max_evals": None} if enumerable else {"max_evals": budget}
-            steering = folds if problem.is_series else _enough_to_steer(folds)
             search = self._search(
                 problem,
                 model,
                 space,
-                cv=steering,
+                cv=_enough_to_steer(folds),
                 loss_weight=1,
                 random_state=seed_from(rng),
                 **effort,

@@ -7,13 +7,11 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
-from .._arguments import seed_from
 from ..models import SVMClassifier
 from ..optimize import Integer, Real
 from ..spectra import LDA, PLS, SNV, PLSRegressor, SavitzkyGolay, Standardize, WavelengthRange
 from ._parts import KELM_SPACE, Steps, kelm, target_kind
 from ._problem import TuningProblem
-from ._series_candidates import rnn_pipelines, table_fronts
 
 _SUPERVISED_FRONTS = 2
 _FEWEST_TO_CUT = 20
@@ -85,17 +83,6 @@ def transformed(front: Steps, X: np.ndarray) -> np.ndarray:
 
 def _joined(*parts: str) -> str:
     return ", ".join(filter(None, parts))
-
-
-def on_series(problem: TuningProblem, rng: np.random.Generator) -> Iterator[Candidate]:
-    for name, front in table_fronts(problem).items():
-        width = clone(Pipeline(front)).fit_transform(problem.X[:1]).shape[1]
-        for family, (model, space) in _families(problem, width, spectral=False).items():
-            if "SVM" not in family:
-                yield Candidate(f"{name}, {family}", Pipeline(front + model), space)
-    if problem.classifies:
-        for name, network in rnn_pipelines(problem, seed_from(rng)).items():
-            yield Candidate(name, network, {})
 
 
 def _spectral_fronts(width: int) -> dict[str, Steps]:

@@ -14,6 +14,7 @@ from .._threads import thread_count
 from ._candidates import Tuned, column_ranges, kelm_fronts, preprocessing_in, transformed
 from ._parts import Steps, kelm
 from ._problem import TuningProblem
+from ._series_candidates import series_fronts
 
 # Over the median squared distance. The first is all but a linear model.
 _GAMMAS = (1e-5, 1e-3, 0.02, 0.15, 0.6, 2.0, 6.0)
@@ -85,6 +86,18 @@ def _of_different_preprocessing(entries: list[tuple[str, int]]) -> list[tuple[st
     return list(firsts.values())
 
 
+def _heats(
+    problem: TuningProblem, fronts: dict[str, Steps], gammas: tuple, rng: np.random.Generator
+) -> tuple[_Heat, _Heat]:
+    """One on a part of the rows, where there are enough, and the final on all."""
+    heat = final = _Heat(problem, fronts, gammas)
+    if len(problem.y) > _MOST_WITHOUT_HEAT:
+        few = problem.take(problem.sample(max(_HEAT_ROWS, 2 * len(problem.y) // 5), rng))
+        if few.groups is None or len(np.unique(few.groups)) > 1:
+            heat = _Heat(few, fronts, gammas)
+    return heat, final
+
+
 def race(problem: TuningProblem, spectral: bool, rng: np.random.Generator) -> list[Tuned]:
     """The best few of `kelm_fronts`, each with its KELM tuned, the best first.
 
@@ -94,11 +107,7 @@ def race(problem: TuningProblem, spectral: bool, rng: np.random.Generator) -> li
     fronts = kelm_fronts(problem.width, spectral)
     cuts = column_ranges(problem.width) if calibrates else {}
     gammas = _CALIBRATION_GAMMAS if calibrates else _GAMMAS
-    heat = final = _Heat(problem, fronts, gammas)
-    if len(problem.y) > _MOST_WITHOUT_HEAT:
-        few = problem.take(problem.sample(max(_HEAT_ROWS, 2 * len(problem.y) // 5), rng))
-        if few.groups is None or len(np.unique(few.groups)) > 1:
-            heat = _Heat(few, fronts, gammas)
+    heat, final = _heats(problem, fronts, gammas, rng)
     with single_threaded_blas:
         heat.run((name, _FIRST_GAMMA) for name in fronts)
         heat.refine(_SEMIFINALISTS)
@@ -112,6 +121,24 @@ def race(problem: TuningProblem, spectral: bool, rng: np.random.Generator) -> li
         # On few rows, luck in a skewed target can hide the best preprocessing, so each goes on.
         final.run(dict.fromkeys(heat.leaders(_FINALISTS) + (whole if calibrates else [])))
         final.refine(1)
+    return _finalists(problem, final, fronts, gammas)
+
+
+def race_on_series(problem: TuningProblem, rng: np.random.Generator) -> list[Tuned]:
+    """For classes all of `series_fronts`, since one that trails today may outlast drift."""
+    fronts = series_fronts(problem, rng)
+    gammas = _GAMMAS[1:-1]
+    heat, final = _heats(problem, fronts, gammas, rng)
+    with single_threaded_blas:
+        heat.run(product(fronts, range(len(gammas))))
+        final.run(heat.leaders(None if problem.classifies else _FINALISTS))
+        final.refine(_REFINED if problem.classifies else 1)
+    return _finalists(problem, final, fronts, gammas)
+
+
+def _finalists(
+    problem: TuningProblem, final: _Heat, fronts: dict[str, Steps], gammas: tuple
+) -> list[Tuned]:
     finalists = []
     for name, at in final.leaders():
         c, _, outputs = final.results[name][at]

@@ -11,6 +11,8 @@ from ._problem import TuningProblem
 LANDMARKS = 2000
 # Up to here the exact kernel is no slower than the reduced one.
 MOST_EXACT_ROWS = 5000
+# Each copy of their table of features then takes half a gigabyte.
+_MOST_ROCKET_ROWS = 20_000
 # The most that a fit holds at once, beside its input: copies of the table and of the targets.
 _TABLE_COPIES, _TARGET_COPIES = 4, 2
 
@@ -30,6 +32,8 @@ def reduce_kernels(model: Any, rows: int) -> None:
 
 def affordable(model: Pipeline, rows: int) -> bool:
     """An SVM has no reduced form, and its time grows with the square of the rows."""
+    if "rocket" in model.named_steps:
+        return rows <= _MOST_ROCKET_ROWS
     return rows <= MOST_EXACT_ROWS or not isinstance(model[-1], SVMClassifier)
 
 

@@ -10,6 +10,8 @@ BLEND_PICKS = 10
 _LUCK = 5
 # The share of its squared error by which a blend may move when it sheds members: 1% of an RMSE.
 _NEGLIGIBLE = 0.02
+# In Brier score: about what 5% more wrong answers would cost.
+_CLOSE = 0.1
 
 
 def class_errors(outputs: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -25,6 +27,17 @@ def greedy_picks(outputs: np.ndarray, labels: np.ndarray, count: int) -> np.ndar
     for _ in range(count):
         picks[np.argmin(2 * overlaps @ picks + overlaps.diagonal())] += 1
     return picks
+
+
+def near_best_weights(outputs: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Equal shares for the models that are about as good as the best.
+
+    A nose's held-out rows seldom show how its next day or board will differ. Models that tie on
+    them fail in different ways there, so a small lead must not put all the weight on one.
+    """
+    brier = (class_errors(outputs, labels) ** 2).sum(axis=1) / len(labels)
+    close = brier <= brier.min() + _CLOSE
+    return close / close.sum()
 
 
 def calibrated_temperature(outputs: np.ndarray, labels: np.ndarray, rows: int) -> float:
