@@ -50,11 +50,10 @@ def test_the_conversion_finds_a_place_for_every_attribute(kind):
 
 
 def test_documented_attributes_survive_the_conversion():
-    rnn, selector, blend, odhs = (
+    rnn, blend, odhs = (
         sf.load(FOLDER / f"{kind}.swarmfit")
-        for kind in ("RNNClassifier", "SwarmSelector", "BlendClassifier", "ODHSClassifier")
+        for kind in ("RNNClassifier", "BlendClassifier", "ODHSClassifier")
     )
     assert (rnn.loss_curve_.shape, rnn.swarm_history_.shape, rnn.swarm_evals_) == ((3,), (21,), 164)
-    assert (selector.support_.shape, selector.native_) == ((16,), True)
     assert blend.weights_.tolist() == [0.5, 0.5]
     assert odhs.partial_fit(np.ones((1, 16)), ["rum"]).n_labeled_ == 19

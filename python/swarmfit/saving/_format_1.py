@@ -50,10 +50,6 @@ def _convert_own(kind: str, learned: Nodes, old: Nodes) -> None:
             learned |= _taken(old, *_OF_A_CHOICE, *_OF_A_SEARCH)
         case "recipe":
             learned |= _taken(old, *_OF_A_CHOICE, "search", "leaderboard", "rmsecv")
-        case "SwarmSelector":
-            learned |= _taken(old, "native", "n_evals", "criterion")
-            if "support_" in old:
-                learned["arrays"] = _dict(_taken(old, "support"))
         case "BlendClassifier" | "BlendRegressor":
             arrays = _taken(old, "weights")
             if "members_" in old:
