@@ -7,8 +7,8 @@ import pytest
 import swarmfit
 
 MODULES = [module.name for module in pkgutil.walk_packages(swarmfit.__path__, "swarmfit.")]
-# The torch bridge has no examples, and needs a package that the test extra does not bring.
-LEFT_OUT = ("swarmfit._core", "swarmfit.models.rnn._torch")
+# The bridges have no examples, and need packages that the test extra does not bring.
+LEFT_OUT = ("swarmfit._core", "swarmfit.models.rnn._torch", "swarmfit.sweeps._pygmo")
 EXAMPLES = [
     docstring
     for name in MODULES
