@@ -26,6 +26,7 @@ void register_grnn(py::module_ module);
 void register_rnn(py::module_ module);
 void register_drift(py::module_ module);
 void register_search(py::module_ module);
+void register_formats(py::module_ module);
 
 // An argument as a contiguous array of T, copied only if it is not one already.
 template <class T = double>

@@ -1,9 +1,5 @@
 #include "bindings/common.hpp"
 
-namespace swarmfit::bindings {
-void register_formats(py::module_ module);
-}
-
 PYBIND11_MODULE(_core, module) {
   using namespace swarmfit::bindings;
   // Modules built with one pybind11 share their translators, and some turn every exception into a

@@ -14,10 +14,9 @@ constexpr double kProbeShare = 1e-7;
 
 }  // namespace
 
-Repair::Repair(const Space& space, const Outputs& outputs) : outputs_(outputs) {
-  for (Index j = 0; j < std::ssize(space); ++j) {
-    if (!space[j].is_free_real()) continue;
-    reals_.push_back(j);
+Repair::Repair(const Space& space, const Outputs& outputs)
+    : outputs_(outputs), reals_(real_variables(space)) {
+  for (const Index j : reals_) {
     lows_.push_back(space[j].search_lo());
     highs_.push_back(space[j].search_hi());
   }

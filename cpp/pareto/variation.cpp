@@ -33,11 +33,11 @@ double near_one(std::uint64_t bits) {
 
 Variation::Variation(const Space& space, Random& random)
     : space_(space), random_(random), has_subset_(has_subset(space)) {
-  for (Index j = 0; j < std::ssize(space); ++j) {
-    if (!space[j].is_fixed()) free_.push_back(j);
-    lo_.push_back(space[j].search_lo());
-    hi_.push_back(space[j].search_hi());
+  for (const Dimension& dimension : space) {
+    lo_.push_back(dimension.search_lo());
+    hi_.push_back(dimension.search_hi());
   }
+  free_ = free_variables(space);
   if (free_.empty()) free_.push_back(0);
   per_gap_ = 1 / std::log1p(-std::min(0.5, 1.0 / free_.size()));
 }

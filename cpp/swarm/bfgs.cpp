@@ -7,14 +7,6 @@ constexpr double kRounding = 2.2e-16;
 // A batch of differences holds at most about this many numbers.
 constexpr Index kBatchNumbers = 1 << 18;
 
-std::vector<Index> real_variables(const Space& space) {
-  std::vector<Index> positions;
-  for (Index j = 0; j < std::ssize(space); ++j) {
-    if (space[j].is_free_real()) positions.push_back(j);
-  }
-  return positions;
-}
-
 Index most_points(const Setup& setup) {
   const Index dim = std::ssize(setup.space);
   return std::max(setup.batch, std::min(2 * dim, std::max<Index>(64, kBatchNumbers / dim)));

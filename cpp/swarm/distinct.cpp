@@ -18,11 +18,9 @@ class Distinct final : public Optimizer {
         columns_(setup.outputs.size()),
         method_(std::move(method)),
         random_(setup.seed, ~setup.stream) {
+    free_ = free_variables(space_);
     double points = 1;
-    for (Index j = 0; j < dim_; ++j) {
-      points *= space_[j].count();
-      if (!space_[j].is_fixed()) free_.push_back(j);
-    }
+    for (const Dimension& dimension : space_) points *= dimension.count();
     if (const double allowed = count_points(space_); allowed < 0x1p53) total_ = allowed;
     std::uint64_t place = 1;
     for (const Dimension& dimension : space_) {

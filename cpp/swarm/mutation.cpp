@@ -12,9 +12,7 @@ class Mutation final : public Stepwise {
         space_(setup.space),
         point_(origin.point.begin(), origin.point.end()),
         key_(origin.key) {
-    for (Index j = 0; j < dim_; ++j) {
-      if (width_[j] > 0) free_.push_back(j);
-    }
+    free_ = free_variables(space_);
     snap_subsets(space_, point_.data());
   }
 

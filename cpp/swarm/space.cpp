@@ -88,6 +88,20 @@ double Dimension::encode(double value) const {
   return range > 0 ? 2 * (scale(value) - scale(lo)) / range - 1 : 0;
 }
 
+std::vector<Index> free_variables(const Space& space) {
+  std::vector<Index> positions;
+  for (Index j = 0; j < std::ssize(space); ++j) {
+    if (!space[j].is_fixed()) positions.push_back(j);
+  }
+  return positions;
+}
+
+std::vector<Index> real_variables(const Space& space) {
+  std::vector<Index> positions = free_variables(space);
+  std::erase_if(positions, [&](Index j) { return !space[j].is_free_real(); });
+  return positions;
+}
+
 bool has_subset(const Space& space) { return std::ranges::any_of(space, &Dimension::is_bit); }
 
 void limit_subsets(const Space& space, const double* point, double* decoded) {

@@ -44,6 +44,10 @@ struct Dimension {
 // Bounds are taken as checked: finite and in order.
 using Space = std::vector<Dimension>;
 
+// The positions of the variables that are not fixed, and of the real ones among them.
+std::vector<Index> free_variables(const Space& space);
+std::vector<Index> real_variables(const Space& space);
+
 inline bool is_set(double bit_coordinate) { return bit_coordinate >= 0; }
 bool has_subset(const Space& space);
 // Completes the decoding of a point: a subset whose size is out of range gets the nearest size that

@@ -15,14 +15,6 @@ constexpr double kProbe = 3e-8;
 // How far inside its tolerance an equality is aimed.
 constexpr double kMargin = 1e-8;
 
-std::vector<Index> free_variables(const Space& space) {
-  std::vector<Index> positions;
-  for (Index j = 0; j < std::ssize(space); ++j) {
-    if (!space[j].is_fixed()) positions.push_back(j);
-  }
-  return positions;
-}
-
 class Sqp final : public Stepwise {
  public:
   Sqp(const Setup& setup, const Origin& origin)

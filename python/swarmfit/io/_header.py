@@ -16,6 +16,7 @@ from ._layout import (
     Layout,
     Row,
     decimal_mark,
+    is_monotonic,
     number,
     numbers_at,
     sampled_rows,
@@ -210,9 +211,9 @@ def _is_axis(cells: list[str], below: list[str], fewest: int, is_named: bool = F
     if len(numbers) < fewest:
         return False
     axis, values = np.array(numbers).T
-    steps = np.diff(axis)
-    if not ((steps > 0).all() or (steps < 0).all()):
+    if not is_monotonic(axis):
         return False
+    steps = np.diff(axis)
     # A measured row can rise steadily too, but not in even steps or far from the other rows.
     margin = 0.02 * abs(steps[0])
     even = np.abs(steps - steps[0]).max() <= margin < np.abs(np.diff(values) - steps).max()

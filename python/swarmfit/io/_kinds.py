@@ -8,7 +8,7 @@ import numpy as np
 
 from ._folders import contents
 from ._headings import heads_an_axis, is_clock_heading
-from ._layout import SHORTEST_SPECTRUM, Layout, Row, number
+from ._layout import SHORTEST_SPECTRUM, Layout, Row, is_monotonic, number
 from ._recordings import is_log
 from ._table import read_cells
 from ._text import TextFormat
@@ -20,7 +20,7 @@ from ._text_spectra import (
     result_places,
     stated_units,
 )
-from ._transposed import is_monotonic, sampled_values
+from ._transposed import sampled_values
 from ._units import axis_unit_in
 from ._vendors import is_instrument_file, starts_as_jcamp
 

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, count, islice
 
+import numpy as np
+
 from ._text import NUMBER, SEPARATORS, separator_of
 
 # Some loggers write it after every row and before the heading.
@@ -96,6 +98,11 @@ def split_rows(lines: list[str], separator: str) -> list[Row]:
     if separator != ROW_END and any(ROW_END in line for line in lines):
         return [(i, ["" if cell == ROW_END else cell for cell in cells]) for i, cells in rows]
     return rows
+
+
+def is_monotonic(values: np.ndarray) -> bool:
+    steps = np.diff(values)
+    return bool(steps.size and ((steps > 0).all() or (steps < 0).all()))
 
 
 def numbers_at(cells: list[str]) -> tuple[int, ...]:

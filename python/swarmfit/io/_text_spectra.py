@@ -9,10 +9,10 @@ import numpy as np
 from .._names import find_name, listing
 from ._cells import MISSING, BadCell, to_numbers
 from ._headings import heads_an_axis
-from ._layout import Layout, Row, number, numbers_at
+from ._layout import Layout, Row, is_monotonic, number, numbers_at
 from ._table import read_cells
 from ._text import TextFormat
-from ._transposed import is_monotonic, last_row
+from ._transposed import last_row
 from ._units import axis_unit_in, quantity_in
 from ._vendors import Spectrum
 

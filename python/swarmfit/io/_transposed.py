@@ -12,7 +12,7 @@ from ._dataset import Dataset
 from ._delimited import as_dataset
 from ._features import find_blocks
 from ._headings import heads_an_axis, role_of
-from ._layout import SHORTEST_SPECTRUM, Layout, Row, number, split_rows
+from ._layout import SHORTEST_SPECTRUM, Layout, Row, is_monotonic, number, split_rows
 from ._roles import TEXT, Roles
 from ._rows import parse_rows, samples_of
 from ._text import NUMBER, Text
@@ -66,11 +66,6 @@ def sampled_values(layout: Layout, at: int) -> np.ndarray:
 
 def _counts(values: np.ndarray) -> bool:
     return len(values) > 1 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
-
-
-def is_monotonic(values: np.ndarray) -> bool:
-    steps = np.diff(values)
-    return bool(steps.size and ((steps > 0).all() or (steps < 0).all()))
 
 
 def read_transposed(
