@@ -115,7 +115,9 @@ def test_designs_and_constraints(report, study):
     problems = f'{BOWL}constraints = "mine:outside"\n[[problem]]\ndesign = "all"'
     found = report(study(f'method = ["auto"]\nrandom = false\n{problems}'), "--max-evals", 500)
     assert found["runs"][0]["fun"] == pytest.approx(8)
-    assert {"WeldedBeam", "Spring"} < {row["problem"] for row in found["runs"]}
+    assert {"WeldedBeam", "Spring", "DiscretePressureVessel"} < {
+        r["problem"] for r in found["runs"]
+    }
 
 
 def test_the_suites_of_pygmo(report, study):

@@ -63,11 +63,7 @@ def _test_functions(entry: dict[str, Any], folder: Path) -> Iterator[Entry]:
 
 
 def _design(entry: dict[str, Any], folder: Path) -> Iterator[Entry]:
-    classes = {
-        each.__name__: each
-        for each in designs.Design.__subclasses__()
-        if each.__module__ == designs.__name__
-    }
+    classes = {each.__name__: each for each in designs.DESIGNS}
     names = list(classes)
     for name in names if entry["design"] == "all" else several(entry["design"]):
         yield Entry(Problem(classes[names[find_name(str(name), names, "design")]]()))
