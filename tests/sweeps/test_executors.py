@@ -150,3 +150,15 @@ def test_a_run_that_kills_every_worker_becomes_a_failed_row(client):
     errors = sf.sweep(problems, "pso", 1, max_evals=5, executor=client)["error"]
     assert "KilledWorker" in errors[0]
     assert list(errors[1:]) == [None] * 5
+
+
+def test_runs_go_again_if_dask_blames_the_task_that_carries_their_problem(client, monkeypatch):
+    submit, accidents = client.submit, [lambda _: os._exit(1)]
+
+    def unlucky(task, *args, **options):
+        return submit(accidents.pop() if task is bytes and accidents else task, *args, **options)
+
+    monkeypatch.setattr(client, "submit", unlucky)
+    runs = sf.sweep(sf.functions.Sphere(2), "pso", 2, max_evals=5, executor=client)
+    assert not accidents
+    assert list(runs["error"]) == [None, None]

@@ -27,7 +27,7 @@ _CHUNK_EVALUATIONS = 25_000_000
 
 
 class _Chunk(NamedTuple):
-    problem: Any  # Itself for threads; otherwise pickled, or a Dask future of that.
+    problem: BaseProblem
     versions: dict[str, str]
     budget: Budget
     groups: list[Group]
@@ -102,11 +102,12 @@ class _Workers:
         chunks = []
         for problem, budget, groups in work:
             versions = _own_versions() | _library_versions(problem, groups)
-            sent, size = self._shipped(problem), min(share, _CHUNK_EVALUATIONS // budget.max_evals)
-            chunks += [_Chunk(sent, versions, budget, part) for part in _split(groups, size or 1)]
+            size = min(share, _CHUNK_EVALUATIONS // budget.max_evals) or 1
+            chunks += [_Chunk(problem, versions, budget, part) for part in _split(groups, size)]
         return chunks
 
     def _shipped(self, problem: BaseProblem) -> Any:
+        """Itself for threads; otherwise pickled, or a Dask future of that."""
         if self._shares_memory:
             return problem
         payload = _pickled(problem, f"problem {problem.name!r}")
@@ -121,14 +122,18 @@ class _Workers:
         self, chunks: list[_Chunk], rows: list[Row]
     ) -> Generator[None, None, list[tuple[_Chunk, BaseException]]]:
         """Append the chunks' runs to ``rows``. Returns those that Dask blames for a dead worker."""
+        # Each round ships its own problems, since Dask may blame a shipment for a dead worker too.
+        problems = {id(chunk.problem): chunk.problem for chunk in chunks}
+        shipped = {key: self._shipped(problem) for key, problem in problems.items()}
         sent: dict[Future, _Chunk] = {}
         ended: SimpleQueue[Future] = SimpleQueue()
         blamed = []
         try:
             for chunk in chunks:
                 groups = chunk.groups if self._shares_memory else _pickled(chunk.groups, "a method")
+                problem = shipped[id(chunk.problem)]
                 future = self._executor.submit(
-                    _run_chunk, chunk.versions, chunk.problem, chunk.budget, groups, self._n_jobs
+                    _run_chunk, chunk.versions, problem, chunk.budget, groups, self._n_jobs
                 )
                 sent[future] = chunk
                 future.add_done_callback(ended.put)
