@@ -40,7 +40,7 @@ def final_error(solve, problem, evaluations, seed):
 
     try:
         solve(fun, bounds_of(problem), evaluations, seed)
-    except (_Finished, RuntimeError):  # minionpy turns the one into the other.
+    except _Finished, RuntimeError:  # minionpy turns the one into the other.
         if left:
             raise
     return error_of(problem)

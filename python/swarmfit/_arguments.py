@@ -36,7 +36,7 @@ def seed_from(rng: Any) -> int:
         return int(rng.randint(2**64, dtype=np.uint64))
     try:
         generator = np.random.default_rng(rng)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(
             f"rng must be None, a non-negative integer or a NumPy generator, got {rng!r}"
         ) from None

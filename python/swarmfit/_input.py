@@ -87,7 +87,7 @@ def heading_axis(X: Any) -> np.ndarray | None:
     """The headings of a DataFrame as wavelengths, if they are numbers other than positions."""
     try:
         axis = np.asarray(X.columns, float)
-    except (AttributeError, TypeError, ValueError):
+    except AttributeError, TypeError, ValueError:
         return None
     return None if np.array_equal(axis, np.arange(len(axis))) else axis
 
@@ -201,7 +201,7 @@ class Targets(NamedTuple):
     def arrays(self) -> tuple[np.ndarray, ...]:
         return self.labels, self.numbers, self.weights, self.groups
 
-    def take(self, rows: np.ndarray) -> "Targets":
+    def take(self, rows: np.ndarray) -> Targets:
         """These rows, with the classes that they have."""
         labels, numbers, weights, groups = (a[rows] if len(a) else a for a in self.arrays)
         present, labels = np.unique(labels, return_inverse=True)

@@ -45,7 +45,7 @@ class Check:
         reasons = [reason for test in self.tests for reason in test.reasons]
         return far.max(axis=1).tolist(), [reasons[i] for i in far.argmax(axis=1)]
 
-    def extended(self, X: Any) -> "Check":
+    def extended(self, X: Any) -> Check:
         rows = as_rows(X[-MOST_KNOWN:])
         return Check(tuple(test.extended(rows) for test in self.tests), self.alpha)
 

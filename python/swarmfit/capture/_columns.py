@@ -20,7 +20,7 @@ class Columns:
     named: bool
 
     @classmethod
-    def of(cls, first: Reading, heading: Sequence[str] | None) -> "Columns":
+    def of(cls, first: Reading, heading: Sequence[str] | None) -> Columns:
         numbered = (f"column {i + 1}" for i in range(len(first.cells)))
         return cls(tuple(first.names or heading or numbered), first.names is not None)
 

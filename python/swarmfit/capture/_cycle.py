@@ -124,13 +124,13 @@ class Level:
     noise: np.ndarray
 
     @classmethod
-    def of(cls, rows: list[Row]) -> "Level":
+    def of(cls, rows: list[Row]) -> Level:
         values = np.array([cells for _, cells in rows], float)
         # Differences keep a trend from passing for noise.
         steps = np.diff(values, axis=0) if len(rows) > 1 else np.zeros_like(values)
         return cls(values.mean(axis=0), steps.var(axis=0) / (2 * len(rows)))
 
-    def differs(self, other: "Level", tolerance: float) -> np.ndarray:
+    def differs(self, other: Level, tolerance: float) -> np.ndarray:
         allowed = np.maximum(tolerance * np.abs(other.mean), 3 * np.sqrt(self.noise + other.noise))
         return np.abs(self.mean - other.mean) > allowed
 

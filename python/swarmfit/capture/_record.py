@@ -162,7 +162,7 @@ class _Run:
             warnings.warn(f"{path} has {', '.join(quality.faults)}", stacklevel=3)
         return Recording(path, self._label, quality)
 
-    def _fill(self, writer: Writer, times: "array[float]") -> None:
+    def _fill(self, writer: Writer, times: array[float]) -> None:
         """End by the count of rows, so that samples are equally long; by time if that is wrong."""
         board, seconds = self._board, self._cycle.seconds
         wanted, period = round(seconds * board.rate), 1 / board.rate

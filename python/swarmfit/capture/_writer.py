@@ -52,7 +52,7 @@ class Recording:
         """Return it as a data set of one recording, as `swarmfit.read_recordings` does."""
         return read_recordings(self.path, like=like)
 
-    def labelled(self, label: str) -> "Recording":
+    def labelled(self, label: str) -> Recording:
         """Move it to the folder of another class, and return it."""
         out = self.path.parent if self.label is None else self.path.parent.parent
         folder = class_folder(out, label)

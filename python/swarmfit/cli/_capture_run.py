@@ -54,7 +54,7 @@ def run(request: Request) -> None:
         _run_board(request, identifier)
 
 
-def _run_board(request: Request, identifier: "Identifier | None") -> None:
+def _run_board(request: Request, identifier: Identifier | None) -> None:
     port, rate, cycle = request.port, request.rate, Cycle()
     if rate is None and identifier and not request.replay:
         rate = identifier.deployed.rate

@@ -62,14 +62,14 @@ def predict(
     names = range(1, len(found) + 1) if samples.ids is None else samples.ids.tolist()
     if as_json:
         about = {"model": str(model), "source": source, "target_names": deployed.target_names}
-        print_json(about | {"predictions": list(map(_record, names, found))})
+        print_json(about | {"predictions": list(map(_record, names, found, strict=True))})
     elif as_csv:
         print(csv_text(_table(names, found, deployed.target_names)), end="")
     else:
         _print_text(_table(names, found, deployed.target_names), found)
 
 
-def _record(name: Any, found: "Identification") -> dict[str, Any]:
+def _record(name: Any, found: Identification) -> dict[str, Any]:
     """A script that reads only ``label`` never acts on an unknown sample."""
     answer = {key: getattr(found, key) for key in ("label", "probability", "low", "high")}
     return {
@@ -83,7 +83,7 @@ def _record(name: Any, found: "Identification") -> dict[str, Any]:
     }
 
 
-def _table(names: Any, found: list["Identification"], targets: tuple[str, ...]) -> list[list]:
+def _table(names: Any, found: list[Identification], targets: tuple[str, ...]) -> list[list]:
     """A heading and a row a sample, with columns for each target."""
 
     def cells(value: Any) -> list:
@@ -107,7 +107,7 @@ def _table(names: Any, found: list["Identification"], targets: tuple[str, ...]) 
     return table
 
 
-def _print_text(table: list[list], found: list["Identification"]) -> None:
+def _print_text(table: list[list], found: list[Identification]) -> None:
     def text(cell: Any, heading: str) -> str:
         if isinstance(cell, float):
             return format(cell, ".2f" if heading in ("probability", "distance") else ".6g")
@@ -116,7 +116,10 @@ def _print_text(table: list[list], found: list["Identification"]) -> None:
     # The columns of the flags, which follow the distance, become one.
     width = len(table[0]) - table[0][::-1].index("distance")
     headings = table[0][:width]
-    rows = [list(map(printable, headings)), *(list(map(text, row, headings)) for row in table[1:])]
+    rows = [
+        list(map(printable, headings)),
+        *(list(map(text, row, headings, strict=True)) for row in table[1:]),
+    ]
     flags = [printable("unknown: " * each.unknown + each.reason) for each in found]
     heading = "flag" if any(flags) else ""
     print(aligned([[*row, flag] for row, flag in zip(rows, [heading, *flags], strict=True)]))

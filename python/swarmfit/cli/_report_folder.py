@@ -23,7 +23,7 @@ def _earlier_pictures(folder: Path) -> list[str] | None:
     try:
         earlier = json.loads((folder / _SUMMARY).read_text())
         return list(earlier["pictures"]) if "swarmfit" in earlier["versions"] else None
-    except (OSError, ValueError, LookupError, TypeError):
+    except OSError, ValueError, LookupError, TypeError:
         return None
 
 

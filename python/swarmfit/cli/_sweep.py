@@ -104,7 +104,7 @@ def sweep(
         write_report(report_folder, report, given, _pictures(ranked, comparison))
 
 
-def _pictures(runs: "pd.DataFrame", comparison: "Comparison") -> Iterator["Picture"]:
+def _pictures(runs: pd.DataFrame, comparison: Comparison) -> Iterator[Picture]:
     from .. import plot
     from ._report_folder import on_one_axes
 
@@ -133,7 +133,7 @@ def _cluster(address: str | None) -> AbstractContextManager[Any]:
         raise ValueError(f"no Dask scheduler at {address!r}: {error}") from None
 
 
-def _report_failures(runs: "pd.DataFrame") -> None:
+def _report_failures(runs: pd.DataFrame) -> None:
     failed = runs[runs["error"].notna()]
     if failed.empty:
         return
@@ -145,10 +145,10 @@ def _report_failures(runs: "pd.DataFrame") -> None:
 
 
 def _print_text(
-    runs: "pd.DataFrame",
+    runs: pd.DataFrame,
     settings: dict[str, Any],
-    comparison: "Comparison",
-    unshifted: "Comparison | None",
+    comparison: Comparison,
+    unshifted: Comparison | None,
 ) -> None:
     evals = int(settings.get("max_evals") or settings["evals_per_dim"])
     unit = "evaluations" if "max_evals" in settings else "evaluations per variable"
@@ -172,7 +172,7 @@ def _print_text(
 
 
 def _write(
-    folder: Path, runs: "pd.DataFrame", comparison: "Comparison", unshifted: "Comparison | None"
+    folder: Path, runs: pd.DataFrame, comparison: Comparison, unshifted: Comparison | None
 ) -> None:
     from ..comparison import as_csv
 

@@ -47,7 +47,7 @@ def require_taught_kept(path: Path, data: Dataset) -> None:
     """A new model must not replace one that knows recordings which ``data`` lacks."""
     try:
         taught = load_deployed(path).taught
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return
     # A recording's name is its own, wherever it has been moved.
     names = {Path(str(name)).name for name in (() if data.ids is None else data.ids)}

@@ -225,7 +225,7 @@ class _Rows:
     grouping: Grouping = field(default_factory=Grouping)
 
     @classmethod
-    def of(cls, X: Any, y: Any, groups: Any, classes: bool) -> "_Rows":
+    def of(cls, X: Any, y: Any, groups: Any, classes: bool) -> _Rows:
         check_consistent_length(X, y, groups)
         data = as_recordings(X) if is_series(X) else X if hasattr(X, "iloc") else np.asarray(X)
         rows, y = rows_with_targets(y)
@@ -237,12 +237,12 @@ class _Rows:
     def group_count(self) -> int | None:
         return None if self.groups is None else len(np.unique(self.groups))
 
-    def take(self, rows: np.ndarray) -> "_Rows":
+    def take(self, rows: np.ndarray) -> _Rows:
         groups = None if self.groups is None else self.groups[rows]
         X = self.X[rows] if type(self.X) is np.ndarray else _safe_indexing(self.X, rows)
         return replace(self, X=X, y=self.y[rows], groups=groups, places=self.places[rows])
 
-    def settled(self, data: Any, repeats: bool) -> "_Rows":
+    def settled(self, data: Any, repeats: bool) -> _Rows:
         source = data.take(self.places) if is_dataset(data) else self.X
         grouping = settle_groups(source, self.y, self.classes, self.groups, repeats=repeats)
         return replace(self, groups=grouping.labels, grouping=grouping)
@@ -258,7 +258,7 @@ class _Rows:
                 f"{error} ({copies} rows are exact copies of others, and share their group)"
             ) from None
 
-    def with_text_labels(self) -> "_Rows":
+    def with_text_labels(self) -> _Rows:
         labels = as_text(self.y) if self.y.dtype.kind in "iub" else self.y
         return replace(self, y=labels)
 

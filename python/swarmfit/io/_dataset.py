@@ -68,7 +68,7 @@ class Dataset:
     sample_ids: np.ndarray | None = None
     dates: np.ndarray | None = None
 
-    def by_split(self) -> tuple["Dataset", "Dataset"]:
+    def by_split(self) -> tuple[Dataset, Dataset]:
         """Return the training rows and the test rows of ``split``."""
         if self.split is None:
             raise ValueError("the data has no split of its own, such as an .npz's array 'split'")
@@ -79,7 +79,7 @@ class Dataset:
             )
         return self.take(np.flatnonzero(self.split == 0)), self.take(np.flatnonzero(self.split))
 
-    def take(self, chosen: np.ndarray) -> "Dataset":
+    def take(self, chosen: np.ndarray) -> Dataset:
         """Return the rows at the positions ``chosen``."""
         per_row = {name: getattr(self, name) for name in ("X", *_PER_ROW)}
         return replace(self, **{n: _rows(v, chosen) for n, v in per_row.items() if v is not None})

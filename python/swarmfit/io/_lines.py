@@ -74,7 +74,7 @@ def _json(line: str) -> Reading | None:
     try:
         value = json.loads(line, parse_float=str, parse_int=str)
         pairs = list(_numbers_in(value, ""))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     if isinstance(value, list):
         is_flat = value and [cell for _, cell in pairs] == value

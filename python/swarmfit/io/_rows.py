@@ -51,7 +51,7 @@ class Table:
     def __getitem__(self, at: int) -> np.ndarray:
         return self.words[at] if at in self.words else self.numbers[:, at]
 
-    def take(self, chosen: np.ndarray | slice) -> "Table":
+    def take(self, chosen: np.ndarray | slice) -> Table:
         words = {at: cells[chosen] for at, cells in self.words.items()}
         read_again = self.read_again
         return Table(

@@ -59,7 +59,7 @@ class Text:
     encoding: str = "utf-8"
 
     @classmethod
-    def in_file(cls, path: Path, form: TextFormat) -> "Text":
+    def in_file(cls, path: Path, form: TextFormat) -> Text:
         with path.open("rb") as file:
             encoding = form.encoding or encoding_of(file.read(_SNIFFED_BYTES))
         return cls(path, form.separator, form.decimal, encoding)

@@ -27,7 +27,7 @@ class Constraint(NamedTuple):
     matrix: np.ndarray | None = None
     columns: int = 0  # Until it is counted.
 
-    def counted(self, space: Space, vectorized: bool) -> "Constraint":
+    def counted(self, space: Space, vectorized: bool) -> Constraint:
         """With its number of values, which may take a call to learn."""
         if self.matrix is not None:
             return self._replace(columns=len(self.matrix))
@@ -89,7 +89,7 @@ def _function(name: str, fun: Any) -> Any:
 def _limits(name: str, lower: Any, upper: Any) -> tuple[np.ndarray, np.ndarray]:
     try:
         lb, ub = np.broadcast_arrays(np.ravel(lower).astype(float), np.ravel(upper).astype(float))
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise ValueError(
             f"lb and ub of {name} must be numbers of one length, got {lower!r} and {upper!r}"
         ) from None

@@ -186,7 +186,7 @@ def _all_are_fixed_pairs(table: np.ndarray) -> bool:
 def _pair(name: str, entry: Any) -> tuple[float, float]:
     try:
         lo, hi = entry
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(
             f"{name} must be a (lo, hi) pair, Real, Integer or Choice, got {entry!r}. {_FORM}"
         ) from None

@@ -15,7 +15,7 @@ def _as_numbers(value: Any) -> np.ndarray | None:
         return np.ma.filled(value.astype(float), np.nan)
     try:
         array = np.asarray(value)
-    except (ValueError, TypeError, RuntimeError):
+    except ValueError, TypeError, RuntimeError:
         array = None
     if array is not None and array.dtype.kind in "fiub":
         return array

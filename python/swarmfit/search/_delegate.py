@@ -12,7 +12,7 @@ from .._learner import Storable
 from .._threads import inherited_n_jobs
 
 
-def _chosen_has(method: str) -> Callable[["Delegator"], bool]:
+def _chosen_has(method: str) -> Callable[[Delegator], bool]:
     return lambda self: hasattr(self._methods_from(), method)
 
 

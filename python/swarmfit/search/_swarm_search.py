@@ -170,7 +170,7 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         judges = [self._judge(space, X, y, splits, scorers, metadata) for space in spaces]
         natives = [isinstance(judge, core.CrossValidation) for judge in judges]
         self.native_ = all(natives)
-        searches = list(map(core.Trials, judges, shared_caps(spaces, self.caps)))
+        searches = list(map(core.Trials, judges, shared_caps(spaces, self.caps), strict=True))
         try:
             self._search_each(searches, spaces, natives)
         finally:

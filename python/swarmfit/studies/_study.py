@@ -66,7 +66,7 @@ class Study:
     settings: dict[str, Any]  # Arguments of `sweep`.
     statistics: dict[str, Any]  # Arguments of `compare`.
 
-    def overridden(self, **given: Any) -> "Study":
+    def overridden(self, **given: Any) -> Study:
         """With the given arguments of `sweep` and ``control`` in place of its own."""
         given = {key: value for key, value in given.items() if value is not None}
         statistics = self.statistics

@@ -73,7 +73,7 @@ class Meter:
             # On the small matrices of a solver, BLAS's threads cost far more than they gain.
             with single_threaded_blas:
                 variant.method(self, self._box.copy(), self._budget.max_evals, seed, **options)
-        except (Spent, Exception):
+        except Spent, Exception:
             # A compiled solver may pass `Spent` on as an error of its own.
             if not self._was_ended:
                 raise

@@ -34,7 +34,7 @@ def is_for_the_extra(path: Path) -> bool:
         from nirs4all_formats import probe_path
 
         readers = probe_path(path)
-    except (ModuleNotFoundError, OSError):
+    except ModuleNotFoundError, OSError:
         return False
     return any(reader["confidence"] == "definite" for reader in readers)
 
