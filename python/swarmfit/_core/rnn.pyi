@@ -1,11 +1,11 @@
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from .swarm import Objective
 
-_Recordings: TypeAlias = tuple[np.ndarray, np.ndarray, np.ndarray]
+type _Recordings = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 class Shape:
     def __init__(self, sensors: int, hidden: int, classes: int, cell: str) -> None: ...
