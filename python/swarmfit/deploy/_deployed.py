@@ -1,0 +1,191 @@
+"""A fitted model with a description of its training data."""
+
+import os
+from dataclasses import dataclass, field, fields, replace
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import is_regressor
+from sklearn.utils import _safe_indexing
+
+from .. import _novelty
+from .._input import is_missing, with_gaps_filled
+from .._intervals import margins_of, range_of
+from .._series import is_series
+from ..io import Dataset, is_labelled
+from ..saving import write_model_file
+from ..spectra import looks_like_spectra
+from ..validation import settle_groups
+from ._identification import Identification, identified
+from ._matching import checked, matched
+
+DATA_VERSION = 2
+# With fewer, a group is more likely a place or a class than a sample.
+_FEWEST_GROUPS = 10
+
+
+@dataclass(eq=False)
+class Deployed:
+    """A fitted model with a description of the data that it learned from.
+
+    Make one with `Deployed.of` or `load_deployed`.
+
+    Attributes
+    ----------
+    model : estimator
+    feature_names : tuple of str
+        The columns or sensors, in the model's order; empty if they have no names.
+    axis : ndarray or None
+        The wavelength of each column.
+    width : int or None
+        The number of columns or sensors.
+    rate : float or None
+        Readings a second.
+    steps : int or None
+        The readings in a typical training recording; None for a table.
+    step_range : (int, int) or None
+        Those in the shortest and the longest.
+    target_names : tuple of str
+        What the model predicts.
+    quantity, axis_unit : str or None
+        What the spectra measured, and the unit of ``axis``, if their files said.
+    taught : tuple of str
+        The files of the recordings that ``swarmfit capture`` has taught it since its fit.
+    target_range : ndarray of shape (2, targets) or None
+        The least and the greatest training value of each numeric target.
+    margins : ndarray of shape (targets,) or None
+        Half the width of each one's 95% interval.
+
+    Examples
+    --------
+    >>> import swarmfit as sf
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> deployed = Deployed.of(sf.KELMClassifier().fit(X, y), Dataset(X, y))
+    >>> new = Dataset(np.array([[5.0, 3.3, 1.5, 0.3], [1.0, 9.0, 1.0, 9.0]]))
+    >>> [found.unknown for found in deployed.identify(new)]
+    [False, True]
+    """
+
+    model: Any
+    feature_names: tuple[str, ...] = ()
+    axis: np.ndarray | None = None
+    width: int | None = None
+    rate: float | None = None
+    steps: int | None = None
+    step_range: tuple[int, int] | None = None
+    target_names: tuple[str, ...] = ()
+    known: _novelty.Check | None = field(default=None, repr=False)
+    quantity: str | None = None
+    axis_unit: str | None = None
+    taught: tuple[str, ...] = ()
+    target_range: np.ndarray | None = None
+    margins: np.ndarray | None = None
+
+    @classmethod
+    def of(cls, model: Any, data: Dataset | None = None, *, alpha: float = _novelty.ALPHA) -> Self:
+        """Describe ``data``, which ``model`` was fitted on. Without it no sample is unknown.
+
+        ``alpha`` is the share of ordinary new samples that may be called unknown.
+        """
+        if not (isinstance(alpha, Real) and 0 < alpha < 0.5):
+            raise ValueError(f"alpha must be a number above 0 and below 0.5, got {alpha!r}")
+        names = tuple(map(str, getattr(model, "feature_names_in_", ())))
+        width = getattr(model, "n_features_in_", None)
+        if data is None:
+            return cls(model, names, width=width)
+        X = checked(data)
+        if width not in (None, X[0].shape[-1]):
+            raise ValueError(f"the data has {X[0].shape[-1]} features, but the model takes {width}")
+        lengths = sorted(map(len, X)) if is_series(X) else None
+        numeric = data.y is not None and hasattr(model, "__sklearn_tags__") and is_regressor(model)
+        rows = (
+            np.arange(len(X))
+            if data.y is None
+            else np.flatnonzero(~is_missing(data.y).reshape(len(X), -1).all(axis=1))
+        )
+        groups, units = _groups(replace(data, X=X), numeric, rows)
+        X = X if len(rows) == len(X) else _safe_indexing(X, rows)
+        labels = None if numeric or data.y is None else np.asarray(data.y)[rows]
+        spectra = not lengths and (data.axis is not None or looks_like_spectra(X))
+        target_range = margins = None
+        if numeric:
+            y = np.asarray(data.y, float).reshape(len(data.y), -1)
+            target_range, margins = range_of(model, y), margins_of(model, X, y[rows], groups)
+        return cls(
+            model,
+            feature_names=tuple(data.feature_names) or names,
+            axis=None if data.axis is None else np.asarray(data.axis),
+            width=X[0].shape[-1],
+            rate=data.rate,
+            steps=lengths[len(lengths) // 2] if lengths else None,
+            step_range=(lengths[0], lengths[-1]) if lengths else None,
+            target_names=data.target_names or ((data.target,) if data.target else ()),
+            known=_novelty.learn_check(model, X, labels, units, spectra, float(alpha)),
+            target_range=target_range,
+            margins=margins,
+            quantity=data.quantity,
+            axis_unit=data.axis_unit,
+        )
+
+    @property
+    def like(self) -> Dataset | None:
+        """What to give a reader as ``like``, if the model's columns have names or an axis."""
+        shape = (1, 1, self.width or 0) if self.steps else (1, self.width or 0)
+        like = Dataset(
+            np.broadcast_to(0.0, shape),
+            axis=self.axis,
+            feature_names=self.feature_names,
+            quantity=self.quantity,
+            axis_unit=self.axis_unit,
+        )
+        return like if self.feature_names or is_labelled(like) else None
+
+    def prepared(self, data: Dataset) -> Any:
+        """Return ``data.X`` with the model's columns or sensors, in its order.
+
+        Raises
+        ------
+        ValueError
+            If one is missing, if spectra state another quantity or axis unit, or if recordings
+            have another rate or duration.
+        """
+        return matched(self, data)
+
+    def identify(self, data: Dataset) -> list[Identification]:
+        """Return an `Identification` for each row or recording of ``data``."""
+        if not hasattr(self.model, "predict"):
+            raise ValueError(f"this {type(self.model).__name__} makes no predictions")
+        return identified(self, self.prepared(data))
+
+    def learned(self, data: Dataset) -> Self:
+        """Count the samples of ``data`` as known from now on, and return this object.
+
+        The model itself is not changed. Beyond 2,000 known samples, the oldest are forgotten.
+        """
+        X = self.prepared(data)
+        self.known = self.known.extended(X) if self.known else None
+        return self
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model and the description to one file, as `save` does."""
+        data = {each.name: getattr(self, each.name) for each in fields(self)[1:]}
+        data["known"] = _novelty.stored(self.known) if self.known else None
+        write_model_file(path, model=self.model, data={"version": DATA_VERSION} | data)
+
+
+def _groups(data: Dataset, numeric: bool, rows: np.ndarray) -> tuple[Any, Any]:
+    """Which of ``rows`` are held out together: for the intervals, and for the distances' limits."""
+    if data.y is None:
+        y = np.zeros(len(data.X))
+    elif numeric:
+        y = with_gaps_filled(np.asarray(data.y, float))
+    else:
+        y = pd.factorize(np.reshape(data.y, (len(data.X), -1))[:, 0])[0]
+    grouping = samples = settle_groups(data, y, not numeric)
+    if grouping.source and (grouping.count or 0) < _FEWEST_GROUPS:
+        samples = settle_groups(data.X, y, not numeric)
+    groups, units = (None if g.labels is None else g.labels[rows] for g in (grouping, samples))
+    return groups, units
