@@ -51,6 +51,16 @@ def test_numeric_targets_report_an_rmsecv_near_the_real_error(name):
     assert not hasattr(model, "predict_proba")
 
 
+@pytest.mark.parametrize("name", ["auto", "ngo-kelm", "grnn"])
+def test_held_out_classes_are_those_that_the_best_score_counts(name):
+    X, y = spectra(61, 40)
+    labels = np.array(["tea", "rum", "oil", None])[np.r_[3, y[1:]]]
+    model = quick(name).fit(X, labels)
+    assert model.held_out_classes_[0] is None
+    right = np.mean(model.held_out_classes_[1:] == labels[1:])
+    assert 0.4 < right == pytest.approx(model.best_score_)
+
+
 def test_the_paper_s_chain_is_searched_in_the_core():
     X, y = spectra(60, 400, classes=2)
     search = quick("pso-pls-olda-svm", cv=6).fit(X, y).search_

@@ -50,6 +50,8 @@ def test_regression_scores_match_scikit_learn(shape):
     )
     np.testing.assert_allclose(scores.bias, predicted.mean(axis=0) - true.mean(axis=0))
     np.testing.assert_allclose(scores.rpd, stats.tstd(true) / rmsep)
+    np.testing.assert_allclose(scores.sep, stats.tstd(predicted - true))
+    np.testing.assert_allclose(scores.slope, stats.linregress(predicted, true).slope)
 
 
 @pytest.mark.parametrize("replicates", [1, 5])

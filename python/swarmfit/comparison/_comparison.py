@@ -7,7 +7,7 @@ import pandas as pd
 
 from .._names import listing
 from ._findings import Findings
-from ._tables import as_csv, as_latex, as_text
+from ._tables import as_csv, as_latex, as_rows, as_text
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -62,6 +62,10 @@ class Comparison(Findings):
     def to_latex(self) -> str:
         """The printed tables as ``tabular`` environments, which need no package."""
         return as_latex(self)
+
+    def to_rows(self) -> list[tuple[str, list[list[str]]]]:
+        """Each printed table's title and its rows of text, of which the first is the heading."""
+        return as_rows(self)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything as plain lists and dicts."""

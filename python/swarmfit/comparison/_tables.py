@@ -28,16 +28,20 @@ def as_csv(table: pd.DataFrame) -> str:
     return csv_text([table.columns, *cells.itertuples(index=False)])
 
 
-def as_text(comparison: Findings) -> str:
+def as_rows(comparison: Findings) -> list[tuple[str, list[list[str]]]]:
     def text(cell: Cell) -> str:
         if isinstance(cell, str):
             return printable(cell)
         return " ".join(filter(None, [cell.text, cell.sign, "*" * cell.is_best]))
 
-    parts = [
-        f"{title}\n{aligned([list(map(text, row)) for row in rows])}"
+    return [
+        (title, [list(map(text, row)) for row in rows])
         for title, rows in _sections(comparison, "* marks the lowest")
     ]
+
+
+def as_text(comparison: Findings) -> str:
+    parts = [f"{title}\n{aligned(rows)}" for title, rows in as_rows(comparison)]
     return "\n\n".join([*parts, "\n".join(comparison.notes)]).rstrip()
 
 

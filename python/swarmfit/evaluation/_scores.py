@@ -102,6 +102,10 @@ class RegressionScores:
         The mean of predicted minus true.
     rpd : float
         The true values' sample standard deviation over ``rmsep``.
+    sep : float
+        The standard error of prediction: the errors' sample standard deviation, free of the bias.
+    slope : float
+        Of the true values regressed on the predicted ones; 1 if the predictions need no stretching.
     """
 
     rmsep: Any
@@ -109,6 +113,8 @@ class RegressionScores:
     r2: Any
     bias: Any
     rpd: Any
+    sep: Any
+    slope: Any
 
 
 def regression_scores(
@@ -139,15 +145,19 @@ def regression_scores(
 def _target_scores(true: np.ndarray, predicted: np.ndarray, units: np.ndarray) -> tuple:
     """The fields of `RegressionScores` for one target."""
     if not (given := ~np.isnan(true)).any():
-        return np.nan, [np.nan, np.nan], np.nan, np.nan, np.nan
-    true, errors = true[given], (predicted - true)[given]
+        return np.nan, [np.nan, np.nan], *[np.nan] * 5
+    true, predicted = true[given], predicted[given]
+    errors = predicted - true
     rmsep = np.sqrt(np.mean(errors**2))
     variance = true.var() if np.ptp(true) > 0 else np.float64(np.nan)
     with np.errstate(divide="ignore"):
         rpd = np.sqrt(variance * len(true) / (len(true) - 1)) / rmsep
     ratios = _mean_square_interval((errors / (rmsep or 1)) ** 2, units[given])
     interval = (rmsep * np.sqrt(ratios)).tolist()
-    return float(rmsep), interval, float(1 - rmsep**2 / variance), float(errors.mean()), float(rpd)
+    sep = errors.std(ddof=1) if len(errors) > 1 else np.nan
+    slope = np.divide(*np.cov(true, predicted)[1]) if np.ptp(predicted) > 0 else np.nan
+    rest = 1 - rmsep**2 / variance, errors.mean(), rpd, sep, slope
+    return float(rmsep), interval, *map(float, rest)
 
 
 def _mean_square_interval(squares: np.ndarray, units: np.ndarray) -> np.ndarray:

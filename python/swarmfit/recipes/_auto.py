@@ -148,6 +148,8 @@ class Auto(Recipe):
         members = [(names[i], models[i]) for i in used]
         if problem.classifies:
             self.best_score_ = _score(blended, truth)
+            self.held_out_classes_ = np.full((shape[0], 1), np.nan)
+            self.held_out_classes_[rows] = problem.winners(blended, folds)
             temperature = calibrated_temperature(blended, truth, len(problem.y))
             return BlendClassifier(members, weights[used], temperature)
         self.residuals_ = np.full(shape, np.nan)

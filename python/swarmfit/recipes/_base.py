@@ -61,13 +61,16 @@ class Recipe(Delegator):
     residuals_ : ndarray of shape (n_samples, n_targets)
         For numbers only: each value less its prediction from the folds without its group. NaN
         where there is none.
+    held_out_classes_ : ndarray of shape (n_samples,) or None
+        For classes only, if the tuning shows it: each row's class as the folds without its group
+        predict it, or None where there is none. A model file does not keep it.
     outliers_ : list of dict
         For numbers only: the values far from what their rows suggest, each with its "row" and
         "target" (from 0), the "value", what was "expected", and whether it was "learned".
     """
 
     _stores: ClassVar = {"rmsecv": "rmsecv_", "residuals": "residuals_", "outliers": "outliers_"}
-    _derived: ClassVar = ("groups_",)
+    _derived: ClassVar = ("groups_", "held_out_classes_")
     __metadata_request__fit: ClassVar = {"groups": True}
     _takes: ClassVar[tuple[str, ...]] = ("table",)
     _takes_numbers: ClassVar[bool] = True
@@ -77,6 +80,8 @@ class Recipe(Delegator):
     groups_: Grouping | None
     rmsecv_: np.ndarray
     residuals_: np.ndarray
+    # `_choose` sets it to `TuningProblem.winners`, which `fit` turns into labels.
+    held_out_classes_: np.ndarray | None
     keep_outliers: bool = False
     method: str
     population: int | None
@@ -107,6 +112,7 @@ class Recipe(Delegator):
         )
         problem = problem.grouped(self.groups_)
         count = len(np.asarray(y))
+        self.held_out_classes_ = None
         with inherited_n_jobs(self.n_jobs):
             if not classes:
                 problem = self._screened(problem, rows)
@@ -125,6 +131,9 @@ class Recipe(Delegator):
             self.best_estimator_ = model
         if not classes:
             self.residuals_ = _among(count, rows, self.residuals_)
+        elif self.held_out_classes_ is not None:
+            numbers = np.nan_to_num(_among(count, rows, self.held_out_classes_)[:, 0], nan=-1)
+            self.held_out_classes_ = np.array([*self.classes_.tolist(), None])[numbers.astype(int)]
         return self
 
     def _screened(self, problem: TuningProblem, rows: np.ndarray) -> TuningProblem:
@@ -203,7 +212,7 @@ class Recipe(Delegator):
     def _loaded(self) -> None:
         super()._loaded()
         if hasattr(self, "best_estimator_"):
-            self.groups_ = None
+            self.groups_ = self.held_out_classes_ = None
 
     def _require_kind(self, kind: str) -> None:
         if kind == "series" and kind not in self._takes:
@@ -277,6 +286,7 @@ class SingleSearch(Recipe):
             outputs = problem.held_out_outputs(model, search.cv)
             truth = problem.held_out_targets(search.cv)
             self.temperature_ = calibrated_temperature(outputs, truth, len(truth))
+            self.held_out_classes_ = _among(count, rows, problem.winners(outputs, search.cv))
         return model
 
     def _describe_search(self) -> None:

@@ -121,10 +121,17 @@ class TuningProblem:
 
     def residuals(self, outputs: np.ndarray, folds: list[Split]) -> np.ndarray:
         """Each row's targets less its first held-out outputs; NaN for a row in no test fold."""
+        return self.y - self._by_row(outputs, folds)
+
+    def winners(self, outputs: np.ndarray, folds: list[Split]) -> np.ndarray:
+        """Likewise, in one column, the number of the class with the largest output."""
+        return self._by_row(outputs.argmax(axis=1, keepdims=True), folds)
+
+    def _by_row(self, outputs: np.ndarray, folds: list[Split]) -> np.ndarray:
         rows, first = np.unique(np.concatenate([test for _, test in folds]), return_index=True)
-        residuals = np.full(self.y.shape, np.nan)
-        residuals[rows] = self.y[rows] - outputs[first]
-        return residuals
+        whole = np.full((len(self.y), outputs.shape[1]), np.nan)
+        whole[rows] = outputs[first]
+        return whole
 
     def held_out_targets(self, folds: list[Split]) -> np.ndarray:
         return self.y[np.concatenate([test for _, test in folds])]

@@ -99,6 +99,7 @@ class TunedRNN(Recipe):
         picks = greedy_picks(outputs, truth, count)
         blended = np.tensordot(picks / count, outputs, 1)
         self.best_score_ = float(np.mean(blended.argmax(axis=1) == truth))
+        self.held_out_classes_ = problem.winners(blended, folds)
         chosen = np.repeat(baselines, picks).tolist()
         self.best_params_ = {
             f"baseline {name}": {"networks": chosen.count(name)} for name in dict.fromkeys(chosen)
