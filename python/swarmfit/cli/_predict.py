@@ -118,7 +118,7 @@ def _print_text(table: list[list], found: list[Identification]) -> None:
     headings = table[0][:width]
     rows = [
         list(map(printable, headings)),
-        *(list(map(text, row, headings, strict=True)) for row in table[1:]),
+        *(list(map(text, row[:width], headings, strict=True)) for row in table[1:]),
     ]
     flags = [printable("unknown: " * each.unknown + each.reason) for each in found]
     heading = "flag" if any(flags) else ""
