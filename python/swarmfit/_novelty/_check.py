@@ -6,8 +6,9 @@ from typing import Any, Self
 import numpy as np
 
 from .._series import is_series
+from ..spectra import Standardize
 from ._neighbours import MOST_KNOWN, NeighbourTest
-from ._spectra import SpectrumTest, spectrum_tests
+from ._spectra import SpectrumTest, preprocessings, spectrum_tests
 from ._views import as_rows, recording_views
 
 ALPHA = 0.01
@@ -29,19 +30,15 @@ class Check:
         """``kind`` is "spectra", "recordings" or "table". Rows of one unit are held out whole."""
         count = len(np.unique(units))
         if kind == "spectra" and count >= _FEWEST_SPECTRA and rows.shape[1] >= _FEWEST_WAVELENGTHS:
-            return cls(spectrum_tests(model, rows, units, alpha), alpha)
+            found = spectrum_tests(preprocessings(model, rows.shape[1]), rows, units, alpha)
+            return cls(tuple(test for test, _ in found), alpha)
         views = recording_views(rows, count) if kind == "recordings" else ["values", "logs"]
         share = alpha / len(views)
         return cls(tuple(NeighbourTest.of(view, rows, units, share) for view in views), alpha)
 
     def distances(self, X: Any) -> tuple[list[float], list[str]]:
         """Each sample's largest distance, where 1 is the limit, and what it is a sign of."""
-        batches = (as_rows(X[start : start + _BATCH]) for start in range(0, len(X), _BATCH))
-        with np.errstate(over="ignore", invalid="ignore"):
-            far = np.vstack(
-                [np.hstack([test.distances(rows) for test in self.tests]) for rows in batches]
-            )
-        far = np.fmin(far, _FARTHEST)
+        far = _distances(self.tests, X)
         reasons = [reason for test in self.tests for reason in test.reasons]
         return far.max(axis=1).tolist(), [reasons[i] for i in far.argmax(axis=1)]
 
@@ -52,19 +49,52 @@ class Check:
 
 def learn_check(model: Any, X: Any, y: Any, groups: Any, spectra: bool, alpha: float) -> Check:
     """``y`` is None unless it holds classes."""
-    chosen = _sample(len(X), y)
-    units = chosen if groups is None else np.unique(groups, return_inverse=True)[1][chosen]
+    chosen, units = _sample(len(X), y, groups)
     if is_series(X):
         return Check.of(model, as_rows([X[i] for i in chosen]), "recordings", units, alpha)
     return Check.of(model, as_rows(X[chosen]), "spectra" if spectra else "table", units, alpha)
 
 
-def _sample(count: int, y: Any) -> np.ndarray:
-    """At most MOST_KNOWN rows. Classes take turns, and the first of each is forgotten last."""
+def influence(
+    model: Any, X: np.ndarray, learned: np.ndarray, y: Any, groups: Any, spectra: bool
+) -> np.ndarray:
+    """Each row's T² and Q over their limits, from a PCA of the rows ``learned`` without it.
+
+    Spectra get the largest among the tests of `learn_check`, and other tables become z-scores.
+    ``y`` and ``groups`` are those of the rows ``learned``. With too few of them, all is NaN.
+    """
+    chosen, units = _sample(len(learned), y, groups)
+    if len(np.unique(units)) < _FEWEST_SPECTRA:
+        return np.full((len(X), 2), np.nan)
+    spectra = spectra and X.shape[1] >= _FEWEST_WAVELENGTHS
+    fronts = preprocessings(model, X.shape[1]) if spectra else [[Standardize()]]
+    own = learned[chosen]
+    tests, held_out = zip(*spectrum_tests(fronts, as_rows(X[own]), units, ALPHA), strict=True)
+    far = np.empty((len(X), 2))
+    far[own] = np.max(held_out, axis=0)
+    if len(others := np.setdiff1d(np.arange(len(X)), own)):
+        far[others] = _distances(tests, X[others]).reshape(len(others), -1, 2).max(axis=1)
+    return far**2
+
+
+def _distances(tests: tuple, X: Any) -> np.ndarray:
+    """A column for each reason of each test."""
+    batches = (as_rows(X[start : start + _BATCH]) for start in range(0, len(X), _BATCH))
+    with np.errstate(over="ignore", invalid="ignore"):
+        far = np.vstack([np.hstack([test.distances(rows) for test in tests]) for rows in batches])
+    return np.fmin(far, _FARTHEST)
+
+
+def _sample(count: int, y: Any, groups: Any) -> tuple[np.ndarray, np.ndarray]:
+    """At most MOST_KNOWN rows, and their units.
+
+    Classes take turns, and the first of each is forgotten last.
+    """
     order = np.random.default_rng(0).permutation(count)
     if y is not None and np.ndim(y) == 1:
         _, labels, sizes = np.unique(np.asarray(y)[order], return_inverse=True, return_counts=True)
         turns = np.arange(count) - np.repeat(np.cumsum(sizes) - sizes, sizes)
         by_class = np.argsort(labels, kind="stable")
         order = order[by_class[np.lexsort((by_class, turns))]]
-    return order[:MOST_KNOWN][::-1]
+    chosen = order[:MOST_KNOWN][::-1]
+    return chosen, chosen if groups is None else np.unique(groups, return_inverse=True)[1][chosen]

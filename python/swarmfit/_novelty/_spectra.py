@@ -42,14 +42,16 @@ class SpectrumTest:
         folds: list[Split],
         count: int,
         alpha: float,
-    ) -> Self:
+    ) -> tuple[Self, np.ndarray]:
+        """The test, and the `distances` of each row of ``X`` from a PCA without its fold."""
         steps = [clone(step) for step in steps]
         for step in steps:
             X = np.asarray(step.fit_transform(X))
         held_out = held_out_distances(X, components, folds)
         least = 1, ROUNDING * np.linalg.norm(X, axis=1).mean() or 1
         limits = np.maximum([limit_of(column, count, alpha / 2) for column in held_out.T], least)
-        return cls(steps, Subspace.of(X, components), limits, X[:0])
+        order = np.argsort(np.concatenate([test for _, test in folds]))
+        return cls(steps, Subspace.of(X, components), limits, X[:0]), held_out[order] / limits
 
     def distances(self, X: np.ndarray) -> np.ndarray:
         rows = self._preprocessed(X)
@@ -72,17 +74,21 @@ class SpectrumTest:
         return X
 
 
+def preprocessings(model: Any, width: int) -> list[list]:
+    """The distinct ones in ``model``, each as its steps."""
+    return list({repr(steps): steps for steps in _preprocessings(model, width)}.values())
+
+
 def spectrum_tests(
-    model: Any, X: np.ndarray, units: np.ndarray, alpha: float
-) -> tuple[SpectrumTest, ...]:
-    """One for each preprocessing in ``model``. Rows of one unit are held out together."""
-    fronts = {repr(steps): steps for steps in _preprocessings(model, X.shape[1])}.values()
+    fronts: list[list], X: np.ndarray, units: np.ndarray, alpha: float
+) -> list[tuple[SpectrumTest, np.ndarray]]:
+    """`SpectrumTest.of` for each preprocessing. Rows of one unit are held out together."""
     count = len(np.unique(units))
     components = max(1, min(_MOST_COMPONENTS, count // 4, X.shape[1] // 4))
     folds = make_folds(np.zeros(len(X)), True, units, 5, 0)
-    return tuple(
+    return [
         SpectrumTest.of(steps, X, components, folds, count, alpha / len(fronts)) for steps in fronts
-    )
+    ]
 
 
 def _preprocessings(model: Any, width: int) -> Iterator[list]:

@@ -17,13 +17,11 @@ from .._series import is_series
 from ..io import Dataset, is_labelled
 from ..saving import write_model_file
 from ..spectra import looks_like_spectra
-from ..validation import settle_groups
+from ..validation import sample_groups, settle_groups
 from ._identification import Identification, identified
 from ._matching import checked, matched
 
 DATA_VERSION = 2
-# With fewer, a group is more likely a place or a class than a sample.
-_FEWEST_GROUPS = 10
 
 
 @dataclass(eq=False)
@@ -184,8 +182,7 @@ def _groups(data: Dataset, numeric: bool, rows: np.ndarray) -> tuple[Any, Any]:
         y = with_gaps_filled(np.asarray(data.y, float))
     else:
         y = pd.factorize(np.reshape(data.y, (len(data.X), -1))[:, 0])[0]
-    grouping = samples = settle_groups(data, y, not numeric)
-    if grouping.source and (grouping.count or 0) < _FEWEST_GROUPS:
-        samples = settle_groups(data.X, y, not numeric)
+    grouping = settle_groups(data, y, not numeric)
+    samples = sample_groups(grouping, data.X, y, not numeric)
     groups, units = (None if g.labels is None else g.labels[rows] for g in (grouping, samples))
     return groups, units

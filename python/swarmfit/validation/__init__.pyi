@@ -7,6 +7,7 @@ from ._groups import Grouping as Grouping
 from ._groups import arrays_of as arrays_of
 from ._groups import can_split as can_split
 from ._groups import is_dataset as is_dataset
+from ._groups import sample_groups as sample_groups
 from ._groups import settle_groups as settle_groups
 from ._replicates import joined as joined
 from ._replicates import replicate_groups as replicate_groups

@@ -11,6 +11,8 @@ from ._copies import with_copies_grouped
 from ._replicates import joined, replicate_groups
 
 _NO_ID = ("", "nan", "None", "NA", "N/A", "#N/A", "-")
+# With fewer, a group is more likely a place or a class than a sample.
+_FEWEST_SAMPLES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,6 +117,12 @@ def settle_groups(
         if not _lone(y, classes, labels).any():
             return Grouping(labels, "dates", copies, replicates, days)
     return Grouping(found, None, copies, replicates, days)
+
+
+def sample_groups(grouping: Grouping, X: Any, y: Any, classes: bool) -> Grouping:
+    """``grouping`` if its groups may be samples; else only the copies and replicates of ``X``."""
+    coarse = grouping.source and (grouping.count or 0) < _FEWEST_SAMPLES
+    return settle_groups(X, y, classes) if coarse else grouping
 
 
 def can_split(y: Any, classes: bool, groups: np.ndarray) -> bool:
