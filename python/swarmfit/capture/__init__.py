@@ -5,7 +5,7 @@ from ._cycle import Cycle, Progress
 from ._port import BoardError, list_ports
 from ._quality import Quality
 from ._record import record
-from ._simulated import SimulatedBoard
+from ._simulated import SimulatedBoard, SimulatedSensors
 from ._writer import Recording, check_label
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "Quality",
     "Recording",
     "SimulatedBoard",
+    "SimulatedSensors",
     "check_label",
     "list_ports",
     "record",

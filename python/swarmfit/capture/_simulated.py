@@ -15,12 +15,55 @@ import numpy as np
 
 from ..io import read_recordings
 
-_SENSORS = ("TGS813", "TGS821", "TGS2602", "MQ2", "MQ3", "MQ7", "MQ135")
 _RATE = 10.0
 _RESPONSE_SECONDS = 0.5
 # pyserial drops what comes while it opens a port.
 _BOOT_SECONDS = 0.15
 _LARGEST_BACKLOG = 1 << 20
+
+
+class SimulatedSensors:
+    """The made-up responses of `SimulatedBoard`, without its socket and its clock.
+
+    Parameters
+    ----------
+    rate : float, optional
+        Readings a second; 10 by default.
+    rng : int or numpy.random.Generator, optional
+        The seed of the noise.
+
+    Examples
+    --------
+    >>> sensors = SimulatedSensors(rng=0)
+    >>> sensors.expose("mint")
+    >>> sensors.read().shape
+    (7,)
+    """
+
+    names = ("TGS813", "TGS821", "TGS2602", "MQ2", "MQ3", "MQ7", "MQ135")
+
+    def __init__(
+        self, rate: float | None = None, rng: int | np.random.Generator | None = None
+    ) -> None:
+        self.rate = _RATE if rate is None else rate
+        self._rng = np.random.default_rng(rng)
+        self._baseline = np.linspace(120, 300, len(self.names))
+        self._level, self._target = 1.1 * self._baseline, self._baseline
+
+    def expose(self, odour: str) -> None:
+        """Let the sensors approach the levels of ``odour``, or their baseline for ``"air"``."""
+        self._target = self._baseline
+        if odour != "air":
+            gains = np.random.default_rng(zlib.crc32(odour.encode())).uniform(
+                0.3, 2, len(self.names)
+            )
+            self._target = self._baseline * (1 + gains * self._rng.normal(1, 0.05))
+
+    def read(self) -> np.ndarray:
+        """Return the next reading of each sensor."""
+        pace = -math.expm1(-1 / (_RESPONSE_SECONDS * self.rate))
+        self._level += (self._target - self._level) * pace
+        return (self._level + self._rng.normal(0, 0.5, len(self.names))).round(1)
 
 
 class SimulatedBoard:
@@ -72,11 +115,9 @@ class SimulatedBoard:
         if not 0 < self.rate < math.inf:
             raise ValueError(f"rate must be a positive number, got {rate!r}")
         self._replay = log.X[0] if log else None
-        self._sensors: tuple[str, ...] = log.feature_names if log else _SENSORS
+        self._sensors = SimulatedSensors(self.rate, rng)
+        self._names: tuple[str, ...] = log.feature_names if log else SimulatedSensors.names
         self.replay_seconds = len(log.X[0]) / self.rate if log else None
-        self._rng = np.random.default_rng(rng)
-        self._baseline = np.linspace(120, 300, len(_SENSORS))
-        self._level, self._target = 1.1 * self._baseline, self._baseline
         self._start, self._count = math.inf, 0
         self._server = socket.create_server(("127.0.0.1", 0))
         self.port = "socket://{}:{}".format(*self._server.getsockname())
@@ -136,19 +177,10 @@ class SimulatedBoard:
         return "".join(lines).encode()
 
     def _obey(self, command: bytes) -> None:
-        self._target = self._baseline
-        if command == b"sample" and self.odour != "air":
-            odour = np.random.default_rng(zlib.crc32(self.odour.encode()))
-            gains = odour.uniform(0.3, 2, len(_SENSORS))
-            self._target = self._baseline * (1 + gains * self._rng.normal(1, 0.05))
+        self._sensors.expose(self.odour if command == b"sample" else "air")
 
     def _line(self, count: int) -> str:
-        if self._replay is None:
-            self._level += (self._target - self._level) * -math.expm1(
-                -1 / (_RESPONSE_SECONDS * self.rate)
-            )
-            values = (self._level + self._rng.normal(0, 0.5, len(_SENSORS))).round(1)
-        else:
-            values = self._replay[count % len(self._replay)]
-        readings = dict(zip(self._sensors, values.tolist(), strict=True))
+        replay = self._replay
+        values = self._sensors.read() if replay is None else replay[count % len(replay)]
+        readings = dict(zip(self._names, values.tolist(), strict=True))
         return json.dumps({"ms": round(1000 * count / self.rate, 3), **readings}) + "\r\n"

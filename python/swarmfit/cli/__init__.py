@@ -16,6 +16,7 @@ from ._capture import capture
 from ._drift import drift
 from ._fit import demo, fit
 from ._predict import predict
+from ._simulate import simulate
 from ._sweep import sweep
 
 # typer does not export the class of its other complaints about arguments.
@@ -29,6 +30,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command(short_help="Try it on the wine data that comes with scikit-learn.")(demo)
+app.command(short_help="Write simulated spectra and recordings to practise on.")(simulate)
 app.command(short_help="Tune a model, and score it on held-out rows.")(fit)
 app.command(short_help="Identify new samples with a saved model.")(predict)
 app.command(short_help="Record or identify samples from a sensor board.")(capture)
