@@ -21,6 +21,7 @@ void register_swarm_objectives(py::module_ module);
 void register_batch(py::module_ module);
 void register_pareto(py::module_ module);
 void register_steps(py::module_ module);
+void register_spectra(py::module_ module);
 void register_enose(py::module_ module);
 void register_grnn(py::module_ module);
 void register_rnn(py::module_ module);

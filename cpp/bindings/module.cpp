@@ -10,6 +10,7 @@ PYBIND11_MODULE(_core, module) {
   register_batch(module.def_submodule("batch"));
   register_pareto(module.def_submodule("pareto"));
   register_steps(module.def_submodule("steps"));
+  register_spectra(module.def_submodule("spectra"));
   register_enose(module.def_submodule("enose"));
   register_grnn(module.def_submodule("grnn"));
   register_rnn(module.def_submodule("rnn"));

@@ -65,9 +65,11 @@ from .spectra import MovingAverage as MovingAverage
 from .spectra import Normalize as Normalize
 from .spectra import PLSClassifier as PLSClassifier
 from .spectra import PLSRegressor as PLSRegressor
+from .spectra import Resample as Resample
 from .spectra import SavitzkyGolay as SavitzkyGolay
 from .spectra import Standardize as Standardize
 from .spectra import WavelengthRange as WavelengthRange
+from .spectra import kennard_stone as kennard_stone
 from .sweeps import Method as Method
 from .sweeps import Problem as Problem
 from .sweeps import SearchProblem as SearchProblem

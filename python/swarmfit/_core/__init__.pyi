@@ -6,6 +6,7 @@ from . import grnn as grnn
 from . import pareto as pareto
 from . import rnn as rnn
 from . import search as search
+from . import spectra as spectra
 from . import steps as steps
 from . import swarm as swarm
 

@@ -3,6 +3,7 @@ from ._detect import looks_like_spectra as looks_like_spectra
 from ._filters import Derivative as Derivative
 from ._filters import MovingAverage as MovingAverage
 from ._filters import SavitzkyGolay as SavitzkyGolay
+from ._kennard_stone import kennard_stone as kennard_stone
 from ._local_pls import LocalPLSRegressor as LocalPLSRegressor
 from ._olda import LDA as LDA
 from ._olda import OLDA as OLDA
@@ -15,4 +16,5 @@ from ._scaling import Standardize as Standardize
 from ._scatter import EMSC as EMSC
 from ._scatter import MSC as MSC
 from ._scatter import SNV as SNV
+from ._wavelengths import Resample as Resample
 from ._wavelengths import WavelengthRange as WavelengthRange

@@ -1,0 +1,3 @@
+import numpy as np
+
+def kennard_stone(X: np.ndarray, count: int, threads: int) -> list[int]: ...
