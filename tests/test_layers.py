@@ -11,8 +11,8 @@ import swarmfit
 PACKAGE = Path(swarmfit.__file__).parent
 # Each may import those after it. Private helpers and the core come last of all.
 LAYERS = """
-    cli plot capture deploy _novelty _intervals saving studies comparison sweeps evaluation recipes
-    drift io search validation enose models spectra designs optimize functions
+    cli plot export capture deploy _novelty _intervals saving studies comparison sweeps evaluation
+    recipes drift io search validation enose models spectra designs optimize functions
 """.split()  # noqa: SIM905
 
 

@@ -19,6 +19,9 @@ from .enose import Rocket as Rocket
 from .enose import ScaleSensors as ScaleSensors
 from .enose import SelectSensors as SelectSensors
 from .enose import TimeWindow as TimeWindow
+from .export import coefficients as coefficients
+from .export import export_c as export_c
+from .export import export_coefficients as export_coefficients
 from .io import Dataset as Dataset
 from .io import read_recordings as read_recordings
 from .io import read_spectra as read_spectra

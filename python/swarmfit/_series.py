@@ -61,6 +61,12 @@ def as_series(X: Any) -> Series:
     return Series(joined, curves.lengths)
 
 
+def typical_length(recordings: Curves | Series) -> int:
+    """The median, or the longer of the middle two."""
+    lengths = recordings.lengths
+    return int(np.sort(lengths)[len(lengths) // 2])
+
+
 def is_series(X: Any) -> bool:
     """Whether ``X`` is meant as recordings rather than as a table."""
     if isinstance(X, list | tuple) or (getattr(X, "ndim", None) == 1):

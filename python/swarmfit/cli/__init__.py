@@ -14,6 +14,7 @@ import typer
 from .. import __version__
 from ._capture import capture
 from ._drift import drift
+from ._export import export
 from ._fit import demo, fit
 from ._predict import predict
 from ._simulate import simulate
@@ -33,6 +34,7 @@ app.command(short_help="Try it on the wine data that comes with scikit-learn.")(
 app.command(short_help="Write simulated spectra and recordings to practise on.")(simulate)
 app.command(short_help="Tune a model, and score it on held-out rows.")(fit)
 app.command(short_help="Identify new samples with a saved model.")(predict)
+app.command(short_help="Write a saved model as C, or as coefficients.")(export)
 app.command(short_help="Record or identify samples from a sensor board.")(capture)
 app.command(short_help="Score drift compensation on a labelled stream.")(drift)
 app.command(short_help="Run and compare optimisers over many seeds.")(sweep)

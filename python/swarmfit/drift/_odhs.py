@@ -12,7 +12,7 @@ from .._blas import single_threaded_blas
 from .._core import drift, steps
 from .._input import check_features, class_targets
 from .._learner import Learner, State
-from .._series import as_series, is_series
+from .._series import as_series, is_series, typical_length
 from .._threads import thread_count
 from ._labelled import add_rows, empty_set, interleaved
 from ._scaling import curve_table, learn_scaling, scaled, scaling_kind
@@ -96,7 +96,8 @@ class ODHSClassifier(ClassifierMixin, Learner):
 
     _stores: ClassVar = {
         name: f"_{name}" for name in ("members", "takes_series", "first_count", "seed", "updates")
-    }
+    } | {"typical_length": "_typical_length"}
+    _typical_length: int | None = None
 
     def __init__(
         self,
@@ -300,7 +301,7 @@ class ODHSClassifier(ClassifierMixin, Learner):
         series = as_series(X)
         sensors = series.values.shape[1]
         if reset:
-            self.n_features_in_ = sensors
+            self.n_features_in_, self._typical_length = sensors, typical_length(series)
         if sensors != self.n_features_in_:
             raise ValueError(f"X has {sensors} sensors, but the model has {self.n_features_in_}")
         return curve_table(series)

@@ -2,18 +2,20 @@
 
 from contextlib import nullcontext
 from inspect import unwrap
-from typing import Any
+from typing import Any, ClassVar
 
 from sklearn.utils import Tags
 
 from .._core.enose import Curves
-from .._series import as_curves
+from .._series import as_curves, typical_length
 from .._step import NativeTransformer, StatelessTransformer
 
 
 class SeriesTransformer(NativeTransformer, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Takes a (recordings, time, sensors) array, or a list of (time, sensors) arrays."""
 
+    _stores: ClassVar = {"typical_length": "_typical_length"}
+    _typical_length: int | None = None
     _blas = nullcontext()
     n_jobs = None
     # Without scikit-learn's wrapper for frames, which adds a third to a small call.
@@ -23,7 +25,7 @@ class SeriesTransformer(NativeTransformer, auto_wrap_output_keys=None):  # type:
     def _checked(self, X: Any, *, reset: bool) -> Curves:
         curves = as_curves(X)
         if reset:
-            self.n_features_in_ = curves.sensors
+            self.n_features_in_, self._typical_length = curves.sensors, typical_length(curves)
         elif curves.sensors != vars(self).get("n_features_in_", curves.sensors):
             raise ValueError(
                 f"X has {curves.sensors} sensors, but {type(self).__name__} was fitted on "

@@ -13,7 +13,7 @@ from ..._core import rnn, steps, swarm
 from ..._input import class_targets
 from ..._learner import Learner, State, learned_array
 from ..._progress import progress_bar
-from ..._series import Series, as_curves, as_float32, as_series, on_host
+from ..._series import Series, as_curves, as_float32, as_series, on_host, typical_length
 from ..._threads import thread_count
 from ...optimize import Space, best_of_restarts, check_settings
 from ...spectra import Standardize
@@ -89,7 +89,8 @@ class RNNClassifier(ClassifierMixin, Learner):
     True
     """
 
-    _stores: ClassVar = {"swarm_evals": "swarm_evals_"}
+    _stores: ClassVar = {"swarm_evals": "swarm_evals_", "typical_length": "_typical_length"}
+    _typical_length: int | None = None
     weights_ = learned_array("weights")
     mean_ = learned_array("mean")
     scale_ = learned_array("scale")
@@ -183,6 +184,7 @@ class RNNClassifier(ClassifierMixin, Learner):
         state = {"weights": weights[0], "mean": mean, "scale": scale, "swarm_history": history}
         state["loss_curve"] = np.array(losses)
         state["validation_loss_curve"] = np.array(validation_losses)
+        self._typical_length = typical_length(series)
         self._adopt(layout, state, targets.classes)
         if recoveries:
             message = f"training diverged, and went on at 1/{4**recoveries} of the learning rate"

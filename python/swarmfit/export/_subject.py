@@ -1,0 +1,87 @@
+"""What is exported: a model's graph, and the names and sizes of what it takes and gives."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from sklearn.utils import get_tags
+
+from .._arguments import whole_number
+from ..deploy import Deployed
+from . import _drift  # noqa: F401
+from ._ensembles import parts
+from ._graph import Node, rowwise
+from ._lowering import predicted
+
+# Beyond this, the edges of the blocks alone would make a header of many megabytes.
+_MOST_STEPS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Subject:
+    scores: Node
+    probabilities: Node | None
+    classifies: bool
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+    steps: int | None
+    rate: float | None
+
+    @classmethod
+    def of(cls, given: Any, steps: int | None = None) -> Self:
+        """``given`` is a fitted estimator or a `Deployed`."""
+        model = given.model if isinstance(given, Deployed) else given
+        if not hasattr(model, "get_params"):
+            kind = type(model).__name__
+            raise ValueError(f"model must be a fitted estimator or a Deployed, got {kind}")
+        inside = list(parts(model))
+        deployed = given if isinstance(given, Deployed) else Deployed.of(model)
+        if not (width := getattr(inside[0], "n_features_in_", None)):
+            raise ValueError(
+                f"the model's {type(inside[0]).__name__} is not fitted: call fit first"
+            )
+        steps = _length(inside, steps, deployed.steps)
+        scores, probabilities = predicted(model, Node("input", (), width, steps=steps))
+        last = inside[-1]
+        classes = getattr(model, "classes_", getattr(last, "_classes", None))
+        targets = deployed.target_names if classes is None else classes.tolist()
+        columns = deployed.feature_names
+        if not columns and deployed.axis is not None:
+            columns = tuple(f"{place:.12g}" for place in deployed.axis)
+        inputs = _names(columns, width, "sensor" if steps else "column")
+        outputs = _names(targets, scores.width, "target")
+        return cls(
+            scores, probabilities, classes is not None, inputs, outputs, steps, deployed.rate
+        )
+
+    @property
+    def answer(self) -> Node:
+        """What ``out`` gets."""
+        if not self.classifies:
+            return self.scores
+        return self.probabilities or rowwise("winner", self.scores)
+
+
+def _names(given: Any, count: int, kind: str) -> tuple[str, ...]:
+    return tuple(
+        map(str, given) if len(given) == count else (f"{kind} {k + 1}" for k in range(count))
+    )
+
+
+def _length(inside: list[Any], asked: int | None, saved: int | None) -> int | None:
+    """How many readings a recording has; None for a table."""
+    takers = [
+        part
+        for part in inside
+        if getattr(part, "_takes_series", not get_tags(part).input_tags.two_d_array)
+    ]
+    if not takers:
+        if asked is not None:
+            raise ValueError("steps is for recordings, but the model takes a table")
+        return None
+    if asked is None:
+        asked = saved or getattr(takers[0], "_typical_length", None)
+    if asked is None:
+        raise ValueError("the model does not record how many readings a recording has: give steps")
+    if (steps := whole_number("steps", asked, least=1)) > _MOST_STEPS:
+        raise ValueError(f"steps must be at most {_MOST_STEPS:,}, got {steps:,}")
+    return steps
