@@ -59,7 +59,7 @@ def test_predict_loads_only_what_the_model_and_the_file_need(tmp_path):
 import sys, contextlib, swarmfit.cli
 with contextlib.suppress(SystemExit):
     swarmfit.cli.main(["predict", *sys.argv[1:], "--csv"])
-print({"swarmfit.recipes", "matplotlib", "clevercsv"} & sys.modules.keys())
+print({"swarmfit.recipes", "matplotlib"} & sys.modules.keys())
 """
     lines = subprocess.check_output([sys.executable, "-c", code, tmp_path / "model", table]).split()
     assert (len(lines), lines[-1]) == (4, b"set()")

@@ -10,7 +10,8 @@ from itertools import compress, count, islice
 
 import numpy as np
 
-from ._text import NUMBER, SEPARATORS, separator_of
+from ._separator import SEPARATORS, separator_of
+from ._text import NUMBER
 
 # Some loggers write it after every row and before the heading.
 ROW_END = ";"

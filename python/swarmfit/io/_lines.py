@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ._separator import separator_of
+
 # Bounded, so that every match is a finite double.
 _NUMBER = r"[-+]?+(?:[0-9]{1,40}+(?:\.[0-9]{0,40}+)?+|\.[0-9]{1,40}+)(?:[eE][-+]?[0-9]{1,2}+)?+"
 _IS_NUMBER = re.compile(_NUMBER).fullmatch
@@ -19,7 +21,6 @@ _PAIR = re.compile(
     r"(?: ?(?:[%°]|[^\W\d])[\w%°/]*+(?! *[:=]))?(?:\s*[,;|]\s*|\s+|$)"
 )
 _HEADING = re.compile(r"[\w(\[][\w ./()\[\]%°#+-]*(?<![.])")
-_SEPARATORS = ";\t|,"  # a comma comes last, as beside another it marks decimals
 
 
 class Reading(NamedTuple):
@@ -38,26 +39,22 @@ def parse_reading(line: str) -> Reading | None:
         return _json(line)
     if ":" in line or "=" in line:
         return _pairs(line)
-    cells = [cell.replace(",", ".") for cell in _split(line, _separator(line))]
+    cells = [cell.replace(",", ".") for cell in _split(line, separator_of([line]))]
     return Reading(cells) if cells and all(map(_IS_NUMBER, cells)) else None
-
-
-def _separator(line: str) -> str | None:
-    """None stands for spaces."""
-    mark = next((mark for mark in _SEPARATORS if mark in line), None)
-    return "," if mark == "\t" and ",\t" in line else mark
 
 
 def parse_heading(line: str, reading: str) -> list[str] | None:
     """The names in ``line``, if it is separated as ``reading`` is."""
-    names = [name.strip('"') for name in _split(line.lstrip("# "), _separator(reading))]
+    names = [name.strip('"') for name in _split(line.lstrip("# "), separator_of([reading]))]
     is_heading = all(map(_HEADING.fullmatch, names)) and not all(map(_IS_NUMBER, names))
     return names if is_heading and len(set(names)) == len(names) else None
 
 
-def _split(line: str, mark: str | None) -> list[str]:
+def _split(line: str, mark: str) -> list[str]:
+    if mark == " ":
+        return line.split()
     # A loop that prints each value and a separator leaves one at the end.
-    return [cell.strip() for cell in line.removesuffix(mark or "").split(mark)]
+    return [cell.strip() for cell in line.removesuffix(mark).split(mark)]
 
 
 def _pairs(line: str) -> Reading | None:

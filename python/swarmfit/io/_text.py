@@ -1,6 +1,5 @@
 """How a text file is written: its encoding, separator and decimal mark."""
 
-import csv
 import re
 import warnings
 from collections.abc import Iterator
@@ -15,12 +14,8 @@ _SNIFFED_BYTES = 1 << 20
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 # A table has too few letters to tell more encodings apart.
 _ENCODINGS = (*_UNICODE, "cp1252", "cp1250", "cp1251", "gb18030", "cp932")
-SEPARATORS = ";\t|, "
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 _BYTE_ORDER_MARK = "\N{BYTE ORDER MARK}"
-_SNIFFED_LINES = 12
-_LONGEST_SNIFFED_LINE = 1000
-_THOUSANDS_MARK = re.compile(r"[ \xa0\u202f'](?<=\d.)(?=\d{3}\b)")
 NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
 
 
@@ -107,40 +102,3 @@ def decoding(encoding: str) -> Iterator[None]:
             f"this is not {encoding} text; save it as 'CSV UTF-8', "
             "or set encoding (such as cp1252, gbk or utf-16)"
         ) from None
-
-
-def separator_of(lines: list[str]) -> str:
-    """Judged by the longest lines, which are seldom titles or notes."""
-    longest = sorted(filter(None, (line.strip(" \r\n") for line in lines)), key=len)[
-        -_SNIFFED_LINES:
-    ]
-    if not longest:
-        return ","
-    usual = longest[len(longest) // 2]
-    # CleverCSV takes longer to import, and to run, than a table takes to read.
-    marks = [mark for mark in SEPARATORS if _parts_numbers(usual[:_LONGEST_SNIFFED_LINE], mark)]
-    if len(marks) == 1:
-        return marks[0]
-    import clevercsv
-
-    # The start of one wide row says enough, and several cut rows would differ in width.
-    if len(usual) > _LONGEST_SNIFFED_LINE:
-        longest = [usual[:_LONGEST_SNIFFED_LINE]]
-    # So would rows whose columns are aligned with spaces.
-    sample = re.sub(" +", " ", "\n".join(longest))
-    dialect = clevercsv.Detector().detect(sample, list(SEPARATORS))
-    if dialect is None:
-        raise ValueError("cannot tell what separates the cells; set separator")
-    # In a single column any mark will do, except the one that may mark decimals.
-    return dialect.delimiter or ";"
-
-
-def _parts_numbers(line: str, mark: str) -> bool:
-    """Whether the mark cuts the line into cells of which most are numbers."""
-    if mark not in line:
-        return False
-    if mark != " ":
-        line = _THOUSANDS_MARK.sub("", line)
-    cells = next(csv.reader([line], delimiter=mark, skipinitialspace=True))
-    numbers = sum(NUMBER.fullmatch(cell.strip()) is not None for cell in cells)
-    return len(cells) > 1 and 2 * numbers > len(cells)
