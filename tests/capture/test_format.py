@@ -90,11 +90,18 @@ def test_a_folder_may_mix_the_formats_of_a_board_without_names(cable, tmp_path):
     assert sf.read_recordings(tmp_path).feature_names == ("column 2", "column 3")
 
 
-def test_a_temperature_is_no_clock_and_a_counter_may_go_round(cable, tmp_path):
+def test_a_doubtful_heading_is_asked_about_and_a_counter_may_go_round(cable, tmp_path):
     script = paced("t:21.5,count:{},step:{}", range(9), [0, 1] * 4 + [0])
     with Board(cable.play(*script)) as board:
         [sample] = record(board, "mint", tmp_path, Cycle(0.9, warmup=0))
-    assert sample.read().feature_names == ("t",)
+    with pytest.raises(ValueError, match="each of 't', 'count' may be a clock"):
+        sample.read()
+    assert sample.read(keep="t", ignore="count").feature_names == ("t",)
+
+
+def test_every_column_of_format_1_is_a_sensor(tmp_path):
+    (tmp_path / "1.csv").write_text(VERSION_1.read_text().replace("MQ2,RH %25", "t,millis"))
+    assert sf.read_recordings(tmp_path).feature_names == ("t", "millis")
 
 
 def test_an_uneven_clock_without_a_name_does_not_upset_a_prediction(cable, tmp_path):

@@ -163,16 +163,3 @@ def test_a_column_of_classes_cuts_a_log_into_recordings(read):
     data = read({"day.csv": text(f"drink,{HEADING}", *rows)}, target="drink")
     assert_array_equal(data.X, [READINGS[:4], READINGS[4:]])
     assert (data.y.tolist(), data.ids.tolist()) == (["tea", "rum"], ["day.csv:2", "day.csv:6"])
-
-
-@pytest.mark.parametrize("name", ["t", "count", "index"])
-def test_a_doubtful_heading_is_a_sensor_only_if_its_values_wander(read, name):
-    def log(values):
-        rows = (f"{value},{row}" for value, row in zip(values, ROWS, strict=True))
-        return {"a/1.csv": text(f"{name},{HEADING}", *rows)}
-
-    assert read(log([21, 23, 22, 22, 25, 21, 24, 20])).feature_names[0] == name
-    assert name in read(log([0, 0, 1, 1, 2, 0, 1, 2])).left_out
-    if name != "index":
-        with pytest.raises(ValueError, match="not in the order"):
-            read(log([3, 0, 7, 5, 1, 6, 2, 4]))

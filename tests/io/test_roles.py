@@ -8,6 +8,7 @@ import swarmfit as sf
 
 NOISE = np.random.default_rng(0).integers(100, 999, (30, 40))
 RISING = 1000 + 250 * np.arange(30)
+RUNS = {"rising": RISING, "falling": -RISING, "still": RISING * 0, "wandering": NOISE[:, -1]}
 
 
 @pytest.fixture
@@ -50,22 +51,38 @@ def test_a_headed_column_stays_however_it_runs(save, name, values):
     assert sf.read_recordings(path, ignore="y").feature_names == (name, "a")
 
 
-@pytest.mark.parametrize("name", ["Time (min)", "Day", "Time_from_start", "Hours_left", "dwell_ms"])
-def test_a_duration_is_asked_about(save, name):
-    path = save(noise("pH", name, "y"))
-    with pytest.raises(ValueError, match=r"may be a clock.*set ignore or keep") as error:
+@pytest.mark.parametrize("values", RUNS.values(), ids=RUNS)
+@pytest.mark.parametrize("read", [sf.read_table, sf.read_recordings])
+@pytest.mark.parametrize(
+    "name", ["t", "s", "Count", "Day", "Time_from_start", "Hours_left", "dwell_ms"]
+)
+def test_a_heading_with_two_readings_is_asked_about(save, name, read, values):
+    path = save(noise("pH") | {name: values})
+    with pytest.raises(ValueError, match=rf"column '{name}' may be a clock.*set ignore or keep"):
+        read(path)
+    assert read(path, ignore=name).feature_names == ("pH",)
+    assert read(path, features="pH").feature_names == ("pH",)
+    kept = read(path, keep=name)
+    assert_array_equal(np.squeeze(kept.X)[:, 1], values)
+    assert read(path, like=kept).feature_names == ("pH", name)
+    assert read(path, like=read(path, ignore=name)).feature_names == ("pH",)
+
+
+@pytest.mark.parametrize("name", ["Time (min)", "t/min", "elapsed_h", "minutes"])
+def test_time_passes_in_a_log_but_may_be_a_tables_setting(save, name):
+    path = save({name: RISING} | noise("a", "y"))
+    with pytest.raises(ValueError, match="set ignore or keep"):
         sf.read_table(path, "y")
-    assert repr(name) in str(error.value)
-    assert sf.read_table(path, "y", ignore=name).feature_names == ("pH",)
-    assert sf.read_table(path, "y", features="pH").feature_names == ("pH",)
-    kept = sf.read_table(path, "y", keep=name)
-    assert sf.read_table(path, like=kept).feature_names == ("pH", name)
+    with pytest.warns(UserWarning, match="counts time or rows"):
+        assert sf.read_recordings(path).feature_names == ("a", "y")
 
 
-def test_a_duration_that_passes_is_a_logs_clock(save):
-    path = save({"Time (min)": RISING} | noise("a"))
-    with pytest.warns(UserWarning, match=r"'Time \(min\)' \(counts time or rows\)"):
-        assert sf.read_recordings(path).feature_names == ("a",)
+@pytest.mark.parametrize("values", RUNS.values(), ids=RUNS)
+def test_a_logs_number_and_nitric_oxide(save, values):
+    for name in ("No", "index"):
+        assert sf.read_recordings(save({name: values} | noise("a"))).feature_names == ("a",)
+    with pytest.raises(ValueError, match="column 'no' may be"):
+        sf.read_recordings(save({"no": values} | noise("no2")))
 
 
 @pytest.mark.parametrize(

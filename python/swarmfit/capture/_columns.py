@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._names import find_name, listing
-from ..io import DOUBTFUL_HEADING, Reading, is_clock_heading, reason_in_heading
+from ..io import CLOCK, DOUBTFUL, Reading, role_in_a_log
 from ._clock import Clock, clock_of
 
 
@@ -49,20 +49,19 @@ def find_roles(
     steps = np.diff(np.array([columns.cells(row) for row in readings], float), axis=0).T
     if clock == "none":
         return list(range(len(names))), None
+    roles = list(map(role_in_a_log, names))
     if clock is not None:
         stated, possible = [columns.position(clock)], []
     elif is_headed:
-        possible = [at for at, name in enumerate(names) if DOUBTFUL_HEADING.fullmatch(name)]
-        stated = [at for at, n in enumerate(names) if is_clock_heading(n) and at not in possible]
+        stated = [at for at, role in enumerate(roles) if role == CLOCK]
+        possible = [at for at, role in enumerate(roles) if role == DOUBTFUL]
     else:
         stated, possible = [], [0] if len(names) > 1 else []
     clocks = {at: clock_of(at, steps[at], period, at in stated) for at in stated + possible}
     counters = [at for at in possible if clocks[at] or (steps[at] == 1).all()]
-    sensors = [
-        at
-        for at, name in enumerate(names)
-        if at not in stated + counters and (at in possible or not reason_in_heading(name))
-    ]
+    # A clock that the option passed over is still no sensor.
+    measured = (at for at, role in enumerate(roles) if role in (None, DOUBTFUL))
+    sensors = [at for at in measured if at not in stated + counters]
     if not sensors and not counters:
         raise ValueError(f"the board sends no sensor, only {listing(names)}")
     return sensors or counters, next(filter(None, clocks.values()), None)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from .._files import rename_durably
 from .._names import folded
@@ -48,9 +49,9 @@ class Recording:
     label: str | None
     quality: Quality
 
-    def read(self, like: Dataset | None = None) -> Dataset:
-        """Return it as a data set of one recording, as `swarmfit.read_recordings` does."""
-        return read_recordings(self.path, like=like)
+    def read(self, like: Dataset | None = None, **options: Any) -> Dataset:
+        """Return it as a data set of one recording, with `swarmfit.read_recordings`' options."""
+        return read_recordings(self.path, like=like, **options)
 
     def labelled(self, label: str) -> Recording:
         """Move it to the folder of another class, and return it."""

@@ -4,9 +4,9 @@ from ._cells import require_targets as require_targets
 from ._dataset import Dataset as Dataset
 from ._dates import grouped_by_date as grouped_by_date
 from ._features import within_ranges as within_ranges
-from ._headings import DOUBTFUL_HEADING as DOUBTFUL_HEADING
-from ._headings import is_clock_heading as is_clock_heading
-from ._headings import reason_in_heading as reason_in_heading
+from ._headings import CLOCK as CLOCK
+from ._headings import DOUBTFUL as DOUBTFUL
+from ._headings import role_in_a_log as role_in_a_log
 from ._kinds import holds_spectra as holds_spectra
 from ._labels import with_labels as with_labels
 from ._lines import Reading as Reading

@@ -9,7 +9,7 @@ from .._names import find_name, folded
 from ._cells import is_unique
 from ._dataset import Dataset, join_targets
 from ._features import Block, axis_of, chosen_columns, find_blocks, only_block
-from ._headings import DOUBTFUL, DURATION, IDENTIFIER, numbers_scans
+from ._headings import DOUBTFUL, IDENTIFIER, numbers_scans
 from ._layout import Layout
 from ._roles import (
     EMPTY,
@@ -28,7 +28,7 @@ from ._rows import Table
 _DAMAGED_NUMBER = re.compile(
     r"#.*|(?i:nan|inf\w*|n/a)|\w+ \d{3,}[.,]?\d*|.?\d[\d.,]*.?[\d.,]{2,}.{0,2}|.?[\d.,]{2,}.?\d*"
 )
-_FEATURES = (None, DURATION, DOUBTFUL)
+_FEATURES = (None, DOUBTFUL)
 
 
 def as_dataset(table: Table, roles: Roles, like: Dataset | None) -> tuple[Dataset, dict[str, str]]:
@@ -58,7 +58,7 @@ def as_dataset(table: Table, roles: Roles, like: Dataset | None) -> tuple[Datase
     else:
         reasons = dict.fromkeys(set(columns) - set(features), "not in the other table")
         reasons |= {
-            at: why for at, why in found.items() if at in reasons and why and why not in _FEATURES
+            at: why for at, why in found.items() if at in reasons and why and why != DOUBTFUL
         }
     if not features:
         raise ValueError("no column holds measurements")
@@ -118,8 +118,7 @@ def _choose(
         reasons = {at: NOT_CHOSEN for at in columns if at not in chosen}
     elif spectrum := only_block(blocks):
         reasons = {
-            at: "not part of the spectrum" if why is None or why in _FEATURES else why
-            for at, why in found.items()
+            at: "not part of the spectrum" if why in _FEATURES else why for at, why in found.items()
         }
         for at, why in found.items():
             if why in (None, NO_HEADING) and at not in keep | ignore:

@@ -9,11 +9,7 @@ from .._names import folded
 IDENTIFIER = "identifies the row"
 DESCRIPTION = "describes the row"
 CLOCK = "counts time or rows"
-DURATION = "may be a clock, or a duration that was set or measured"
-DOUBTFUL = "may be a clock or counter, or a measurement"
-
-# Also a temperature, a sensor, a particle count, nitric oxide and an air quality index.
-DOUBTFUL_HEADING = re.compile(r"t|s|count|no|index", re.IGNORECASE)
+DOUBTFUL = "may be a clock or counter, or something that was set or measured"
 
 _NUMBERED = r"(id|n[or]\.?|num(ber)?|index|idx|#)"
 _SECONDS = r"([mun\u03bc]?s|m?secs?|(milli|micro|nano)?seconds?|millis|micros)"
@@ -38,11 +34,16 @@ _VOCABULARY = {
         rf"( ?({_NUMBERED}|code|\(.*\)))?"
     ),
     # Without brackets, ``min`` is a minimum, and ``R_s`` is a sensor's resistance.
-    DURATION: (
+    DOUBTFUL: (
         rf"(.* )?({_TIME}|{_LONGER}|duration)([ (\[/].*)?|t ?/?(min|h)"
         rf"|.*[(\[]({_SECONDS}|{_LONGER}|min|h|d)[)\]]|.+[^ /] {_SECONDS}|{_SECONDS} .+[a-z]"
     ),
 }
+# A table's ``Time (min)`` may be a setting, but in a log, time passes.
+_TIME_IN_A_LOG = re.compile(
+    rf"((elapsed|unix|host) ?)?{_TIME} ?(min|h|{_LONGER}|[(\[/].*)"
+    r"|(t ?[(\[/]?)?min(ute)?s?[)\]]?|t ?[(\[/]h[)\]]?"
+)
 _ROLES = {role: re.compile(words) for role, words in _VOCABULARY.items()}
 # Siemens and nitric oxide, which differ from seconds and a row's number by their capitals.
 _MEASURED = re.compile(r"NO|S|.*[ _(\[][mun\u00b5\u03bc]?S[)\]]?")
@@ -74,6 +75,7 @@ def heading_words(heading: str) -> str:
 @lru_cache(maxsize=256)
 def role_of(heading: str) -> str | None:
     """None for what is measured."""
+    # Also a temperature, a sensor and a particle count.
     if heading in ("t", "s") or heading.lower() == "count":
         return DOUBTFUL
     words = heading_words(heading)
@@ -82,14 +84,12 @@ def role_of(heading: str) -> str | None:
     return next((role for role, pattern in _ROLES.items() if pattern.fullmatch(words)), None)
 
 
-def is_clock_heading(heading: str) -> bool:
-    """In a series of readings, where a duration that passes is a clock too."""
-    return role_of(heading) in (CLOCK, DURATION, DOUBTFUL)
-
-
-def reason_in_heading(heading: str) -> str | None:
-    role = role_of(heading)
-    return role if role in (IDENTIFIER, DESCRIPTION) else None
+@lru_cache(maxsize=256)
+def role_in_a_log(heading: str) -> str | None:
+    """As in a table, but for the time, and for ``no``, which among gases is nitric oxide."""
+    if heading == "no":
+        return DOUBTFUL
+    return CLOCK if _TIME_IN_A_LOG.fullmatch(heading_words(heading)) else role_of(heading)
 
 
 def numbers_scans(heading: str) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ._folders import contents
-from ._headings import heads_an_axis, is_clock_heading
+from ._headings import CLOCK, DOUBTFUL, heads_an_axis, role_in_a_log
 from ._layout import SHORTEST_SPECTRUM, Layout, Row, is_monotonic, number
 from ._recordings import is_log
 from ._table import read_cells
@@ -90,7 +90,8 @@ def _may_be_a_spectrum(layout: Layout) -> bool:
         return False
     # A clock starts within a step of 0, which no wavelength does.
     starts_like_a_clock = 0 <= axis[0] <= axis[1] - axis[0]
-    return not (starts_like_a_clock or is_clock_heading(layout.heading(axis_place(layout))))
+    role = role_in_a_log(layout.heading(axis_place(layout)))
+    return not starts_like_a_clock and role not in (CLOCK, DOUBTFUL)
 
 
 def _is_one_spectrum(path: Path, form: TextFormat, width: int) -> bool:

@@ -18,7 +18,7 @@ from ._dataset import Dataset
 from ._dates import dates_of
 from ._features import chosen_columns
 from ._folders import blaming, contents, find_files, require_one_name_a_class
-from ._headings import CLOCK, DOUBTFUL_HEADING, DURATION
+from ._headings import CLOCK, DOUBTFUL
 from ._log import Log, read_logs
 from ._recording_format import RATE_TOLERANCE, TIME_HEADING, UNFINISHED_SUFFIX
 from ._roles import EMPTY, IGNORED, NOT_CHOSEN, TEXT, Roles, reason_in_logs, report, require_answers
@@ -46,7 +46,8 @@ def read_recordings(
     """Read a folder of sensor logs, each one recording with a row for each reading.
 
     Sensors are matched by heading, in any order. Clocks, counters and text are not sensors:
-    ``left_out`` lists them, and a warning those that hold numbers.
+    ``left_out`` lists them, and a warning those that hold numbers. A heading that may be either,
+    such as ``t`` or ``count``, needs ``keep`` or ``ignore``.
     An incomplete first or last line is dropped with a warning, as is a
     recording that `swarmfit.capture` did not finish.
 
@@ -221,7 +222,7 @@ def _choose_sensors(
     reasons = {
         name: reason_in_logs(name if name in headed else None, columns[name]) for name in names
     }
-    reasons |= _captured_roles(logs, columns, reasons)
+    reasons |= _noted_roles(logs, reasons)
     if roles.features:
         chosen = chosen_columns(roles.features, dict(enumerate(names)), {})
         reasons = {name: None if at in chosen else NOT_CHOSEN for at, name in enumerate(names)}
@@ -229,7 +230,7 @@ def _choose_sensors(
     reasons |= {names[find_name(name, names, "column")]: IGNORED for name in roles.ignore}
     if like is None:
         require_answers(reasons)
-    sensors = [name for name in names if reasons[name] in (None, DURATION)]
+    sensors = [name for name in names if reasons[name] in (None, DOUBTFUL)]
     if like is not None:
         if like.X[0].ndim != 2 or not like.feature_names:
             raise ValueError("the other data names no sensors to match these by")
@@ -256,26 +257,11 @@ def _position(name: str) -> int:
     return int(name.split()[1]) if _UNNAMED.fullmatch(name) else 0
 
 
-def _captured_roles(
-    logs: list[Log],
-    columns: dict[str, list[tuple[np.ndarray, str]]],
-    reasons: dict[str, str | None],
-) -> dict[str, str | None]:
-    """What the notes of captured logs, and their known order, add to the headings."""
-    clocks: set[str | None] = set()
-    sensors: set[str] = set()
-    doubtful: set[str] = set()
-    for log in logs:
-        if log.notes:
-            clocks.add(log.notes.clock)
-            own = [name for at, name in log.names.items() if at and name != TIME_HEADING]
-            sensors.update(own if log.notes.only_sensors else ())
-            doubtful.update(filter(DOUBTFUL_HEADING.fullmatch, own))
-    for name in (doubtful - clocks) & set(columns):
-        # A temperature ``t`` may stand still or fall. A clock rises, but for a reset.
-        steps = (np.diff(to_numbers(*each)) for each in columns[name])
-        if not all((each > 0).sum() > 2 * (each < 0).sum() for each in steps):
-            sensors.add(name)
+def _noted_roles(logs: list[Log], reasons: dict[str, str | None]) -> dict[str, str | None]:
+    """What captured logs note of their columns outranks the headings."""
+    clocks = {log.notes.clock for log in logs if log.notes}
+    plain = (log for log in logs if log.notes and log.notes.only_sensors)
+    sensors = {name for log in plain for at, name in log.names.items() if at} - {TIME_HEADING}
     return {
         name: None if name in sensors else CLOCK
         for name, why in reasons.items()

@@ -1,7 +1,6 @@
 """What each column of a table or a log is for.
 
-The heading and the options decide. The run of the values counts only where there is no heading,
-and to tell that a column which might have been a clock is none.
+The heading and the options decide. The run of the values counts only where there is no heading.
 """
 
 import warnings
@@ -13,7 +12,7 @@ import numpy as np
 
 from ._cells import filled, is_text, to_numbers
 from ._features import LONG_SERIES
-from ._headings import CLOCK, DOUBTFUL, DOUBTFUL_HEADING, DURATION, IDENTIFIER, role_of
+from ._headings import CLOCK, DOUBTFUL, IDENTIFIER, role_in_a_log, role_of
 from ._rows import Table
 
 EMPTY, TEXT, NO_HEADING = "empty", "text", "has no heading"
@@ -37,12 +36,12 @@ class Roles:
 
 
 def reason_in_table(table: Table, at: int) -> str | None:
-    """Why a column is no feature. DURATION and DOUBTFUL are questions."""
+    """Why a column is no feature. DOUBTFUL is a question."""
     heading, cells = table.layout.heading(at), filled(table[at])
     if not cells.size:
         return EMPTY
     role = role_of(heading)
-    if role not in (None, DURATION, DOUBTFUL):
+    if role not in (None, DOUBTFUL):
         return role
     is_numeric = cells.dtype != object
     if not heading and is_numeric and counts_rows(cells):
@@ -53,35 +52,31 @@ def reason_in_table(table: Table, at: int) -> str | None:
         return TEXT
     if not heading and at == 0 and is_numeric and len(cells) >= _SHORTEST_CLOCK:
         return CLOCK if table.layout.width > 1 and _rises_evenly(np.diff(cells)) else None
-    return None if role == DOUBTFUL and _wanders(to_numbers(cells, table.layout.decimal)) else role
+    return role
 
 
 def reason_in_logs(heading: str | None, columns: Sequence[tuple[np.ndarray, str]]) -> str | None:
     """Why a column is no sensor, given its cells and decimal mark in each log."""
-    role = role_of(heading or "")
-    numbers = (to_numbers(*column) for column in columns)
-    if heading and role and DOUBTFUL_HEADING.fullmatch(heading):
-        return None if any(map(_wanders, numbers)) else CLOCK if role == DOUBTFUL else role
-    if role == DURATION:
-        return DURATION if any(map(_wanders, numbers)) else CLOCK
-    if role:
+    role = role_in_a_log(heading or "")
+    if role not in (None, DOUBTFUL):
         return role
     if all(not filled(cells).size for cells, _ in columns):
         return EMPTY
     if all(is_text(filled(cells)) for cells, _ in columns):
         return TEXT
     if heading or all(len(cells) < _SHORTEST_COUNTER for cells, _ in columns):
-        return None
+        return role
+    numbers = (to_numbers(*column) for column in columns)
     # A sensor can rise evenly in one log, so all must agree.
     return CLOCK if all(_rises_evenly(np.diff(v)) for v in numbers if len(v) > 1) else None
 
 
 def require_answers(reasons: Mapping[str, str | None]) -> None:
-    if asked := [repr(name) for name, why in reasons.items() if why in (DURATION, DOUBTFUL)]:
+    if asked := [repr(name) for name, why in reasons.items() if why == DOUBTFUL]:
         columns = f"column {asked[0]}" if len(asked) == 1 else f"each of {', '.join(asked)}"
         raise ValueError(
-            f"{columns} may be a clock, which would give away the order of the rows, or something "
-            "that was set or measured; set ignore or keep to its name"
+            f"{columns} may be a clock or counter, which would give away the order of the rows, "
+            "or something that was set or measured; set ignore or keep to its name"
         )
 
 
@@ -126,10 +121,3 @@ def _rises_evenly(steps: np.ndarray) -> bool:
         return False
     usual = np.median(steps)
     return bool(np.count_nonzero(np.abs(steps - usual) <= 0.2 * usual) >= least > 0)
-
-
-def _wanders(values: np.ndarray) -> bool:
-    """Whether they go both up and down, and are not the ticks of a clock out of order."""
-    steps = np.diff(values)
-    fewer, more = sorted((np.count_nonzero(steps < 0), np.count_nonzero(steps > 0)))
-    return bool(fewer > max(1, more / 3)) and not _rises_evenly(np.diff(np.sort(values)))
