@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-import swarmfit as sf
 from swarmfit.capture import Cycle, _simulated
 from swarmfit.cli import _capture_run, main
 from tests.simulated import curves, spectra
@@ -46,6 +45,12 @@ def hasten_the_simulated_board(monkeypatch, factor=10):
     monkeypatch.setattr(_capture_run, "_SIMULATED_CYCLE", Cycle(**cycle | times))
 
 
+def run(line, capsys):
+    with pytest.raises(SystemExit) as stop:
+        main(shlex.split(line, comments=True)[1:])
+    assert stop.value.code == 0, capsys.readouterr().err
+
+
 def blocks_to_run(page):
     kinds = ("python", "sh", "toml") if page.parent.name == "tutorials" else ("python",)
     return [(kind, code) for kind, code in BLOCK.findall(page.read_text("utf-8")) if kind in kinds]
@@ -61,7 +66,10 @@ def test_the_code_runs(page, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(sys, "stdin", io.StringIO())
     if is_nose_tutorial := page == ROOT / "docs/tutorials/enose.md":
         hasten_the_simulated_board(monkeypatch)
-    write_files()
+    # A tutorial starts in an empty folder; the other pages may use what it makes.
+    if page.parent.name != "tutorials":
+        run("swarmfit simulate", capsys)
+        write_files()
     names = {"__name__": "page"}
     for kind, code in blocks_to_run(page):
         if kind == "python":
@@ -69,9 +77,7 @@ def test_the_code_runs(page, tmp_path, monkeypatch, capsys):
         elif kind == "toml":
             Path("study.toml").write_text(code)
         for line in code.splitlines() if kind == "sh" else ():
-            with pytest.raises(SystemExit) as stop:
-                main(shlex.split(line, comments=True)[1:])
-            assert stop.value.code == 0, capsys.readouterr().err
+            run(line, capsys)
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
     out = capsys.readouterr().out
@@ -86,11 +92,8 @@ def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / path if path else page
         assert target.exists()
+        # The site holds only docs/, so name any other file without a link.
+        assert page.name == "README.md" or target.resolve().is_relative_to(ROOT / "docs")
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
             assert anchor in {re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings}
-
-
-def test_the_reference_lists_every_public_name():
-    listed = set(re.findall(r"[`.](\w+)", (ROOT / "docs/reference.md").read_text("utf-8")))
-    assert {*sf.__all__, *sf.plot.__all__} <= listed

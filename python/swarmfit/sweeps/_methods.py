@@ -148,8 +148,8 @@ class Solver(Method):
         (dim, 2) array. On a problem with constraints it also gets ``constraints=``, a list of
         SciPy's ``NonlinearConstraint``. ``fun`` scores one point, keeps the best, and ends the
         solver with an exception when the budget is spent. What the solver returns is ignored.
-    options, name, version
-        As for `Method`.
+    options, **naming
+        As for `Method`, with its ``name`` and ``version``.
 
     Examples
     --------
