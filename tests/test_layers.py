@@ -7,6 +7,7 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 import swarmfit
+from tools.export_steps import missing_lines
 
 PACKAGE = Path(swarmfit.__file__).parent
 # Each may import those after it. Private helpers and the core come last of all.
@@ -49,6 +50,20 @@ def test_a_package_is_used_only_through_its_init():
         if parts[0] in LAYERS and any(part.startswith("_") for part in parts[1:])
     ]
     assert inside == []
+
+
+def test_every_step_is_public():
+    assert missing_lines() == [], "run python tools/export_steps.py"
+
+
+def test_a_new_step_gets_a_line_in_both_stubs(tmp_path):
+    (folder := tmp_path / "spectra").mkdir()
+    (folder / "_new.py").write_text('class New:\n    _step = "new"\nclass Base: ...')
+    stubs = [folder / "__init__.pyi", tmp_path / "__init__.pyi"]
+    for stub in stubs:
+        stub.touch()
+    lines = ["from ._new import New as New\n", "from .spectra import New as New\n"]
+    assert missing_lines(tmp_path) == list(zip(stubs, lines, strict=True))
 
 
 def test_predict_loads_only_what_the_model_and_the_file_need(tmp_path):
