@@ -22,6 +22,7 @@ from sklearn.model_selection import (
 )
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 
 import swarmfit as sf
 from swarmfit._core.search import metric_names
@@ -114,7 +115,7 @@ def test_a_narrow_kernel_does_not_leak_held_out_labels():
     assert search.best_score_ < 0.55
 
 
-@pytest.mark.parametrize("model", [sf.KELMClassifier(), LogisticRegression()], ids=repr)
+@pytest.mark.parametrize("model", [sf.KELMClassifier(), SVC()], ids=repr)
 def test_grid_search_conventions(model):
     frame, names = pd.DataFrame(X).add_prefix("x"), pd.Series(np.array(list("abc"))[y])
     grid = {"C": [0.001, 0.1, 10]}
@@ -166,7 +167,7 @@ def test_foreign_steps_scorers_and_fit_parameters_take_the_generic_route():
     search = sf.SwarmSearchCV(sf.KELMClassifier(), {"C": [1]}, scoring="neg_log_loss").fit(X, y)
     expected = cross_val_score(sf.KELMClassifier(C=1), X, y, scoring="neg_log_loss")
     assert_allclose(split_scores(search)[0], expected)
-    weighted = sf.SwarmSearchCV(LogisticRegression(), {"C": [1]})
+    weighted = sf.SwarmSearchCV(LogisticRegression(), {"alpha": [1]})
     assert (weighted.fit(X, y, sample_weight=1e-9 + (y == 0)).predict(X) == 0).all()
 
 
