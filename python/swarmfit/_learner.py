@@ -9,8 +9,11 @@ from sklearn.exceptions import NotFittedError
 State = dict[str, np.ndarray]
 
 
-class Storable(BaseEstimator):
-    """An estimator that states what a model file keeps of it, beside its parameters."""
+class Learner(BaseEstimator):
+    """What it learns is ``state_``, which it uses with the settings that it was fitted with.
+
+    It also states what a model file keeps of it, beside its parameters.
+    """
 
     # Raised when what is stored changes its meaning; saving/ must then convert the older files.
     _version: ClassVar[int] = 1
@@ -21,9 +24,13 @@ class Storable(BaseEstimator):
         "column_numbers": "_column_numbers",
         "classes": "classes_",
         "output": "_sklearn_output_config",
+        "settings": "_fitted_settings",
+        "arrays": "state_",
     }
     # The attributes that are left out, because `_loaded` makes them again.
     _derived: ClassVar[tuple[str, ...]] = ()
+    _fitted_settings: dict[str, Any]
+    state_: State
 
     def _for_file(self) -> Self:
         """The estimator, or a copy without arrays that `_loaded` can make again."""
@@ -35,14 +42,6 @@ class Storable(BaseEstimator):
 
     def _loaded(self) -> None:
         """Finish an estimator that was read from a file."""
-
-
-class Learner(Storable):
-    """What it learns is ``state_``, which it uses with the settings that it was fitted with."""
-
-    _stores: ClassVar = {"settings": "_fitted_settings", "arrays": "state_"}
-    _fitted_settings: dict[str, Any]
-    state_: State
 
     def __sklearn_is_fitted__(self) -> bool:
         return "state_" in vars(self)
@@ -66,7 +65,7 @@ def learned_array(name: str) -> Any:
         return self.state_[name]
 
     def write(self: Learner, array: np.ndarray) -> None:
-        self.state_ = self.state_ | {name: array}
+        self.state_ = vars(self).get("state_", {}) | {name: array}
 
     return property(read, write)
 

@@ -14,6 +14,7 @@ from sklearn.utils.metaestimators import available_if
 
 from .._core import steps
 from .._input import holds_classes, is_missing, rows_with_targets
+from .._learner import learned_array
 from .._progress import counted, counting
 from .._series import is_series
 from .._threads import inherited_n_jobs
@@ -69,7 +70,7 @@ class Recipe(Delegator):
         "target" (from 0), the "value", what was "expected", and whether it was "learned".
     """
 
-    _stores: ClassVar = {"rmsecv": "rmsecv_", "residuals": "residuals_", "outliers": "outliers_"}
+    _stores: ClassVar = {"outliers": "outliers_"}
     _derived: ClassVar = ("groups_", "held_out_classes_")
     __metadata_request__fit: ClassVar = {"groups": True}
     _takes: ClassVar[tuple[str, ...]] = ("table",)
@@ -78,8 +79,8 @@ class Recipe(Delegator):
     _most_tuned_alone: ClassVar[int] = 1
     best_params_: dict[str, Any]
     groups_: Grouping | None
-    rmsecv_: np.ndarray
-    residuals_: np.ndarray
+    rmsecv_ = learned_array("rmsecv")
+    residuals_ = learned_array("residuals")
     # `_choose` sets it to `TuningProblem.winners`, which `fit` turns into labels.
     held_out_classes_: np.ndarray | None
     keep_outliers: bool = False
@@ -128,7 +129,7 @@ class Recipe(Delegator):
             reduce_kernels(model, len(rows))
             with counting("Fitting on all the rows", self.progress):
                 model.fit(X, given, **group_arguments(model, problem.groups))
-            self.best_estimator_ = model
+            self.best_estimator_, self.state_ = model, vars(self).get("state_", {})
         if not classes:
             self.residuals_ = _among(count, rows, self.residuals_)
         elif self.held_out_classes_ is not None:

@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator
 
 import swarmfit
 
-from .._learner import Storable
+from .._learner import Learner
 
 Fields = dict[str, Any]
 
@@ -82,7 +82,7 @@ def take_apart(name: str, item: Any) -> dict[str, Fields]:
     # Repeated splitters keep n_splits in cvargs.
     held = vars(item) | getattr(item, "cvargs", {})
     parameters = {key: held.pop(key) for key in _parameter_names(name)}
-    if not isinstance(item, Storable):
+    if not isinstance(item, Learner):
         return {"parameters": parameters, "learned": {}, "extra": {}}
     learned = {key: held.pop(own) for key, own in _stores(class_named(name)).items() if own in held}
     extra = {key: value for key, value in held.items() if key not in item._derived}
@@ -103,8 +103,8 @@ def rebuild(name: str, version: int, parameters: Fields, learned: Fields, extra:
     item = cls(**parameters)
     for attribute in extra:
         # A constant of the class is as much its code as a method is.
-        if not isinstance(item, Storable) or attribute.startswith("__") or hasattr(cls, attribute):
+        if not isinstance(item, Learner) or attribute.startswith("__") or hasattr(cls, attribute):
             raise ValueError(f"{name} cannot have the attribute {attribute!r}")
-    if isinstance(item, Storable):
+    if isinstance(item, Learner):
         item.__dict__.update(extra | {stores[key]: value for key, value in learned.items()})
     return item

@@ -18,10 +18,7 @@ _OF_ANY_KIND = {
     "_classes": "target_classes",
 }
 _OF_A_CHOICE = ("best_estimator", "best_params", "best_score")
-_OF_A_SEARCH = (
-    *("n_splits", "native", "history", "history_n_evals", "n_evals", "cv_results", "best_index"),
-    "refit_time",
-)
+_OF_A_SEARCH = ("n_splits", "native", "n_evals", "cv_results", "best_index", "refit_time")
 
 
 def converted(node: Any) -> Any:
@@ -46,10 +43,9 @@ def converted(node: Any) -> Any:
 def _convert_own(kind: str, learned: Nodes, old: Nodes) -> None:
     """Move what only some kinds had from ``old`` to ``learned``."""
     match kind.partition(":")[0]:
-        case "SwarmSearchCV":
-            learned |= _taken(old, *_OF_A_CHOICE, *_OF_A_SEARCH)
-        case "recipe":
-            learned |= _taken(old, *_OF_A_CHOICE, "search", "leaderboard", "rmsecv")
+        case "SwarmSearchCV" | "recipe" if any(name.endswith("_") for name in old):
+            learned |= _taken(old, *_OF_A_CHOICE, *_OF_A_SEARCH, "search", "leaderboard")
+            learned["arrays"] = _dict(_taken(old, "history", "history_n_evals", "rmsecv"))
         case "BlendClassifier" | "BlendRegressor":
             arrays = _taken(old, "weights")
             if "members_" in old:

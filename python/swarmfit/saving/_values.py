@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._learner import Storable
+from .._learner import Learner
 from ._classes import name_of, rebuild, take_apart, version_of
 
 _DTYPE = re.compile(r"\|[biu]1|<[iuf][248]|(<U|\|S)[1-9]\d{0,8}")
@@ -62,7 +62,7 @@ class Encoder:
                 return {"generator": self.encode(value.bit_generator.state, place)}
         if (name := name_of(type(value))) is None:
             raise _refusal(value, place)
-        if isinstance(value, Storable):
+        if isinstance(value, Learner):
             value = value._for_file()
             self._loaded_size += value._missing_bytes()
         parts = {
@@ -141,7 +141,7 @@ class Decoder:
             case "object", {"kind": str(name), "version": int(version)}:
                 parts = (content.get(title, {}) for title in ("parameters", "learned", "extra"))
                 item = rebuild(name, version, *map(self._fields, parts))
-                if isinstance(item, Storable):
+                if isinstance(item, Learner):
                     self._spend(item._missing_bytes())
                     item._loaded()
                 return item

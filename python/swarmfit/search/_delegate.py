@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from .._learner import Storable
+from .._learner import Learner
 from .._threads import inherited_n_jobs
 
 
@@ -16,7 +16,7 @@ def _chosen_has(method: str) -> Callable[[Delegator], bool]:
     return lambda self: hasattr(self._methods_from(), method)
 
 
-class Delegator(Storable):
+class Delegator(Learner):
     _stores: ClassVar = {
         name: f"{name}_" for name in ("best_estimator", "best_params", "best_score")
     }

@@ -15,6 +15,7 @@ from .._arguments import real_number, whole_number
 from .._blas import single_threaded_blas
 from .._core import search as core
 from .._input import heading_axis, plain_values
+from .._learner import learned_array
 from .._threads import inherited_n_jobs, thread_count
 from ..optimize import USUAL_BATCH, minimizer
 from ..validation import make_folds, splits_of
@@ -105,13 +106,12 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
 
     _stores: ClassVar = {
         name: f"{name}_"
-        for name in (
-            *("n_splits", "native", "history", "history_n_evals", "n_evals"),
-            *("cv_results", "best_index", "refit_time"),
-        )
+        for name in ("n_splits", "native", "n_evals", "cv_results", "best_index", "refit_time")
     }
     _derived = ("scorer_",)
     __metadata_request__fit: ClassVar = {"groups": True}
+    history_ = learned_array("history")
+    history_n_evals_ = learned_array("history_n_evals")
 
     def __init__(
         self,
