@@ -12,8 +12,8 @@ from tools.export_steps import missing_lines
 PACKAGE = Path(swarmfit.__file__).parent
 # Each may import those after it. Private helpers and the core come last of all.
 LAYERS = """
-    cli plot export capture deploy _novelty _intervals saving studies comparison sweeps evaluation
-    recipes drift io search validation enose models spectra designs optimize functions
+    cli report plot export capture deploy _novelty _intervals saving studies comparison sweeps
+    evaluation recipes drift io search validation enose models spectra designs optimize functions
 """.split()  # noqa: SIM905
 
 

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 _LATEX = str.maketrans(
@@ -34,9 +34,9 @@ def plot_text(label: object) -> str:
     return str(label).replace("$", r"\$")
 
 
-def aligned(rows: Sequence[Sequence[str]]) -> str:
+def aligned(rows: Sequence[Sequence[str]], pad: Callable[[str, int], str] = str.ljust) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows)
+    return "\n".join("  ".join(map(pad, row, widths, strict=True)).rstrip() for row in rows)
 
 
 def csv_text(rows: Iterable[Iterable[Any]]) -> str:

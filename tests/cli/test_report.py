@@ -13,17 +13,17 @@ CASES = {
     "classes": (
         {"X": X, "y": np.array(["../x", "$a_$", "油"])[y]},
         ["fit", "--recipe", "cars-ngo-kelm", *QUICK],
-        "spectra pca convergence cars-path cars-wavelengths confusion-matrix",
+        "confusion-matrix importance convergence cars-path cars-wavelengths influence spectra pca",
     ),
     "numbers": (
         {"X": X[:, :5], "y": X[:, 6:8]},
         ["fit", "--recipe", "grnn", "--outer-folds", "2", *QUICK],
-        "pca convergence predicted-1 predicted-2",
+        "predicted-1 residuals-1 predicted-2 residuals-2 importance convergence influence pca",
     ),
     "recordings": (
         dict(zip("Xy", curves(24, 4, 2, classes=2), strict=True)),
         ["fit", "--recipe", "abc-rnn", "--seed", "3"],
-        "sensor-curves pca loss convergence confusion-matrix",
+        "confusion-matrix importance convergence loss influence sensor-curves pca",
     ),
     "drift": (
         dict(zip(("X", "y", "batch"), drifting(600), strict=True)),
@@ -48,6 +48,7 @@ def test_a_report_holds_its_pictures_results_settings_and_versions(tmp_path, cap
     assert summary["pictures"] == [f"{name}.png" for name in CASES[case][2].split()]
     assert {p.name for p in tmp_path.rglob("*.*")} == {
         *summary["pictures"],
+        *summary["files"],
         "report.json",
         "set.npz",
     }

@@ -2,12 +2,18 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Context, Option
 
+from .._names import listing
+from .._text import aligned, printable
 from . import _read_options as read
 from ._fit import AsJson, ReportFolder
+
+if TYPE_CHECKING:
+    from ..drift import DriftResult
+    from ..report import Page
 
 
 def drift(
@@ -56,8 +62,7 @@ def drift(
     from ._read import read_batches
 
     if report_folder:
-        from ..plot import drift_accuracy
-        from ._report_folder import on_one_axes, require_report_folder, write_report
+        from ..report import require_report_folder, write_report
 
         require_report_folder(report_folder)
     data = read_batches(files, target, batch, context.params)
@@ -97,29 +102,50 @@ def drift(
         "random_queries": runs["random queries"],
         "no_adaptation": runs["no adaptation"],
     }
+    table = _table(report, {strategy if n == "model" else n: run for n, run in runs.items()})
     if as_json:
         print(json.dumps(report))
     else:
-        _print_table(report, {strategy if n == "model" else n: run for n, run in runs.items()})
+        print(*_remarks(report), "", aligned(table, str.rjust), sep="\n")
     if report_folder:
-        pictures = [on_one_axes("accuracy", drift_accuracy, result)]
-        write_report(
-            report_folder, report, context.params | {"model": model.get_params()}, pictures
-        )
+        settings = context.params | {"model": model.get_params()}
+        write_report(report_folder, _page(files, report, table, result), report, settings)
 
 
-def _print_table(report: dict[str, Any], runs: dict[str, dict[str, Any]]) -> None:
+def _page(files: list[Path], report: dict[str, Any], table: list, result: DriftResult) -> Page:
+    from ..plot import drift_accuracy
+    from ..report import Note, Page, Picture, Table, on_axes
+
+    picture = Picture(
+        "accuracy",
+        "Accuracy by batch",
+        f"The {sum(result.sizes):,} rows after the first batch, predicted before being learned",
+        on_axes(drift_accuracy, result),
+        f"The model asks for labels by the strategy {report['strategy']}.",
+    )
+    blocks: list = [
+        *map(Note, _remarks(report)),
+        picture,
+        Table("Accuracy, and labels spent", table),
+    ]
+    return Page(f"Drift in {listing([file.name for file in files], 5)}", {"The replay": blocks})
+
+
+def _remarks(report: dict[str, Any]) -> list[str]:
     left_out = "".join(f"; left out {name!r} ({why})" for name, why in report["left_out"].items())
     order = "shuffled within batches" if report["shuffled"] else "in file order"
-    print(f"{report['n_features']} features{left_out}. Rows {order}.")
-    print("Each pool is predicted before any of its labels is asked for.\n")
+    return [
+        f"{report['n_features']} features{left_out}. Rows {order}.",
+        "Each pool is predicted before any of its labels is asked for.",
+    ]
+
+
+def _table(report: dict[str, Any], runs: dict[str, dict[str, Any]]) -> list[tuple[str, ...]]:
     rows = [("batch", "rows", *runs)]
     for k, (name, size) in enumerate(zip(report["batches"], report["sizes"], strict=True)):
         scores = (f"{run['accuracy_per_batch'][k]:.3f}" for run in runs.values())
-        rows.append((str(name) if str(name).isprintable() else repr(name), str(size), *scores))
+        rows.append((printable(name), str(size), *scores))
     for kind in ("mean", "pooled"):
         rows.append((kind, "", *(f"{run[f'{kind}_accuracy']:.3f}" for run in runs.values())))
     rows.append(("labels", "", *(str(run["labels"]) for run in runs.values())))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)))
+    return rows

@@ -16,7 +16,7 @@ MaxEvals = Annotated[int | None, Option(min=1, help="How many settings the swarm
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object, for scripts.")]
 ReportFolder = Annotated[
     Path | None,
-    Option("--report", metavar="DIR", help="Write pictures, and a JSON of results and settings."),
+    Option("--report", metavar="DIR", help="Write an HTML page, its pictures and a JSON here."),
 ]
 
 
@@ -118,7 +118,7 @@ def fit(
     if out:
         require_out(out)
     if report_folder:
-        from ._report_folder import require_report_folder, write_report
+        from ..report import require_report_folder, write_fit_report
 
         require_report_folder(report_folder)
     if split and (test or outer_folds):
@@ -142,12 +142,8 @@ def fit(
         # The tuning may have taken an hour, and a full disk must not lose its result.
         print_report(report, as_json)
     if report_folder:
-        from ._fit_pictures import fit_pictures
-
-        pictures = fit_pictures(data, result, report.get("target_names", []))
-        write_report(
-            report_folder, report, context.params | {"model": model.get_params()}, pictures
-        )
+        settings = context.params | {"model": model.get_params()}
+        write_fit_report(report_folder, report, settings, result, data, test_data, sides)
 
 
 def demo(

@@ -1,189 +1,39 @@
 """Printing a report."""
 
-import json
-import math
 from typing import Any
 
-import numpy as np
-
-from .._names import listing
 from .._text import aligned, printable
-
-Report = dict[str, Any]
-_MOST_OUTLIERS = 8
+from ..report import json_text, summary
 
 
-def print_report(report: Report, as_json: bool) -> None:
+def print_report(report: dict[str, Any], as_json: bool) -> None:
     if as_json:
         print_json(report)
         return
-    _print_run(report)
-    groups = f" in {report['n_test_groups']} groups" if report["n_test_groups"] else ""
-    print(f"\nOn the {report['n_test']} held-out rows{groups}")
+    _print_fields(summary.run_fields(report))
+    print(f"\n{summary.scores_title(report)}")
     if report["targets"] == "classes":
         _print_classes(report)
     else:
-        _print_numbers(report)
-    if saved := report.get("saved"):
-        print(f"\nSaved {saved['path']}: {_saved_model(report)}.")
-        dropped = [each for each in saved["outliers"] if not each["learned"]]
-        _print_fields({"Outliers": _outliers(report, dropped)})
+        print(aligned(summary.number_scores(report)), end="\n\n")
+        print(*summary.number_remarks(report), sep="\n")
+    if "saved" in report:
+        print(f"\n{summary.saved_remark(report)}")
+        _print_fields(summary.saved_fields(report))
 
 
-def print_json(report: Report) -> None:
+def print_json(report: dict[str, Any]) -> None:
     print(json_text(report))
 
 
-def json_text(report: Report, indent: int | None = None) -> str:
-    return json.dumps(_finite(report), allow_nan=False, indent=indent, default=str)
-
-
-def _saved_model(report: Report) -> str:
-    rows = report["saved"]["n_rows"]
-    if report["split"] in ("hold-out", "outer-folds"):
-        return f"refitted on all {rows} rows, so it is not the very model that was scored"
-    return f"the model that was scored, fitted on the {rows} training rows and not refitted"
-
-
-def _finite(value: Any) -> Any:
-    """The value with None for NaN and infinity, which JSON lacks."""
-    if isinstance(value, dict):
-        return {key: _finite(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_finite(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def _print_run(report: Report) -> None:
-    features = f"{report['n_features']} {'sensors' if report['steps'] else 'columns'}"
-    if report["features"]:
-        features += f": {listing(report['features'])}"
-    left_out = ", ".join(f"{name!r} ({reason})" for name, reason in report["left_out"].items())
-    guess = " (a guess; --targets overrides it)" if report["targets_guessed"] else ""
-    tuning = f"tuned by {report['method']}" if report["method"] else "not tuned"
-    _print_fields(
-        {
-            "Data": report["source"],
-            "Target": f"{report['target']!r}, taken as {report['targets']}{guess}",
-            "Missing": _missing(report),
-            "Features": features,
-            "Steps": " to ".join(map(str, sorted(set(report["steps"] or ())))),
-            "Left out": left_out,
-            "Rows": _rows(report),
-            "Groups": _groups(report),
-            "Copies": f"{copies} row(s) repeat another exactly, and stay on its side of every split"
-            if (copies := report["n_copies"])
-            else "",
-            "Replicates": f"{replicates} rows look like repeated scans; each sample's stay on one "
-            "side of every split (--no-group-copies parts them)"
-            if (replicates := report["n_replicates"])
-            else "",
-            "Outliers": _outliers(report, report.get("outliers", [])),
-            "Recipe": f"{report['recipe']}, {tuning}, seed {report['seed']}",
-            "Chosen": _chosen(report["best_params"]),
-        }
-    )
-
-
-def _missing(report: Report) -> str:
-    names = report.get("target_names", [report["target"]])
-    counts = zip(report["n_missing"], names, strict=True)
-    lacking = ", ".join(f"{count} row(s) lack {name!r}" for count, name in counts if count)
-    return lacking and f"{lacking}; each target uses the rows that have it"
-
-
-def _outliers(report: Report, outliers: list[Report]) -> str:
-    lines = [
-        f"{_value(report, each)}: not learned (--keep-outliers learns it)"
-        for each in outliers
-        if not each["learned"]
-    ]
-    learned = [each for each in outliers if each["learned"]]
-    learned.sort(key=lambda each: -abs(each["value"] - each["expected"]))
-    lines += [f"{_value(report, each)}: learned, but worth a check" for each in learned]
-    if (more := len(lines) - _MOST_OUTLIERS) > 0:
-        lines[_MOST_OUTLIERS:] = [f"and {more} more, which --json lists"]
-    return "\n".join(lines)
-
-
-def _value(report: Report, odd: Report) -> str:
-    called = "" if odd["id"] is None else f" ({odd['id']!r})"
-    return (
-        f"sample {odd['row'] + 1}{called} has {report['target_names'][odd['target']]!r} = "
-        f"{odd['value']:.6g}, where about {odd['expected']:.3g} is expected"
-    )
-
-
-def _groups(report: Report) -> str:
-    source, dates = report["grouped_by"], report["dates"]
-    lines = []
-    if source:
-        by = {"given": "as given", "ids": "by sample id", "dates": "by date"}[source]
-        lines.append(f"{report['n_groups']}, {by}; each stays on one side of every split")
-    if len(dates) == 1:
-        lines.append(f"all recordings are from {dates[0]}, so the score holds for that date only")
-    elif dates and source in (None, "ids") and report["split"] in ("hold-out", "outer-folds"):
-        lines.append("dates are not held out whole, so the score holds for these dates only")
-    return "\n".join(lines)
-
-
-def _rows(report: Report) -> str:
-    size, together = report["n_train"], ", groups kept together" if report["grouped"] else ""
-    if report["split"] == "test-file":
-        return f"{size} to tune on{together}; {report['n_test']} from {report['test_source']}"
-    if report["split"] == "published":
-        return f"{size} to tune on{together}, {report['n_test']} held out (the file's own split)"
-    if report["split"] == "hold-out":
-        return f"{size} to tune on, {report['n_test']} held out (stratified{together})"
-    return (
-        f"{size} in {report['outer_folds']} outer folds (stratified{together}), each tuned anew; "
-        "'Chosen' is from all rows"
-    )
-
-
-def _chosen(parameters: dict[str, Any]) -> str:
-    """One line, or one for each member of a blend."""
-    if all(isinstance(value, dict) for value in parameters.values()):
-        return "\n".join(f"{member}: {_chosen(own)}" for member, own in parameters.items())
-    return ", ".join(
-        f"{name.replace('__', ' ')} = {format(value, '.4g' if isinstance(value, float) else '')}"
-        for name, value in parameters.items()
-    )
-
-
-def _print_classes(report: Report) -> None:
-    low, high = report["accuracy_interval"]
-    fields = {"Accuracy": f"{report['accuracy']:.3f} (95% interval {low:.3f} to {high:.3f})"}
-    if "outer_folds" in report:
-        folds = ", ".join(f"{score:.3f}" for score in report["accuracy_folds"])
-        fields["By fold"] = f"{folds} (standard deviation {report['accuracy_std']:.3f})"
-    for name in ("Precision", "Recall", "F1"):
-        fields[name] = f"{report[name.lower()]:.3f} (mean of classes)"
-    _print_fields(fields)
-    print("\nConfusion matrix (rows: true class; columns: predicted class, by its number)")
-    _print_confusion(report["classes"], report["confusion_matrix"])
-
-
-def _print_numbers(report: Report) -> None:
-    def cells(key: str, style: str) -> list[str]:
-        values = np.ravel(report[key])
-        return [format(value, style) if np.isfinite(value) else "-" for value in values]
-
-    intervals = np.reshape(report["rmsep_interval"], (-1, 2))
-    columns = {
-        "": list(map(printable, report["target_names"])),
-        "RMSECV": cells("rmsecv", ".4g"),
-        "RMSEP": cells("rmsep", ".4g"),
-        "95% interval": [f"{low:.4g} to {high:.4g}" for low, high in intervals],
-        **({"SD of folds": cells("rmsep_std", ".3g")} if "outer_folds" in report else {}),
-        "R2": cells("r2", ".4f"),
-        "Bias": cells("bias", "+.3g"),
-        "RPD": cells("rpd", ".2f"),
-    }
-    print(aligned([tuple(columns), *zip(*columns.values(), strict=True)]))
-    print("\nRMSECV is from the folds that chose the model, so it is optimistic.")
-    for each in report["gross_test_errors"]:
-        print(f"Held-out {_value(report, each)}: it is scored, and weighs heavily on RMSEP.")
+def _print_classes(report: dict[str, Any]) -> None:
+    _print_fields(summary.class_scores(report))
+    if len(report["classes"]) <= summary.MOST_IN_MATRIX:
+        print("\nConfusion matrix (rows: true class; columns: predicted class, by its number)")
+        _print_confusion(report["classes"], report["confusion_matrix"])
+        return
+    title, rows = summary.commonest_confusions(report)
+    print(f"\n{title} (--json has the whole matrix)\n{aligned(rows)}" if rows else f"\n{title}")
 
 
 def _print_fields(fields: dict[str, str]) -> None:

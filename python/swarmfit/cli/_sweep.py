@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
-from itertools import product
+from itertools import product, starmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -17,9 +17,13 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from ..comparison import Comparison
-    from ._report_folder import Picture
+    from ..report import Note, Page, Picture
 
 _MOST_PICTURED_PROBLEMS = 24
+_UNSHIFTED = (
+    "Unshifted: the test functions with their textbook optima, at or near the origin.",
+    "A method that does well only here is drawn to the origin.",
+)
 _TABLE_FILES = [
     "summary.csv",
     "ranks.csv",
@@ -74,7 +78,7 @@ def sweep(
     for folder in filter(None, [out, ioh and ioh.parent]):
         folder.mkdir(parents=True, exist_ok=True)
     if report_folder:
-        from ._report_folder import require_report_folder, write_report
+        from ..report import require_report_folder, write_report
 
         require_report_folder(report_folder)
     with _cluster(scheduler) as executor:
@@ -93,7 +97,7 @@ def sweep(
     if as_json:
         print_json(report)
     else:
-        _print_text(runs, settings, comparison, unshifted)
+        _print_text(_remarks(runs, settings), comparison, unshifted)
     if out:
         _write(out, runs, comparison, unshifted)
     if ioh:
@@ -101,21 +105,65 @@ def sweep(
     if report_folder:
         ranked = with_curves[with_curves["problem"].isin(comparison.medians.index)]
         given = context.params | settings | study.statistics
-        write_report(report_folder, report, given, _pictures(ranked, comparison))
+        page = _page(file, _remarks(runs, settings), ranked, comparison, unshifted)
+        write_report(report_folder, page, report, given)
 
 
-def _pictures(runs: pd.DataFrame, comparison: Comparison) -> Iterator[Picture]:
+def _page(
+    file: Path | None,
+    remarks: list[str],
+    runs: pd.DataFrame,
+    comparison: Comparison,
+    unshifted: Comparison | None,
+) -> Page:
+    from ..report import Note, Page, Table
+
+    def tables(each: Comparison) -> list:
+        return [*starmap(Table, each.to_rows()), *map(Note, each.notes)]
+
+    sections: dict[str, Any] = {
+        "The comparison": [*map(Note, remarks), *tables(comparison)],
+        "Over all problems": _overall_pictures(runs, comparison),
+        "Problem by problem": _problem_pictures(runs),
+        "Unshifted": [*map(Note, _UNSHIFTED), *tables(unshifted)] if unshifted else [],
+    }
+    return Page(f"Sweep of {file.name if file else 'the default study'}", sections)
+
+
+def _overall_pictures(runs: pd.DataFrame, comparison: Comparison) -> Iterator[Picture]:
     from .. import plot
-    from ._report_folder import on_one_axes
+    from ..report import Picture, on_axes
 
-    yield on_one_axes("ecdf", plot.sweep_ecdf, runs)
+    source = f"The {len(runs):,} runs on the ranked problems"
+    explanation = "The targets are quantiles of these runs' final values, so it compares only them."
+    yield Picture("ecdf", "Targets reached", source, on_axes(plot.sweep_ecdf, runs), explanation)
     if "optimum" in runs and (known := runs[runs["optimum"].notna()])["error"].isna().any():
-        yield on_one_axes("ecdf-coco", plot.sweep_ecdf, known, targets="coco")
+        yield Picture(
+            "ecdf-coco",
+            "COCO's targets reached",
+            f"The {len(known):,} runs on the ranked problems whose optimum is known",
+            on_axes(plot.sweep_ecdf, known, targets="coco"),
+            "The targets are 51 errors from 100 down to 1e-8.",
+        )
     if len(comparison.mean_ranks) > 1 and comparison.n_blocks:
-        yield on_one_axes("critical-difference", plot.critical_difference, comparison)
-    for number, problem in enumerate(runs["problem"].unique()[:_MOST_PICTURED_PROBLEMS], 1):
-        yield on_one_axes(f"convergence-{number:02}", plot.sweep_convergence, runs, problem)
-        yield on_one_axes(f"boxes-{number:02}", plot.sweep_boxes, runs, problem)
+        draw = on_axes(plot.critical_difference, comparison)
+        explanation = "A bar joins methods that Nemenyi's test cannot separate."
+        yield Picture("critical-difference", "Mean ranks", source, draw, explanation)
+
+
+def _problem_pictures(runs: pd.DataFrame) -> Iterator[Note | Picture]:
+    from .. import plot
+    from ..report import Note, Picture, on_axes
+
+    if len(problems := runs["problem"].unique()) > _MOST_PICTURED_PROBLEMS:
+        yield Note(f"The first {_MOST_PICTURED_PROBLEMS} of {len(problems)} are pictured.")
+    source = "The runs on this problem that finished at a feasible point"
+    for number, problem in enumerate(problems[:_MOST_PICTURED_PROBLEMS], 1):
+        draw = on_axes(plot.sweep_convergence, runs, problem)
+        title, explanation = f"Convergence on {problem}", "Medians, between their quartiles."
+        yield Picture(f"convergence-{number:02}", title, source, draw, explanation)
+        draw = on_axes(plot.sweep_boxes, runs, problem)
+        yield Picture(f"boxes-{number:02}", f"Final values on {problem}", source, draw)
 
 
 def _cluster(address: str | None) -> AbstractContextManager[Any]:
@@ -144,25 +192,26 @@ def _report_failures(runs: pd.DataFrame) -> None:
     warnings.warn(message, stacklevel=1)
 
 
-def _print_text(
-    runs: pd.DataFrame,
-    settings: dict[str, Any],
-    comparison: Comparison,
-    unshifted: Comparison | None,
-) -> None:
+def _remarks(runs: pd.DataFrame, settings: dict[str, Any]) -> list[str]:
     evals = int(settings.get("max_evals") or settings["evals_per_dim"])
     unit = "evaluations" if "max_evals" in settings else "evaluations per variable"
-    print(f"{len(runs):,} runs of up to {evals:,} {unit}. Lower is better.")
+    remarks = [f"{len(runs):,} runs of up to {evals:,} {unit}. Lower is better."]
     if "optimum" in runs and runs["optimum"].any():
-        print("Where a problem's least value is known, tables show the error: the value less that.")
+        remarks += [
+            "Where a problem's least value is known, tables show the error: the value less that."
+        ]
     if "score" in runs:
-        print("Problems that maximise show minus their score, such as a front's hypervolume.")
-        print("That of a model search is its best cross-validation score, which flatters it.")
-    print(f"\n{comparison}")
+        remarks += [
+            "Problems that maximise show minus their score, such as a front's hypervolume.",
+            "That of a model search is its best cross-validation score, which flatters it.",
+        ]
+    return remarks
+
+
+def _print_text(remarks: list[str], comparison: Comparison, unshifted: Comparison | None) -> None:
+    print(*remarks, "", comparison, sep="\n")
     if unshifted:
-        print("\nUnshifted: the test functions with their textbook optima, at or near the origin.")
-        print("A method that does well only here is drawn to the origin.\n")
-        print(unshifted)
+        print("", *_UNSHIFTED, "", unshifted, sep="\n")
     if unshifted and unshifted.medians.shape == comparison.medians.shape:
         ranks = [
             [printable(method), f"{rank:.2f}", f"{unshifted.mean_ranks[method]:.2f}"]

@@ -10,7 +10,7 @@ from sklearn.decomposition import PCA
 
 from .._input import as_table
 from .._series import as_series
-from ._style import axes, column_positions, legend, palette, row_colors
+from ._style import axes, column_positions, legend, palette, row_colors, short
 
 _MOST_LINES = 400
 
@@ -71,7 +71,9 @@ def sensor_curves(
     if not -count <= sensor < count or len(names) != count:
         raise ValueError(f"X has {count} sensors, but sensor is {sensor}, with {len(names)} names")
     ax = axes(
-        ax, xlabel="seconds" if rate else "step", ylabel="reading" if alone else names[sensor]
+        ax,
+        xlabel="seconds" if rate else "step",
+        ylabel="reading" if alone else short(names[sensor]),
     )
     if alone:
         curves, colors = list(parts[0].T), palette(count)

@@ -11,7 +11,7 @@ from matplotlib.colors import Normalize
 from matplotlib.lines import Line2D
 
 from .._input import may_hold_classes
-from .._text import plot_text
+from .._text import plot_text, printable
 
 _MOST_IN_LEGEND = 20
 
@@ -25,20 +25,43 @@ def axes(ax: Axes | None, **labels: Any) -> Axes:
     return ax
 
 
+def short(label: object, most: int = 28) -> str:
+    """A user's label on one line, which leaves room for the picture. Names differ at their ends."""
+    text = printable(label.item() if isinstance(label, np.generic) else label)
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
+
+
 def palette(count: int) -> np.ndarray:
     if count > 20:
         return colormaps["turbo"](np.linspace(0, 1, count))
     return colormaps["tab20"](np.r_[0:20:2, 1:20:2][:count])
 
 
-def legend(ax: Axes, names: Iterable[Any], colors: Any, marker: str | None = None) -> None:
-    """Beside the axes, where it hides nothing. Too many names to tell apart get none."""
+def legend(
+    ax: Axes,
+    names: Iterable[Any],
+    colors: Any,
+    marker: str | None = None,
+    *,
+    title: str | None = None,
+    above: bool = False,
+) -> None:
+    """Outside the axes, where it hides nothing. Too many names to tell apart get none."""
     labels = [plot_text(name) for name in names]
     if len(labels) <= _MOST_IN_LEGEND:
         style: Any = "" if marker else "-"
         handles = [Line2D([], [], color=c, marker=marker, linestyle=style) for c in colors]
-        beside = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
-        ax.legend(handles, labels, frameon=False, fontsize="small", **beside)  # type: ignore[call-overload]
+        ax.legend(
+            handles,
+            labels,
+            title=title,
+            frameon=False,
+            fontsize="small",
+            labelspacing=0.25,
+            loc="lower right" if above else "upper left",
+            bbox_to_anchor=(1, 1),
+            ncols=4 if above else 1,
+        )
 
 
 def row_colors(ax: Axes, y: Any, count: int, marker: str | None = None) -> np.ndarray:
@@ -48,13 +71,17 @@ def row_colors(ax: Axes, y: Any, count: int, marker: str | None = None) -> np.nd
     if len(y) != count:
         raise ValueError(f"y has {len(y)} entries, but X has {count}")
     values = np.asarray(y).reshape(count, -1)[:, 0]
-    if may_hold_classes(y):
+    if hasattr(y, "cat") or may_hold_classes(y):
         names, codes = np.unique(values, return_inverse=True)
-        legend(ax, names, palette(len(names)), marker)
-        return palette(len(names))[codes]
+        # Many colours run in the order of their names, so some of them explain a series of dates.
+        colors, every = palette(len(names)), -(-len(names) // _MOST_IN_LEGEND)
+        title = f"{len(names[::every])} of {len(names)}" if every > 1 else None
+        legend(ax, map(short, names[::every]), colors[::every], marker, title=title)
+        return colors[codes]
     numbers = values.astype(float)
-    scale = ScalarMappable(Normalize(np.nanmin(numbers), np.nanmax(numbers)), "viridis")
-    ax.figure.colorbar(scale, ax=ax, label="target")
+    shades = colormaps["viridis"].with_extremes(bad="0.75")
+    scale = ScalarMappable(Normalize(np.nanmin(numbers), np.nanmax(numbers)), shades)
+    ax.figure.colorbar(scale, ax=ax, label=plot_text(short(getattr(y, "name", None) or "target")))
     return scale.to_rgba(numbers)
 
 

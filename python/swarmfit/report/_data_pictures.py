@@ -1,0 +1,127 @@
+"""Pictures of the measurements themselves."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from sklearn.utils import _safe_indexing
+
+from .. import plot
+from .._text import plot_text
+from ..io import Dataset
+from ..spectra import Standardize
+from ._members import Member
+from ._page import Picture
+from ._pictures import on_axes
+from ._samples import CURVE_STEPS, Samples
+
+_MOST_SENSORS = 12
+_MOST_LINES, _MOST_POINTS = 400, 3000
+_MOST_GROUPS = 30
+
+
+def data_pictures(samples: Samples, data: Dataset, leader: Member) -> Iterator[Picture]:
+    """``leader`` is the model's weightiest member."""
+    rows, source = _some_rows(samples, _MOST_LINES)
+    X, colors = _safe_indexing(samples.X, rows), _targets(samples, rows)
+    if samples.recordings:
+        width = X[0].shape[1]
+        some = f"The first {_MOST_SENSORS} of {width} sensors. " * (width > _MOST_SENSORS)
+        draw = partial(_draw_sensors, X, colors, data)
+        explanation = f"{some}A dead or saturated sensor shows here."
+        yield Picture("sensor-curves", "Sensor curves", source, draw, explanation, wide=True)
+    elif samples.spectra:
+        draw = partial(_draw_spectra, X, colors, data, leader)
+        explanation = f"Below, after the preprocessing of {leader.name!r}." * bool(leader.front)
+        yield Picture("spectra", "Spectra", source, draw, explanation)
+    if samples.table.shape[1] > 1:
+        yield from _pca_pictures(samples, leader)
+
+
+def _pca_pictures(samples: Samples, leader: Member) -> Iterator[Picture]:
+    rows, source = _some_rows(samples, _MOST_POINTS)
+    if samples.spectra:
+        table = leader.preprocessed(samples.table[rows])
+        basis = f"Of the spectra{' after ' * bool(leader.front)}{leader.describe_front()}."
+    else:
+        table = Standardize().fit_transform(samples.table[rows])
+        curves = f" of each curve at {CURVE_STEPS} steps" * samples.recordings
+        basis = f"Of the z-scores{curves}."
+    title = f"PCA by {'class' if samples.classes else samples.targets[0]}"
+    draw = on_axes(plot.pca_scores, table, _targets(samples, rows))
+    yield Picture("pca", title, source, draw, basis)
+    if samples.dates is not None:
+        unit, labels = "date", samples.dates
+    elif samples.groups is not None and len(pd.unique(samples.groups)) <= _MOST_GROUPS:
+        unit, labels = "group", samples.groups
+    else:
+        return
+    draw = on_axes(plot.pca_scores, table, pd.Series(labels[rows], dtype="category"))
+    explanation = f"The same points. If the {unit}s lie apart, expect a new one to differ too."
+    yield Picture(f"pca-by-{unit}", f"PCA by {unit}", source, draw, explanation)
+
+
+def _some_rows(samples: Samples, most: int) -> tuple[np.ndarray, str]:
+    rows = np.sort(np.random.default_rng(0).permutation(len(samples))[:most])
+    which = "All" if len(rows) == len(samples) else f"A random {most:,} of all"
+    return rows, f"{which} {len(samples):,} rows, held out or not"
+
+
+def _targets(samples: Samples, rows: np.ndarray) -> pd.Series:
+    first = pd.Series(samples.reference[rows, 0], name=(samples.targets or [""])[0])
+    return first.fillna("no label") if samples.classes else first
+
+
+def _draw_spectra(X: Any, colors: Any, data: Dataset, leader: Member, figure: Figure) -> None:
+    panels = figure.subplots(1 + bool(leader.front), sharex=True, squeeze=False)[:, 0]
+    axis = np.arange(X.shape[1]) if data.axis is None else data.axis
+    plot.spectra(X, colors, axis=axis, ax=panels[0]).set(xlabel="")
+    _lift_legend(panels[0], keep=True)
+    if leader.front:
+        figure.set_figheight(5.5)
+        kept = axis[leader.columns(len(axis))]
+        plot.spectra(leader.preprocessed(X), colors, axis=kept, ax=panels[1])
+        panels[1].set_title(f"after {leader.describe_front()}", size="medium")
+        _lift_legend(panels[1], keep=False)
+    name_axis(panels[-1], data)
+
+
+def name_axis(ax: Any, data: Dataset) -> None:
+    if data.axis is None:
+        ax.set_xlabel("column")
+    elif data.axis_unit:
+        kind = "wavenumber" if data.axis_unit == "1/cm" else "wavelength"
+        ax.set_xlabel(f"{kind} ({plot_text(data.axis_unit)})")
+    else:
+        ax.set_xlabel("wavelength or wavenumber")
+
+
+def _draw_sensors(X: Any, colors: Any, data: Dataset, figure: Figure) -> None:
+    count = min(_MOST_SENSORS, X[0].shape[1])
+    columns = min(4, count)
+    rows = -(-count // columns)
+    figure.set_size_inches(2.7 * columns + 1.5, max(4.3, 2 * rows))
+    for sensor in range(count):
+        ax = figure.add_subplot(rows, columns, sensor + 1)
+        plot.sensor_curves(
+            X, colors, sensor=sensor, names=data.feature_names, rate=data.rate, ax=ax
+        )
+        _lift_legend(ax, keep=sensor == 0)
+
+
+def _lift_legend(ax: Any, keep: bool) -> None:
+    """One legend for the whole figure."""
+    if legend := ax.get_legend():
+        if keep:
+            ax.figure.legend(
+                legend.legend_handles,
+                [label.get_text() for label in legend.get_texts()],
+                title=legend.get_title().get_text(),
+                loc="outside right upper",
+                frameon=False,
+                fontsize="small",
+            )
+        legend.remove()
