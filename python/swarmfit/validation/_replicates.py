@@ -1,11 +1,11 @@
-"""Repeated scans of one sample, told by their distances and their order.
+"""Repeated scans of one sample, among rows with the same target.
 
-Rows are compared in the order of their targets, and only with those near them in it. So the work
-grows in step with the table, and replicates must stand out from samples with a like target.
+They show as clusters, wherever they stand in the file, or as blocks of consecutive rows. Rows are
+put in the order of their targets and compared only with those near them in it, so the work grows
+in step with the table.
 """
 
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,38 +19,32 @@ from ..spectra import looks_like_spectra
 
 # With fewer a class, a set is more likely a place or a kind than a sample.
 _FEWEST_SETS = 3
-# A column with fewer values holds scores or categories.
+# A column with fewer values holds scores or categories, which put different samples in one place.
 _FEWEST_VALUES = 10
 _MOST_COLUMNS, _SAMPLED_ROWS, _PROBES = 128, 64, 16
 # How far in the order a row's replicates may be.
 _REACH = 1000
 # A cluster's rows are this many times as far from other rows as from each other.
 _GAP = 2
-# The neighbours that show whether rows lie along a line.
-_LINE = 20
-# Wide gaps, and the shares of rows that must show one. Random points show at most 26% and 6%.
-_WIDTHS, _SHARES = np.array([4, 16]), np.array([0.5, 0.25])
 
 
 def replicate_groups(X: Any, y: Any, classes: bool) -> np.ndarray | None:
     """A number for each row that its replicates share, or None if the table shows none."""
-    scans = _Scans.of(X, y, classes)
-    if scans is None:
+    if len(X) < _FEWEST_VALUES or is_series(X):
         return None
-    # These rows settle the usual case, in which there are none.
-    middle = np.arange(max(0, len(X) - _REACH) // 2, min(len(X), (len(X) + _REACH) // 2))
-    points = scans.points(middle)
-    clusters = _if_samples(scans, _clusters(scans, middle, points))
-    # Once clusters show that there are replicates, a period needs less proof.
-    blocks = _if_samples(scans, _blocks(scans, middle, points, 1e-6 if clusters is None else 1e-2))
-    if not (found := [sets for sets in (clusters, blocks) if sets is not None]):
+    order, targets = _by_target(np.asarray(y).reshape(len(X), -1))
+    if targets[-1] + 1 == len(X) or (points := _points(np.asarray(X), order)) is None:
+        return None
+    proposed = _clusters(points, targets, classes), _blocks(points, targets, classes, order)
+    found = [s for s in proposed if s is not None and _are_samples(points, targets, classes, s)]
+    if not found:
         return None
     sets = joined(found[0], found[-1])
     if classes:
         # A class of one sample could not be both learned and tested.
-        lone = np.bincount(scans.targets[np.unique(sets, return_index=True)[1]]) == 1
-        sets = np.where(lone[scans.targets], len(sets) + np.arange(len(sets)), sets)
-    return pd.factorize(sets[scans.order.argsort()])[0]
+        lone = np.bincount(targets[np.unique(sets, return_index=True)[1]]) == 1
+        sets = np.where(lone[targets], len(sets) + np.arange(len(sets)), sets)
+    return pd.factorize(sets[order.argsort()])[0]
 
 
 def joined(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -59,94 +53,105 @@ def joined(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return _components(a, a[first[b]], a.max() + 1)[a]
 
 
-@dataclass(frozen=True)
-class _Scans:
-    """A table's rows in the order of their targets."""
+def _by_target(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows in the order of their targets, and those targets numbered from 0."""
+    if y.dtype.kind not in "fiub":
+        y = np.column_stack([pd.factorize(column)[0] for column in y.T])
+    order = np.lexsort(y.T[::-1])
+    return order, np.append(0, (y[order[1:]] != y[order[:-1]]).any(axis=1).cumsum())
 
-    table: np.ndarray
-    order: np.ndarray
-    # Numbered from 0, rising.
-    targets: np.ndarray
-    classes: bool
-    columns: np.ndarray
-    spectral: bool
-    center: np.ndarray
-    scale: np.ndarray
 
-    @classmethod
-    def of(cls, X: Any, y: Any, classes: bool) -> Self | None:
-        """None if the targets hardly repeat, or the columns are not measurements."""
-        if len(X) < _FEWEST_VALUES or is_series(X):
-            return None
-        values = np.asarray(y).reshape(len(X), -1)
-        if values.dtype.kind not in "fiub":
-            values = np.column_stack([pd.factorize(column)[0] for column in values.T])
-        order = np.lexsort(values.T[::-1])
-        values = values[order]
-        targets = np.zeros(len(X), int)
-        targets[1:] = (values[1:] != values[:-1]).any(axis=1).cumsum()
-        if len(X) - targets[-1] <= len(X) * _SHARES[-1] / 2:
-            return None
-        table = np.asarray(X)
-        if table.ndim != 2 or table.dtype.kind not in "fiu":
-            return None
-        sample = _tamed(table[order[_spread(len(X), _SAMPLED_ROWS)]])
-        ordered = np.sort(sample, axis=0)
-        # Scores and categories put different samples in one place.
-        fine = np.flatnonzero((ordered[1:] > ordered[:-1]).sum(axis=0) >= _FEWEST_VALUES - 1)
-        if len(fine) < 3:
-            return None
-        columns = fine[_spread(len(fine), _MOST_COLUMNS)]
-        spectral = len(fine) >= 20 and looks_like_spectra(sample)
-        points = _shapes(sample[:, columns]) if spectral else sample[:, columns]
-        center = points.sum(axis=0) / len(points)
-        points -= center
-        scale = np.sqrt(np.einsum("ij,ij->j", points, points) + 1e-100)
-        return cls(table, order, targets, classes, columns, spectral, center, scale)
+def _points(table: np.ndarray, order: np.ndarray) -> np.ndarray | None:
+    """Measured columns on one scale; of spectra, without the level and size of their scatter."""
+    if table.ndim != 2 or table.dtype.kind not in "fiu":
+        return None
+    sampled = _spread(len(table), _SAMPLED_ROWS)
+    sample = _tamed(table[order[sampled]])
+    counts = 1 + (np.diff(np.sort(sample, axis=0), axis=0) > 0).sum(axis=0)
+    if len(fine := np.flatnonzero(counts >= _FEWEST_VALUES)) < 3:
+        return None
+    points = _tamed(table.take(fine[_spread(len(fine), _MOST_COLUMNS)], axis=1)[order])
+    if len(fine) >= 20 and looks_like_spectra(sample):
+        points -= points.mean(axis=1, keepdims=True)
+        points /= np.linalg.norm(points, axis=1, keepdims=True) + 1e-100
+    points -= points[sampled].mean(axis=0)
+    points /= np.linalg.norm(points[sampled], axis=0) + 1e-50
+    return points
 
-    def points(self, rows: np.ndarray) -> np.ndarray:
-        """Columns of one spread; of spectra, without the level and size that scatter changes."""
-        values = _tamed(self.table[self.order[rows]].take(self.columns, axis=1))
-        values = _shapes(values) if self.spectral else values
-        values -= self.center
-        values /= self.scale
-        return values
+
+def _clusters(points: np.ndarray, targets: np.ndarray, classes: bool) -> np.ndarray | None:
+    """Sets of rows that lie much nearer to each other than to any other."""
+    size = len(points)
+    # A few rows settle the usual case, in which there are none.
+    middle = np.arange(size)[_middle(size)]
+    probes = middle[_spread(len(middle), _PROBES)]
+    if _evidence(_neighbours(points, targets, classes, probes)[0]) < 0.3:
+        return None
+    parts = np.array_split(np.arange(size), 1 + 2 * size // _REACH)
+    found = (_neighbours(points, targets, classes, part) for part in parts)
+    gaps, rows, others = map(np.concatenate, zip(*found, strict=True))
+    mutual = np.isin(rows * size + others, others * size + rows)
+    sets = _components(rows[mutual], others[mutual], size)
+    return sets if _evidence(gaps * (np.bincount(sets)[sets] > 1)) >= 1 else None
+
+
+def _evidence(gaps: np.ndarray) -> float:
+    """1 if half the rows show a gap, or a quarter a double one. Chance gives 26% and 6% at most."""
+    return max(np.mean(gaps > _GAP) / 0.5, np.mean(gaps > 2 * _GAP) / 0.25)
+
+
+def _neighbours(points: np.ndarray, targets: np.ndarray, classes: bool, rows: np.ndarray) -> tuple:
+    """Each row's widest gap after neighbours with its target, and links to those before a gap."""
+    start = max(0, rows[0] - _REACH)
+    near = slice(start, rows[-1] + _REACH + 1)
+    apart = distances_between(points[rows], points[near])
+    alike = targets[rows, None] == targets[near]
+    # The first is the row itself, or a copy.
+    nearest = np.sort(apart, axis=1)[:, 1 : alike.sum(axis=1).max() + 2]
+    inner, outer = nearest[:, :-1], nearest[:, 1:]
+    gaps = np.divide(outer, inner, out=np.zeros_like(inner), where=inner > 0)
+    gaps[inner >= np.where(alike, np.inf, apart).min(axis=1, keepdims=True)] = 0
+    if classes:
+        # More than half a class is no sample.
+        gaps[2 * np.arange(2, gaps.shape[1] + 2) > alike.sum(axis=1, keepdims=True)] = 0
+    own, others = np.nonzero(apart <= np.where(gaps > _GAP, inner, -1).max(axis=1, keepdims=True))
+    return gaps.max(axis=1), rows[own], start + others
 
 
 def _blocks(
-    scans: _Scans, middle: np.ndarray, points: np.ndarray, doubt: float
+    points: np.ndarray, targets: np.ndarray, classes: bool, order: np.ndarray
 ) -> np.ndarray | None:
     """Sets of consecutive rows, if the step to the next sample comes at a fixed period."""
-    order, targets = scans.order, scans.targets
-    follows = (order[1:] == order[:-1] + 1) & (targets[1:] == targets[:-1])
-    if np.count_nonzero(follows) < 0.4 * len(order):
+    same = np.diff(targets) == 0
+    starts = np.append(True, ~same | (np.diff(order) != 1))
+    if starts.mean() > 0.6:
         return None
-    starts = np.append(True, ~follows)
     firsts, runs = np.flatnonzero(starts), starts.cumsum() - 1
     places = np.arange(len(runs)) - firsts[runs]
+    steps = np.linalg.norm(np.diff(points, axis=0), axis=1)
     # A step to another class is long in any case.
-    counted = (np.diff(targets[middle]) == 0) | (not scans.classes)
-    chance, period = _period(_steps(points), places[middle], counted)
-    if chance > doubt or _is_cycle(points, places[middle], period):
+    counted = same | (not classes)
+    middle = _middle(len(steps))
+    chance, period = _period(steps[middle], places[:-1][middle], counted[middle])
+    if chance > 1e-6:
         return None
-    lengths = np.bincount(runs)
-    for run in np.flatnonzero(lengths > period):
-        rows = firsts[run] + np.arange(lengths[run])
-        starts[rows] = _block_starts(_steps(scans.points(rows)), period)
+    for first, length in zip(firsts, np.bincount(runs), strict=True):
+        if length > period:
+            starts[first : first + length] = _starts(steps[first : first + length - 1], period)
     return starts.cumsum() - 1
 
 
 def _period(steps: np.ndarray, places: np.ndarray, counted: np.ndarray) -> tuple[float, int]:
     """The size of block whose step out is most surely its longest, after the chance of that."""
     found, longest = [(1.0, 1)], np.zeros(len(steps))
-    for period in range(2, min(places.max() + 1, len(places) // _FEWEST_SETS) + 1):
+    for period in range(2, min(places.max() + 2, (len(places) + 1) // _FEWEST_SETS + 1)):
         longest[period - 1 :] = np.maximum(longest[period - 1 :], steps[: 1 - period])
         long = steps > longest
         peaks = long & (steps > np.roll(longest, -period))
         # Blocks are counted from a run's start; a missing scan shifts them, so also from a peak.
         for ends, shown in (
-            (places[:-1] % period == period - 1, long),
-            (np.roll(peaks, period) & (places[:-1] >= period - 1), peaks),
+            (places % period == period - 1, long),
+            (np.roll(peaks, period) & (places >= period - 1), peaks),
         ):
             if 2 * period * np.count_nonzero(ends) > len(places):
                 tried = ends & counted & (longest > 0)
@@ -157,17 +162,7 @@ def _period(steps: np.ndarray, places: np.ndarray, counted: np.ndarray) -> tuple
     return min(found)
 
 
-def _is_cycle(points: np.ndarray, places: np.ndarray, period: int) -> bool:
-    """Whether blocks repeat one course, as dilutions do, and so begin alike but end elsewhere."""
-    firsts = np.flatnonzero(places[:-period] % period == 0)
-    to_end, to_next = (
-        np.linalg.norm(points[firsts + lag] - points[firsts], axis=1)
-        for lag in (period - 1, period)
-    )
-    return bool(np.mean(to_next < to_end) > 0.5)
-
-
-def _block_starts(steps: np.ndarray, period: int) -> np.ndarray:
+def _starts(steps: np.ndarray, period: int) -> np.ndarray:
     """Where samples begin in a run: after long steps, and a period apart but for odd scans."""
     sizes = np.log(np.maximum(steps, 1e-30))
     gains = np.append(sizes - np.quantile(sizes, 1 - 1 / period), 0)
@@ -187,77 +182,27 @@ def _block_starts(steps: np.ndarray, period: int) -> np.ndarray:
     return starts
 
 
-def _clusters(scans: _Scans, middle: np.ndarray, points: np.ndarray) -> np.ndarray | None:
-    """Sets of rows that lie much nearer to each other than to any other, wherever they stand."""
-    gaps = _neighbours(scans, middle, points, _spread(len(middle), _PROBES))[0]
-    if not (gaps.any() and _are_common(gaps, 0.3)):
-        return None
-    size, parts = len(scans.order), []
-    for start in range(0, size, _REACH // 2):
-        stop = min(size, start + _REACH // 2)
-        window = np.arange(max(0, start - _REACH), min(size, stop + _REACH))
-        own = np.arange(start, stop) - window[0]
-        parts.append(_neighbours(scans, window, scans.points(window), own))
-    gaps, rows, others = map(np.concatenate, zip(*parts, strict=True))
-    mutual = np.isin(rows * size + others, others * size + rows)
-    sets = _components(rows[mutual], others[mutual], size)
-    return sets if _are_common(gaps * (np.bincount(sets)[sets] > 1), 1) else None
-
-
-def _neighbours(scans: _Scans, window: np.ndarray, points: np.ndarray, own: np.ndarray) -> tuple:
-    """Each own row's widest gap after neighbours with its target, and links to those before one."""
-    apart = distances_between(points[own], points)
-    targets = scans.targets[window] - scans.targets[window[0]]
-    count = min(max(_LINE, np.bincount(targets).max()), len(window) - 1)
-    # The first is the row itself, or a copy.
-    nearest = np.sort(apart, axis=1)[:, : count + 1]
-    inner, outer = nearest[:, 1:-1], nearest[:, 2:]
-    gaps = np.divide(outer, inner, out=np.zeros_like(inner), where=inner > 0)
-    if gaps.max() <= _GAP:
-        return np.zeros(len(own)), own[:0], own[:0]
-    gaps[inner >= np.where(targets[own, None] == targets, np.inf, apart).min(axis=1)[:, None]] = 0
-    if scans.classes:
-        # More than half a class is no sample.
-        gaps[2 * np.arange(2, count + 1) > np.bincount(targets)[targets[own], None]] = 0
-    radii = np.where(gaps > _GAP, inner, -1).max(axis=1)
-    rows, others = np.nonzero(apart <= radii[:, None])
-    # Along a line, chance makes gaps as wide as the squares of those that it makes in a plane.
-    last = min(_LINE, count)
-    on_line = np.mean(nearest[:, last] > 1.7 * nearest[:, last // 2]) > 0.5
-    return gaps.max(axis=1) ** (1 if on_line else 2), window[own[rows]], window[others]
-
-
-def _are_common(gaps: np.ndarray, leniency: float) -> bool:
-    return bool(((gaps[:, None] > _WIDTHS).mean(axis=0) >= leniency * _SHARES).any())
-
-
-def _if_samples(scans: _Scans, sets: np.ndarray | None) -> np.ndarray | None:
-    return sets if sets is not None and _are_samples(scans, sets) else None
-
-
-def _are_samples(scans: _Scans, sets: np.ndarray) -> bool:
-    """Whether the sets are not the classes' own shapes, nor the levels of a dilution series."""
+def _are_samples(points: np.ndarray, targets: np.ndarray, classes: bool, sets: np.ndarray) -> bool:
+    """Whether the sets are not the classes' own shapes, nor made by a series of dilutions."""
     _, firsts, sizes = np.unique(sets, return_index=True, return_counts=True)
     firsts = np.sort(firsts[sizes > 1])
-    kinds = len(np.unique(scans.targets[firsts])) if scans.classes else 1
-    if len(firsts) < _FEWEST_SETS * max(kinds, 1):
+    if len(firsts) < _FEWEST_SETS * (max(1, len(np.unique(targets[firsts]))) if classes else 1):
         return False
-    return not _is_dilution(scans, firsts[_spread(len(firsts), _REACH)])
-
-
-def _is_dilution(scans: _Scans, rows: np.ndarray) -> bool:
-    """Whether most rows are nearest to the next level; for classes, in line with the nearest."""
-    points = scans.points(rows)
-    apart = distances_between(points, points)
+    firsts = firsts[_spread(len(firsts), _REACH)]
+    heads = points[firsts]
+    apart = distances_between(heads, heads)
     np.fill_diagonal(apart, np.inf)
     first, second = np.argpartition(apart, 1, axis=1)[:, :2].T
-    if scans.classes:
-        a, b = points[first] - points, points[second] - points
+    if classes:
+        a, b = heads[first] - heads, heads[second] - heads
         in_series = (a * b).sum(axis=1) ** 2 > 0.8 * (a * a).sum(axis=1) * (b * b).sum(axis=1)
     else:
-        levels = np.unique(scans.targets[rows], return_inverse=True)[1]
+        levels = np.unique(targets[firsts], return_inverse=True)[1]
         in_series = np.abs(levels[first] - levels) == 1
-    return bool(in_series.mean() >= 0.75)
+    # Each set may also be a whole series, which begins like the others and then moves away.
+    lasts = len(sets) - 1 - np.unique(sets[::-1], return_index=True)[1]
+    courses = np.linalg.norm(points[lasts[sets[firsts]]] - heads, axis=1)
+    return bool(in_series.mean() < 0.75 and np.mean(courses > 10 * apart.min(axis=1)) < 0.5)
 
 
 def _components(a: np.ndarray, b: np.ndarray, size: int) -> np.ndarray:
@@ -265,8 +210,8 @@ def _components(a: np.ndarray, b: np.ndarray, size: int) -> np.ndarray:
     return connected_components(links, directed=False)[1]
 
 
-def _steps(points: np.ndarray) -> np.ndarray:
-    return np.linalg.norm(np.diff(points, axis=0), axis=1)
+def _middle(size: int) -> slice:
+    return slice(max(0, size - _REACH) // 2, (size + _REACH) // 2)
 
 
 def _spread(size: int, most: int) -> np.ndarray:
@@ -277,8 +222,3 @@ def _spread(size: int, most: int) -> np.ndarray:
 def _tamed(values: np.ndarray) -> np.ndarray:
     """Finite floats with finite squares. Whether the values are valid is for the model to say."""
     return np.fmin(np.fmax(values, -1e30, dtype=float), 1e30)
-
-
-def _shapes(values: np.ndarray) -> np.ndarray:
-    centered = values - values.mean(axis=1, keepdims=True)
-    return centered / np.maximum(np.linalg.norm(centered, axis=1, keepdims=True), 1e-100)
