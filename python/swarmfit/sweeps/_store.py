@@ -51,7 +51,9 @@ class Store:
         if not (needed := self._path.parent if create else self._path).exists():
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(needed))
         with self._explained():
-            self._db = sqlite3.connect(self._path.absolute(), _LOCK_SECONDS, isolation_level=None)
+            self._db = sqlite3.connect(
+                self._path.absolute(), timeout=_LOCK_SECONDS, isolation_level=None
+            )
         try:
             with self._explained():
                 # Fewer, larger writes. It applies only to a new file.
