@@ -170,6 +170,12 @@ def valid_calls():
         ),
         "borrow": (lambda *parts: [_core.enose.borrow(x) for x in (*parts, [*parts])], series, X),
         "fit_temperature": (_core.steps.fit_temperature, X, y),
+        "pls_by_components": (
+            lambda *parts: _core.spectra.pls_by_components(*parts, 2, 2),
+            X,
+            X[:, :1],
+            np.array([0, 5, 12]),
+        ),
         "kennard_stone": (lambda X: _core.spectra.kennard_stone(X, 2, 2), X),
         "leave_one_out": (
             lambda X, y, s: _core.grnn.leave_one_out(X, Targets(y).arrays, True, s, 2),

@@ -1,5 +1,6 @@
 #include "bindings/common.hpp"
 #include "spectra/kennard_stone.hpp"
+#include "spectra/pls_folds.hpp"
 #include "steps/step.hpp"
 
 namespace swarmfit::bindings {
@@ -13,10 +14,23 @@ std::vector<Index> spread_rows(const Input<>& x, Index count, int threads) {
   });
 }
 
+py::array pls_by_components(const Input<>& x, const Input<>& y, const Input<Index>& starts,
+                            Index components, int threads) {
+  const ConstView rows = view_of(x, "X"), targets = view_of(y, "y");
+  const auto firsts = span_of(starts, "starts");
+  return to_numpy(run_native(threads, [&] {
+    require_finite(rows, "X");
+    require_finite(targets, "y");
+    return pls_held_out_by_components(rows, targets, firsts, components);
+  }));
+}
+
 }  // namespace
 
 void register_spectra(py::module_ module) {
   module.def("kennard_stone", spread_rows, "X"_a, "count"_a, "threads"_a);
+  module.def("pls_by_components", pls_by_components, "X"_a, "y"_a, "starts"_a, "components"_a,
+             "threads"_a);
 }
 
 }  // namespace swarmfit::bindings

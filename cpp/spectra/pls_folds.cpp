@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "base/call.hpp"
 #include "base/error.hpp"
+#include "base/pool.hpp"
 #include "linalg/eigen.hpp"
 #include "linalg/statistics.hpp"
 #include "simd/product.hpp"
@@ -100,7 +100,8 @@ class RowProducts {
 // One fold's fit. Its vectors span all rows, of which it learns from those outside the fold.
 class FoldFit {
  public:
-  // `out` gets the predictions for the fold's rows.
+  // `out` gets the predictions for the fold's rows. If it is several times as wide as y, each
+  // component adds its share to a block of its own.
   FoldFit(ConstView y, Index first, MatrixView out, Index components)
       : rows_(y.rows),
         first_(first),
@@ -110,6 +111,7 @@ class FoldFit {
         duals_(Matrix::padded(scores_.rows, rows_)),
         overlaps_(1, scores_.rows),
         y_loadings_(1, y.cols) {
+    fill(out_, 0);
     for (Index c = 0; c < y.cols; ++c) {
       const double mean = center(residuals_[c]);
       zero_fold(residuals_[c]);
@@ -140,11 +142,12 @@ class FoldFit {
     zero_fold(projected.data);
     const double squares = rows.squares_about(projected.data, rows_, 0);
     if ((done_ = squares <= noise_floor)) return;
-    for (Index c = 0; c < out_.cols; ++c) {
+    const Index targets = residuals_.rows, block = std::min(count_ * targets, out_.cols - targets);
+    for (Index c = 0; c < targets; ++c) {
       y_loadings_.data[c] = rows.dot_about(projected.data, rows_, 0, residuals_[c]);
       const double slope = y_loadings_.data[c] / squares;
       rows.add_scaled(residuals_[c], projected.data, rows_, -slope, residuals_[c]);
-      for (Index i = 0; i < out_.rows; ++i) out_[i][c] += slope * scores[first_ + i];
+      for (Index i = 0; i < out_.rows; ++i) out_[i][block + c] += slope * scores[first_ + i];
     }
     rows.shift_scale(projected.data, rows_, 0, 1 / squares, projected.data);
     copy(projected, duals_.row_range(count_++, 1));
@@ -249,25 +252,52 @@ bool fit_by_products(std::vector<FoldFit> fits, RowProducts& products, double no
   return true;
 }
 
+// `all` is from by_columns(), with the rows fold after fold.
+void fit_folds(const ColumnSubset& subset, ConstView all, std::span<const Index> starts,
+               ConstView y, Index components, bool by_products, MatrixView out) {
+  const double noise_floor = total(all, subset.columns, kNoiseFloor);
+  components = std::min(components, std::ssize(subset.columns));
+  parallel_ranges(std::ssize(starts) - 1, kFoldsPerPass, [&](Index first, Index count) {
+    const auto fits = [&] {
+      return start_fits(starts.subspan(first, count + 1), y, components, out);
+    };
+    if (by_products && y.cols == 1) {
+      RowProducts products(subset, all);
+      if (products.saves_time() && fit_by_products(fits(), products, noise_floor)) return;
+    }
+    fit_by_columns(fits(), listed(all, subset.columns), noise_floor);
+  });
+}
+
 }  // namespace
 
 Matrix pls_held_out(const ColumnSubset& subset, const Partition& partition, ConstView y,
                     Index components) {
   const SharedMatrix all = subset.table.derived(
       "by columns", [&] { return by_columns(*subset.table.values(), partition.order); });
-  const double noise_floor = total(*all, subset.columns, kNoiseFloor);
-  components = std::min(components, std::ssize(subset.columns));
-  RowProducts products(subset, *all);
-  const bool by_products = y.cols == 1 && products.saves_time();
-
   Matrix out(y.rows, y.cols);
-  const Index folds = std::ssize(partition.starts) - 1;
-  for (Index k = 0; k < folds; k += kFoldsPerPass) {
-    const auto starts =
-        std::span(partition.starts).subspan(k, std::min(kFoldsPerPass, folds - k) + 1);
-    const auto fits = [&] { return start_fits(starts, y, components, out); };
-    if (by_products && fit_by_products(fits(), products, noise_floor)) continue;
-    fit_by_columns(fits(), listed(*all, subset.columns), noise_floor);
+  fit_folds(subset, *all, partition.starts, y, components, true, out);
+  return out;
+}
+
+Matrix pls_held_out_by_components(ConstView x, ConstView y, std::span<const Index> starts,
+                                  Index components) {
+  require(x.cols > 0 && y.cols > 0 && y.rows == x.rows, "X and y must have the same rows");
+  require(components > 0 && components <= x.cols, "components must be from 1 to ", x.cols);
+  require(starts.size() > 2 && starts.front() == 0 && starts.back() == x.rows &&
+              std::ranges::adjacent_find(starts, std::greater_equal()) == starts.end(),
+          "starts must rise from 0 to the number of rows, through at least two folds");
+  // No other subset shares the rows' products here, so these folds alone must repay them.
+  const double passes = (std::ssize(starts) - 1.0) * components;
+  const bool by_products = x.rows * (x.cols + passes) < 2 * passes * x.cols;
+  Cache cache;
+  const Table products = Table(cache, nullptr).using_scratch(cache);
+  const std::vector<Index> columns = index_range(x.cols);
+  Matrix out(y.rows, components * y.cols);
+  fit_folds({products, columns, columns}, by_columns(x, index_range(x.rows)), starts, y, components,
+            by_products, out);
+  for (Index i = 0; i < out.rows; ++i) {
+    for (Index j = y.cols; j < out.cols; ++j) out[i][j] += out[i][j - y.cols];
   }
   return out;
 }

@@ -11,4 +11,9 @@ namespace swarmfit {
 Matrix pls_held_out(const ColumnSubset& subset, const Partition& partition, ConstView y,
                     Index components);
 
+// The same for every count up to `components`, side by side. The rows come fold after fold, and
+// `starts` has where each fold begins, and the end.
+Matrix pls_held_out_by_components(ConstView x, ConstView y, std::span<const Index> starts,
+                                  Index components);
+
 }  // namespace swarmfit

@@ -1,3 +1,6 @@
 import numpy as np
 
 def kennard_stone(X: np.ndarray, count: int, threads: int) -> list[int]: ...
+def pls_by_components(
+    X: np.ndarray, y: np.ndarray, starts: np.ndarray, components: int, threads: int
+) -> np.ndarray: ...

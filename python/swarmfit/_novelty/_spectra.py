@@ -12,7 +12,7 @@ from sklearn.utils import get_tags
 
 from .._distances import distances_between
 from .._step import NativeStep, NativeTransformer
-from ..spectra import SNV, SavitzkyGolay, Standardize
+from ..spectra import SNV, SavitzkyGolay, Standardize, derivative_windows
 from ..validation import Split, make_folds
 from ._limits import limit_of
 from ._neighbours import MOST_KNOWN
@@ -104,7 +104,7 @@ def _preprocessings(model: Any, width: int) -> Iterator[list]:
     else:
         # What another library's model is sensitive to is not known.
         yield []
-        yield [SavitzkyGolay(max(5, width // 40 | 1), 2, 1), SNV()]
+        yield [SavitzkyGolay(derivative_windows(width)[0], 2, 1), SNV()]
 
 
 def _steps(model: Any) -> Iterator[Any]:

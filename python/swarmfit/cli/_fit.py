@@ -52,13 +52,14 @@ def fit(
         int | None, Option(min=2, metavar="K", help="Hold out each of K folds in turn.")
     ] = None,
     recipe: Annotated[
-        str, Option(help="auto, ngo-kelm, cars-ngo-kelm, pso-pls-olda-svm, grnn, abc-rnn or odhs.")
+        str,
+        Option(help="auto, pls, ngo-kelm, cars-ngo-kelm, pso-pls-olda-svm, grnn, abc-rnn or odhs."),
     ] = "auto",
     method: Method = None,
     preprocess: Annotated[
         str | None,
         Option(
-            help="For the KELM and GRNN recipes: snv, msc, savitzky-golay, normalize, "
+            help="For the PLS, KELM and GRNN recipes: snv, msc, savitzky-golay, normalize, "
             "standardize or none."
         ),
     ] = None,
@@ -112,7 +113,7 @@ def fit(
         method=method,
         preprocess=preprocess,
         max_evals=max_evals,
-        spectra=spectra if recipe == "auto" or not file.is_dir() else None,
+        spectra=spectra if recipe in ("auto", "pls") or not file.is_dir() else None,
         group_copies=None if group_copies else False,
     )
     if out:

@@ -37,7 +37,7 @@ Block = Annotated[
 ]
 Spectra = Annotated[
     bool | None,
-    Option(help="Whether a folder's files, or for the recipe auto the rows, are spectra."),
+    Option(help="Whether a folder's files, or for auto and pls the rows, are spectra."),
 ]
 Separator = Annotated[
     str | None, Option(metavar="MARK", help="One character, tab or space. Default: detected.")

@@ -10,6 +10,7 @@ from ._auto import Auto
 from ._base import OutlierWarning, Recipe
 from ._grnn import TunedGRNN
 from ._kelm import TunedKELM
+from ._pls import TunedPLS
 from ._pls_olda_svm import TunedPLSOLDASVM
 from ._rnn import TunedRNN
 
@@ -17,6 +18,7 @@ __all__ = ["RECIPES", "OutlierWarning", "Recipe", "recipe"]
 
 RECIPES: dict[str, Callable[..., Any]] = {
     "auto": Auto,
+    "pls": TunedPLS,
     "ngo-kelm": TunedKELM,
     "cars-ngo-kelm": partial(TunedKELM, cars=True),
     "pso-pls-olda-svm": TunedPLSOLDASVM,
@@ -31,7 +33,8 @@ def recipe(name: str = "auto", **settings: Any) -> Any:
 
     Parameters
     ----------
-    name : "auto", "ngo-kelm", "cars-ngo-kelm", "pso-pls-olda-svm", "grnn", "abc-rnn" or "odhs"
+    name : str
+        "auto", "pls", "ngo-kelm", "cars-ngo-kelm", "pso-pls-olda-svm", "grnn", "abc-rnn" or "odhs".
     **settings
         The parameters of the recipe's class, such as ``method`` and ``random_state``.
 

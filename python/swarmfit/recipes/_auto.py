@@ -8,7 +8,6 @@ from sklearn.base import BaseEstimator
 from .._arguments import seed_from, whole_number
 from ..models import BlendClassifier, BlendRegressor
 from ..optimize import Integer
-from ..spectra import looks_like_spectra
 from ..validation import Split
 from ._base import Recipe, by_target, shown
 from ._candidates import Candidate, Tuned, supervised
@@ -100,21 +99,12 @@ class Auto(Recipe):
         return BlendRegressor([]) if self.targets == "numbers" else BlendClassifier([])
 
     def _choose(self, problem: TuningProblem) -> BaseEstimator:
-        return self._blend(problem, self._is_spectral(problem), seed_from(self.random_state))
+        return self._blend(problem, problem.is_spectral(self.spectra), seed_from(self.random_state))
 
     def _merge(self, alone: dict[str, Self]) -> None:
         super()._merge(alone)
         self.best_params_ = by_target({name: each.best_params_ for name, each in alone.items()})
         self.leaderboard_ = by_target({name: each.leaderboard_ for name, each in alone.items()})
-
-    def _is_spectral(self, problem: TuningProblem) -> bool:
-        if self.spectra not in ("auto", True, False):
-            raise ValueError(f"spectra must be 'auto', True or False, got {self.spectra!r}")
-        if self.spectra == "auto":
-            return not problem.is_series and looks_like_spectra(problem.X)
-        if self.spectra and (problem.is_series or problem.width < 7):
-            raise ValueError("spectra=True needs a table of at least 7 columns")
-        return bool(self.spectra)
 
     def _blend(self, problem: TuningProblem, spectral: bool, seed: int) -> Any:
         """Set the attributes that describe the blend, and return it."""

@@ -9,7 +9,16 @@ from sklearn.pipeline import Pipeline
 
 from ..models import SVMClassifier
 from ..optimize import Integer, Real
-from ..spectra import LDA, PLS, SNV, PLSRegressor, SavitzkyGolay, Standardize, WavelengthRange
+from ..spectra import (
+    LDA,
+    PLS,
+    SNV,
+    PLSRegressor,
+    SavitzkyGolay,
+    Standardize,
+    WavelengthRange,
+    derivative_windows,
+)
 from ._parts import KELM_SPACE, Steps, kelm, target_kind
 from ._problem import TuningProblem
 
@@ -86,9 +95,7 @@ def _joined(*parts: str) -> str:
 
 
 def _spectral_fronts(width: int) -> dict[str, Steps]:
-    # Windows that grew without end would make the time quadratic in the columns.
-    span = min(width, 4096)
-    narrow, wide = max(5, span // 40 | 1), max(7, span // 16 | 1)
+    narrow, wide = derivative_windows(width)
     snv: Steps = [("snv", SNV())]
 
     def derivative(order: int, window: int) -> Steps:

@@ -14,6 +14,7 @@ from .._series import as_recordings, is_series
 from .._step import RowWiseTransformer
 from ..models import member_outputs
 from ..search import group_arguments
+from ..spectra import looks_like_spectra
 from ..validation import Grouping, Split, can_split, make_folds
 
 
@@ -65,6 +66,15 @@ class TuningProblem:
     @property
     def is_series(self) -> bool:
         return self.X[0].ndim == 2
+
+    def is_spectral(self, spectra: bool | str) -> bool:
+        if spectra not in ("auto", True, False):
+            raise ValueError(f"spectra must be 'auto', True or False, got {spectra!r}")
+        if spectra == "auto":
+            return not self.is_series and looks_like_spectra(self.X)
+        if spectra and (self.is_series or self.width < 7):
+            raise ValueError("spectra=True needs a table of at least 7 columns")
+        return bool(spectra)
 
     def rows(self, which: np.ndarray) -> Any:
         return _safe_indexing(self.X, which)

@@ -3,6 +3,7 @@ from ._detect import looks_like_spectra as looks_like_spectra
 from ._filters import Derivative as Derivative
 from ._filters import MovingAverage as MovingAverage
 from ._filters import SavitzkyGolay as SavitzkyGolay
+from ._filters import derivative_windows as derivative_windows
 from ._kennard_stone import kennard_stone as kennard_stone
 from ._local_pls import LocalPLSRegressor as LocalPLSRegressor
 from ._olda import LDA as LDA

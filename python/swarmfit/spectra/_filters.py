@@ -83,3 +83,10 @@ class Derivative(_LineFilter):
     """
 
     _step = "derivative"
+
+
+def derivative_windows(width: int) -> tuple[int, int]:
+    """A narrow and a wide window for the derivatives of spectra with so many points."""
+    # Windows that grew without end would make the time quadratic in the columns.
+    span = min(width, 4096)
+    return max(5, span // 40 | 1), max(7, span // 16 | 1)
