@@ -84,7 +84,9 @@ def test_a_search_in_the_core_matches_scikit_learn():
     X = logs(range(20, 44), 2)
     y = [x[:, 0].std() for x in X]
     model, space = make_pipeline(sf.Rocket(), sf.KELMRegressor()), {"rocket__n_kernels": [9, 30]}
-    ours = sf.SwarmSearchCV(model, space, method="grid", cv=[(range(16), range(16, 24))]).fit(X, y)
+    ours = sf.SwarmSearchCV(model, space, method="grid", cv=[np.split(np.arange(24), [16])]).fit(
+        X, y
+    )
     assert ours.native_
     assert_allclose(ours.best_score_, GridSearchCV(model, space, cv=ours.cv).fit(X, y).best_score_)
 
