@@ -21,6 +21,7 @@ def export(
     steps: Annotated[
         int | None, Option(min=1, help="The readings in a recording. Default: as in training.")
     ] = None,
+    double: Annotated[bool, Option("--double", help="Compute in double, needed or not.")] = False,
 ) -> None:
     """Write a saved model as one C99 header, or a linear one as a table of coefficients.
 
@@ -41,7 +42,7 @@ def export(
             values = f"values after {described(first)}" if first else "raw values"
             print(f"  {printable(output)}: for {values}")
         return
-    needs = export_c(deployed, out, name, steps=steps)
+    needs = export_c(deployed, out, name, steps=steps, double=double)
     boards = "also" if needs.fits_avr else "but not"
     print(f"Wrote {printable(out)}: int {name}_predict(const float *x, float *out)")
     print(f"  flash  about {needs.flash / 1000:,.1f} kB")

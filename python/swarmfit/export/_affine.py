@@ -7,7 +7,6 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
-from scipy.sparse.linalg import lsqr
 
 
 class Bands(NamedTuple):
@@ -19,42 +18,30 @@ class Bands(NamedTuple):
     first: np.ndarray | None
     which: np.ndarray | None
     weights: np.ndarray
-    center: np.ndarray | None
     offset: np.ndarray | None
 
 
 @dataclass(frozen=True, eq=False)
 class Affine:
-    """``matrix @ (x - center) + offset``. With the centre apart, no large sums cancel."""
+    """``matrix @ x + offset``."""
 
     matrix: csr_array
-    center: np.ndarray
     offset: np.ndarray
 
     @classmethod
-    def of(cls, matrix: Any, center: ArrayLike = 0, offset: ArrayLike = 0) -> Self:
+    def of(cls, matrix: Any, offset: ArrayLike = 0, center: ArrayLike = 0) -> Self:
+        """``matrix @ (x - center) + offset``."""
         matrix = csr_array(matrix, dtype=float)
         matrix.eliminate_zeros()
-        matrix.sort_indices()
-        rows, columns = matrix.shape
-        return cls(matrix, np.zeros(columns) + np.ravel(center), np.zeros(rows) + np.ravel(offset))
-
-    def __call__(self, x: np.ndarray) -> np.ndarray:
-        return self.matrix @ (x - self.center) + self.offset
-
-    def about(self, center: np.ndarray) -> Self:
-        """The same map, with another centre."""
-        return self.of(self.matrix, center, self(center))
+        return cls(
+            matrix, np.ravel(offset) - matrix @ (np.zeros(matrix.shape[1]) + np.ravel(center))
+        )
 
     def after(self, inner: Self) -> Self:
-        center = inner.center
-        if self.center.any() and not center.any():
-            # Any centre gives the same map, so a rough one will do.
-            center = lsqr(inner.matrix, self.center - inner.offset, iter_lim=20)[0]
-        return self.of(self.matrix @ inner.matrix, center, self(inner(center)))
+        return self.of(self.matrix @ inner.matrix, self.matrix @ inner.offset + self.offset)
 
     def __add__(self, other: Self) -> Self:
-        return self.of(self.matrix + other.matrix, self.center, self.offset + other(self.center))
+        return self.of(self.matrix + other.matrix, self.offset + other.offset)
 
     @cached_property
     def bands(self) -> Bands:
@@ -78,7 +65,6 @@ class Affine:
             None if (first == shift * np.arange(rows)).all() else first,
             which if repeats else None,
             weights[np.unique(which, return_index=True)[1]] if repeats else weights,
-            self.center if self.center.any() else None,
             self.offset if self.offset.any() else None,
         )
 

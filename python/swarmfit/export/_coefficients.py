@@ -81,7 +81,7 @@ def coefficients(model: Any) -> Coefficients:
         if any(sources.setdefault(k, source).key != source.key for k in used):
             raise ValueError("the model blends several corrections, so no one table holds it")
         coef += affine.matrix.toarray()
-        intercept += affine(np.zeros(source.width))
+        intercept += affine.offset
     made_by = {k: x.made_by for k, x in sources.items() if x.operation != "input"}
     after = tuple(made_by.get(k, ()) for k in range(scores.width))
     return Coefficients(coef, intercept, subject.inputs, subject.outputs, after)

@@ -3,7 +3,7 @@
 import hashlib
 import pickle
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Any
 
@@ -40,7 +40,8 @@ class Node:
     def key(self) -> bytes:
         """Equal for nodes that compute the same, such as the front of a blend's members."""
         settings = self.affine.bands if self.operation == "linear" else self.settings
-        parts = self.operation, self.width, self.steps, [x.key for x in self.inputs], *settings
+        inputs = [x.key for x in self.inputs]
+        parts = self.operation, self.width, self.steps, self.needs_double, inputs, *settings
         return hashlib.sha256(b"".join(map(pickle.dumps, parts))).digest()
 
     @property
@@ -63,7 +64,7 @@ def in_order(last: Node) -> list[Node]:
 
 def linear(x: Node, matrix: Any, center: ArrayLike = 0, offset: ArrayLike = 0) -> Node:
     """``matrix @ (x - center) + offset``."""
-    return _fused(x, Affine.of(matrix, center, offset))
+    return _fused(x, Affine.of(matrix, offset, center))
 
 
 def scaled(x: Node, gain: ArrayLike, center: ArrayLike = 0, offset: ArrayLike = 0) -> Node:
@@ -79,8 +80,7 @@ def _fused(x: Node, affine: Affine) -> Node:
             return _fused(x.inputs[0], both)
     bands = affine.bands
     diagonal = bands.taps == bands.shift == 1 and bands.first is None
-    moves = affine.center.any() or affine.offset.any()
-    if diagonal and bands.rows == x.width and (bands.weights == 1).all() and not moves:
+    if diagonal and bands.rows == x.width and (bands.weights == 1).all() and bands.offset is None:
         return x
     return Node("linear", (x,), bands.rows, (affine,), x.steps, in_place=diagonal)
 
@@ -108,6 +108,13 @@ def total(terms: Iterable[Node]) -> Node:
             term = Node("linear", (source,), term.width, (affine,))
         maps[source.key] = term
     return reduce(lambda x, z: combined("plus", x, z), [*maps.values(), *others])
+
+
+def in_double(x: Node) -> Node:
+    """The input is exact in float, and so is a linear map of it, once that is fused."""
+    if x.operation == "linear":
+        return replace(x, inputs=(in_double(x.inputs[0]),))
+    return x if x.operation == "input" else replace(x, needs_double=True)
 
 
 def softmax(x: Node, temperature: float) -> Node:

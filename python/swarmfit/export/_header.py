@@ -11,7 +11,12 @@ from ._subject import Subject
 
 
 def export_c(
-    model: Any, path: str | os.PathLike[str], name: str = "model", *, steps: int | None = None
+    model: Any,
+    path: str | os.PathLike[str],
+    name: str = "model",
+    *,
+    steps: int | None = None,
+    double: bool = False,
 ) -> Footprint:
     """Write a model as one C99 header, which allocates nothing and needs only libm.
 
@@ -28,6 +33,8 @@ def export_c(
         What every identifier in the header starts with.
     steps : int, optional
         The readings in a recording. The default is the median length of the training recordings.
+    double : bool
+        Compute in double, even if the model does not seem to need it.
 
     Returns
     -------
@@ -55,6 +62,6 @@ def export_c(
             f"underscores; got {name!r}"
         )
     subject = Subject.of(model, steps)
-    schedule = Schedule(subject.answer)
+    schedule = Schedule(subject.answer, bool(double))
     write_export(path, header(schedule, subject, name), MARK)
     return footprint(schedule, subject)

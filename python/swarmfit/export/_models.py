@@ -1,7 +1,6 @@
 """The lowerings of the estimators that predict."""
 
 import math
-from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -10,13 +9,21 @@ from scipy.sparse import csr_array
 
 from .. import models, spectra
 from .._learner import State
-from ._graph import Node, distances, linear, rowwise, scaled, softmax
+from ._graph import Node, distances, in_double, linear, rowwise, scaled, softmax
 from ._lowering import Outputs, predicts
+
+# The share of a prediction's deviation by which float may typically move it.
+_MOST_ROUNDING = 2e-4
 
 
 @predicts(spectra.PLS, spectra.PLSRegressor, spectra.PLSClassifier)
 def _pls(model: Any, x: Node) -> Outputs:
-    return Outputs(linear(x, model.coef_, model.state_["x_mean"], model.state_["y_mean"]))
+    state = model.state_
+    variances = state["score_squares"] @ state["y_loadings"] ** 2 / state["n_samples"]
+    errors = np.linalg.norm(model.coef_ * state["x_mean"], axis=1) * np.finfo(np.float32).epsneg
+    if (errors > _MOST_ROUNDING * np.sqrt(variances)).any():
+        x = in_double(x)
+    return Outputs(linear(x, model.coef_, state["x_mean"], state["y_mean"]))
 
 
 def gaussian(x: Node, rows: np.ndarray, gamma: float) -> Node:
@@ -32,7 +39,7 @@ def _kernel(model: Any, x: Node) -> Node:
     if settings["kernel"] == "linear":
         return linear(x, support)
     products = linear(x, gamma * support, offset=settings["coef0"])
-    return replace(rowwise("power", products, float(settings["degree"])), needs_double=True)
+    return in_double(rowwise("power", products, float(settings["degree"])))
 
 
 @predicts(models.KELMRegressor, models.KELMClassifier)

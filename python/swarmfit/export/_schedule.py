@@ -14,9 +14,9 @@ class Schedule:
     They find the input in ``x``, and work in ``work``. What lasts between readings is in ``r``.
     """
 
-    def __init__(self, last: Node) -> None:
+    def __init__(self, last: Node, double: bool) -> None:
         nodes = in_order(last)
-        self.double = any(node.needs_double for node in nodes)
+        self.double = double or any(node.needs_double for node in nodes)
         self.real: np.dtype = np.dtype(float if self.double else np.float32)
         self.tables: dict[tuple[str, bytes], tuple[str, np.ndarray]] = {}
         self.kept = self.reading_work = self.sample_work = 0
@@ -93,12 +93,18 @@ class Schedule:
     def _call(self, node: Node, times: list[str], result: str, scratch: int = 0) -> str:
         settings = node.settings
         if node.operation == "linear":
-            # The centre is rounded first, so that the offset makes up for it.
-            center = self._rounded(node.affine.center).astype(float)
-            settings = node.affine.about(center).bands
+            *layout, weights, offset = node.affine.bands
+            settings = *layout, self._in_parts(weights), self._in_parts(offset)
         arguments = [*(self._places[x.key] for x in node.inputs), *times]
         arguments += [*map(self._argument, settings), *[_at("work", scratch)] * bool(node.scratch)]
         return f"op_{node.operation}({', '.join([*arguments, result])})"
+
+    def _in_parts(self, values: Any) -> Any:
+        """In float, each number as the head and the tail that ``op_float_sum`` takes."""
+        if self.double or values is None:
+            return values
+        heads = (self._rounded(values).view(np.uint32) & 0xFFFFF000).view(np.float32)
+        return np.stack([heads, values - heads], axis=-1)
 
     def _argument(self, value: Any) -> str:
         if isinstance(value, float):

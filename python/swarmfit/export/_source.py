@@ -80,7 +80,7 @@ def header(schedule: Schedule, subject: Subject, name: str) -> str:
                 + f"[] {name.upper()}_FLASH = {_braces(literals(table), 5)};"
                 for label, table in schedule.tables.values()
             ),
-            *map(named, [*_operations_for(functions), functions]),
+            *map(named, [*_operations_for(functions, needs.precision), functions]),
         ]
     )
     # Two models of one name then clash. With a guard of the name alone, the second would vanish.
@@ -112,7 +112,12 @@ def _about(subject: Subject, needs: Footprint) -> str:
 def _definitions(subject: Subject, needs: Footprint) -> str:
     sizes = {"INPUTS": len(subject.inputs), "OUTPUTS": len(subject.outputs)}
     sizes |= {"STEPS": subject.steps} if subject.steps else {}
-    lines = ["#include <math.h>", "", *(f"#define OP_{key} {n}" for key, n in sizes.items())]
+    lines = [
+        "#include <math.h>",
+        "#include <stdint.h>",
+        "",
+        *(f"#define OP_{key} {n}" for key, n in sizes.items()),
+    ]
     if subject.steps and subject.rate:
         lines.append(f"#define OP_RATE {float(subject.rate)!r} /* readings a second */")
     lines += ["", "#ifdef __AVR__"]
@@ -156,11 +161,11 @@ def _braces(items: list[str], in_a_line: int) -> str:
     return "{\n  " + ",\n  ".join(lines) + "\n}"
 
 
-def _operations_for(code: str) -> Iterator[str]:
+def _operations_for(code: str, precision: str) -> Iterator[str]:
     """The functions of operations.c that ``code`` needs. Each calls only earlier ones."""
     text = files(__package__).joinpath("operations.c").read_text("utf-8")
     needed = []
-    for function in reversed(text.strip().split("\n\n")):
+    for function in reversed(text.replace("_real_", f"_{precision}_").strip().split("\n\n")):
         defined = re.search(r"^static \w+ (op_\w+\()", function, re.MULTILINE)
         if defined and defined[1] in code:
             needed.append(function)

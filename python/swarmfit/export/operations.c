@@ -1,7 +1,7 @@
 /* Every operation of an exported model, in C99 that is also C++. A header gets those that it uses.
 
-   _source.py cuts this file at its empty lines. It replaces `real` by float or double, the prefix
-   `op_` by the model's name, and NUMBER and INDEX by macros that read a table in flash.
+   _source.py cuts this file at its empty lines. It replaces `real`, in a name too, by float or
+   double; the prefix `op_` by the model's name; and NUMBER and INDEX by macros that read flash.
 
    An operation takes its inputs, then its settings, and last where its result goes. Those for
    recordings also take the number `t` of the reading, and find their result as they left it.
@@ -35,19 +35,42 @@ static void op_widen(const float *x, int count, real *y) {
   for (int i = 0; i < count; ++i) y[i] = x[i];
 }
 
-/* y = M (x - center) + offset. Row i of M is 0 but for `taps` weights, which start at column
-   first[i] (or i * shift) and are row which[i] (or i) of `weights`. */
-static void op_linear(const real *x, int rows, int taps, int shift, const int *first,
-                      const int *which, const real *weights, const real *center,
-                      const real *offset, real *y) {
-  for (int i = 0; i < rows; ++i) {
-    const int start = first ? INDEX(first + i) : i * shift;
-    const real *row = weights + (long)(which ? INDEX(which + i) : i) * taps;
-    real sum = 0;
-    for (int j = 0; j < taps; ++j)
-      sum += NUMBER(row + j) * (x[start + j] - (center ? NUMBER(center + start + j) : 0));
-    y[i] = sum + (offset ? NUMBER(offset + i) : 0);
+static real op_dot(const real *x, const real *table, int count) {
+  real sum = 0;
+  for (int i = 0; i < count; ++i) sum += x[i] * NUMBER(table + i);
+  return sum;
+}
+
+static real op_double_sum(const real *x, const real *weights, int count, const real *offset) {
+  return op_dot(x, weights, count) + (offset ? NUMBER(offset) : 0);
+}
+
+/* The terms of a calibration cancel, which costs a float too many digits, and an AVR has no double.
+   So each constant is a head of 12 bits and a tail. Products of heads are exact, and the rounding
+   errors of their sum are kept (Knuth's TwoSum), which gives about 36 bits. */
+static real op_float_sum(const real *x, const real *weights, int count, const real *offset) {
+  real sum = offset ? NUMBER(offset) : 0, rest = offset ? NUMBER(offset + 1) : 0;
+  for (int i = 0; i < count; ++i, weights += 2) {
+    union { float head; uint32_t bits; } value = {x[i]};
+    value.bits &= 0xFFFFF000;
+    const real head = NUMBER(weights), term = head * value.head;
+    const real next = sum + term, added = next - sum;
+    rest += (sum - (next - added)) + (term - added);
+    rest += head * (x[i] - value.head) + NUMBER(weights + 1) * x[i];
+    sum = next;
   }
+  return sum + rest;
+}
+
+/* y = M x + offset. Row i of M is 0 but for `taps` weights, which start at column first[i] (or
+   i * shift) and are row which[i] (or i) of `weights`. */
+static void op_linear(const real *x, int rows, int taps, int shift, const int *first,
+                      const int *which, const real *weights, const real *offset, real *y) {
+  const long parts = sizeof(real) == sizeof(float) ? 2 : 1;
+  for (int i = 0; i < rows; ++i)
+    y[i] = op_real_sum(x + (first ? INDEX(first + i) : i * shift),
+                       weights + parts * (which ? INDEX(which + i) : i) * taps, taps,
+                       offset ? offset + parts * i : 0);
 }
 
 static void op_plus(const real *x, const real *z, int count, real *y) {
@@ -94,15 +117,14 @@ static void op_arcsinh(const real *x, int count, real *y) {
   }
 }
 
-static real op_dot(const real *x, const real *table, int count) {
-  real sum = 0;
-  for (int i = 0; i < count; ++i) sum += x[i] * NUMBER(table + i);
-  return sum;
-}
-
+/* By Kahan's summation, since an error here scales a whole spectrum. */
 static real op_length(const real *x, int count) {
-  real sum = 0;
-  for (int i = 0; i < count; ++i) sum += x[i] * x[i];
+  real sum = 0, lost = 0;
+  for (int i = 0; i < count; ++i) {
+    const real term = x[i] * x[i] - lost, next = sum + term;
+    lost = (next - sum) - term;
+    sum = next;
+  }
   return sqrt(sum);
 }
 
