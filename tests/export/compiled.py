@@ -1,7 +1,6 @@
-"""Compiles exported headers, and runs them here or under a simulator."""
+"""Compiles exported headers, and runs them on this computer."""
 
 import ctypes
-import re
 import shutil
 import subprocess
 
@@ -69,10 +68,3 @@ def assert_exports(model, X, folder, tolerance=1e-4, **options):
     compiled = Compiled(model, folder, **options)
     assert_same_answers(getattr(model, "model", model), X, *compiled(X), tolerance)
     return compiled
-
-
-def simulated_avr(folder, chip):
-    """The lines that main.elf sends to its serial port."""
-    shown = tool("simavr", "-m", chip, "-f", 16_000_000, "main.elf", folder=folder)
-    # simavr colours each line, and shows its end as dots.
-    return re.findall(r"\x1b\[32m(.*?)\.*\n", shown)

@@ -42,6 +42,7 @@ def shown(value):
         [sf.SavitzkyGolay(9, 3, 2), sf.SNV(), sf.Standardize()],
         [make_pipeline(sf.MovingAverage(5), sf.Derivative(7))],
         [sf.WavelengthRange(5, 30), sf.Standardize()],
+        [sf.Resample(range(48), np.linspace(46.5, 2, 70))],
         [sf.CARS(8)],
         [sf.SwarmSelector(sf.PLSRegressor(2), intervals=4, max_evals=8, random_state=0)],
         [sf.Standardize(), sf.PLS(6)],

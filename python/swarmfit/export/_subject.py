@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
+import numpy as np
 from sklearn.utils import get_tags
 
 from .._arguments import whole_number
 from ..deploy import Deployed
+from ..io import Dataset
 from . import _drift  # noqa: F401
 from ._ensembles import parts
 from ._graph import Node, rowwise
@@ -40,6 +42,10 @@ class Subject:
                 f"the model's {type(inside[0]).__name__} is not fitted: call fit first"
             )
         steps = _length(inside, steps, deployed.steps)
+        if steps and deployed.step_range:
+            # A length that predict would refuse.
+            sample = np.zeros((1, steps, width))
+            deployed.prepared(Dataset(sample, feature_names=deployed.feature_names))
         scores, probabilities = predicted(model, Node("input", (), width, steps=steps))
         last = inside[-1]
         classes = getattr(model, "classes_", getattr(last, "_classes", None))

@@ -19,7 +19,7 @@ _PROBES_AT_ONCE = 256
 
 
 @transforms(spectra.SavitzkyGolay, spectra.MovingAverage, spectra.Derivative)
-@transforms(spectra.WavelengthRange, spectra.CARS)
+@transforms(spectra.WavelengthRange, spectra.Resample, spectra.CARS)
 def _probed(step: Any, x: Node) -> Node:
     """A linear Step's matrix is what it makes of the identity."""
     settings, state = step._fitted()

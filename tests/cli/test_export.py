@@ -1,0 +1,31 @@
+import swarmfit as sf
+
+
+def saved(table, model):
+    data = sf.read_table(table, "Tea")
+    sf.save(model.fit(data.X, data.y), table.with_suffix(".swarmfit"), data)
+    return table.with_suffix(".swarmfit")
+
+
+def test_a_header_goes_beside_the_model_with_its_size(run, simulated):
+    code, out, _ = run("export", saved(simulated, sf.KELMClassifier()), "--name", "tea")
+    assert code == 0
+    assert all(word in out for word in ("tea_predict", "flash", "RAM", "double", "unknown"))
+    header = simulated.with_suffix(".h").read_text()
+    assert all(text in header for text in ("int tea_predict(", '"900"', '"green"'))
+
+
+def test_a_csv_gets_the_coefficients(run, simulated, tmp_path):
+    model = saved(simulated, sf.PLSClassifier(3))
+    assert run("export", model, "--out", tmp_path / "table.CSV")[0] == 0
+    lines = (tmp_path / "table.CSV").read_text().splitlines()
+    assert (len(lines), lines[0]) == (22, '"swarmfit coefficients","black","green","white"')
+
+
+def test_neither_the_data_nor_the_model_is_replaced(run, simulated):
+    model = saved(simulated, sf.PLSClassifier(3))
+    for path in simulated, model:
+        before = path.read_bytes()
+        code, _, error = run("export", model, "--out", path)
+        assert (code, path.read_bytes()) == (1, before)
+        assert "would replace" in error
