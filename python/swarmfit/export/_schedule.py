@@ -108,7 +108,7 @@ class Schedule:
 
     def _argument(self, value: Any) -> str:
         if isinstance(value, float):
-            return literals(self._rounded(np.array([value])))[0]
+            return next(literals(self._rounded(np.array([value]))))
         if not isinstance(value, np.ndarray):
             return str(value or 0)
         table = (
@@ -123,11 +123,11 @@ class Schedule:
         return values.astype(self.real)
 
 
-def literals(table: np.ndarray) -> list[str]:
+def literals(table: np.ndarray) -> Iterator[str]:
     """The shortest digits that give each number back."""
     if table.dtype == np.float32:
-        return [f"{value!s}f" for value in table]
-    return list(map(repr, table.tolist()))
+        return (f"{value!s}f" for value in table)
+    return map(repr, table.data)
 
 
 def _at(array: str, offset: int) -> str:

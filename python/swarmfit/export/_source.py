@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
 from itertools import batched
 from typing import NamedTuple
@@ -141,7 +141,7 @@ def _definitions(subject: Subject, needs: Footprint) -> str:
 
 
 def _names(function: str, texts: Sequence[str]) -> str:
-    strings = _braces(list(map(_string, texts)), 8).replace("\n", "\n  ")
+    strings = _braces(map(_string, texts), 8).replace("\n", "\n  ")
     return f"""\
 static inline const char *{function}(int i) {{
   static const char *const names[] = {strings};
@@ -156,7 +156,7 @@ def _string(text: str) -> str:
     return '"' + "".join(chr(b) if b in plain else f"\\{b:03o}" for b in encoded) + '"'
 
 
-def _braces(items: list[str], in_a_line: int) -> str:
+def _braces(items: Iterable[str], in_a_line: int) -> str:
     lines = (", ".join(line) for line in batched(items, in_a_line, strict=False))
     return "{\n  " + ",\n  ".join(lines) + "\n}"
 
