@@ -171,6 +171,13 @@ def test_names_and_classes_stay_as_they_are_written(read):
     assert read("fat,a\n1.0,0.5\n2.0,0.25\n", "fat").y.dtype.kind == "f"
 
 
+def test_numbers_as_a_spreadsheet_shows_them(read):
+    assert read(SENSORS.replace("-", "\N{MINUS SIGN}"), "Oil").X.tolist() == X
+    for cell in ("1,266.44", "1\xa0266", "1'266.4"):
+        with pytest.raises(ValueError, match=r"row 3, column 'MQ135' .* without thousands marks"):
+            read(SENSORS.replace("-0.5", f'"{cell}"'), "Oil")
+
+
 def test_padding_far_below_the_heading(read):
     data = read(SENSORS + ROWS * 5000 + '  \nsoy, "1.5", 2, 3\n', "Oil")
     assert (len(data.X), data.X[-1].tolist()) == (15004, [1.5, 2, 3])

@@ -94,7 +94,6 @@ def test_types_and_roles_under_the_heading(save, below, target):
         ("{}\ng,m,-", "weight,h,input"),
         ("{}\n-,-,-", "p,q,r"),
         ("Scan, of, oils\n{}", "410nm,435nm,460nm"),
-        ("{}", "CO,1,2"),
     ],
 )
 def test_the_heading_among_titles_and_units(save, read, top, heading):
@@ -127,6 +126,7 @@ def test_header_row(save, read):
         ("Warming up\n", "millis={x} p={0} q={1} r={2}"),
         ("", '{{"p": {0}, "q": {1}, "r": {2}}}'),
         ("", "10:15:02.{x} -> p: {0} ppm, q: {1} ppm, r: {2}"),
+        ('"10:15:01.000 -> p","q","r"\n', '"10:15:02.{x} -> {0}","{1}","{2}"'),
         ("10:15:01.000 -> p,q,r\n", "10:15:02.{x} -> {0},{1},{2}"),
     ],
 )

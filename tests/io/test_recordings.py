@@ -127,6 +127,13 @@ def test_start_up_noise_that_is_in_no_encoding(tmp_path):
         assert_array_equal(sf.read_recordings(log).X, [READINGS])
 
 
+def test_each_log_has_its_own_encoding(tmp_path):
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252"):
+        (tmp_path / f"{encoding}.csv").write_text(CLEAN.replace("Temp", "Wärme (°C)"), encoding)
+    with pytest.warns(UserWarning, match="not UTF-8"):
+        assert sf.read_recordings(tmp_path).feature_names == ("MQ2", "Wärme (°C)", "CO")
+
+
 def test_folders_that_hold_something_else(read):
     with pytest.raises(ValueError, match=r"holds no \.csv"):
         read({})

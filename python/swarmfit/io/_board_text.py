@@ -7,17 +7,23 @@ from collections.abc import Sequence
 from ._layout import Layout
 from ._lines import parse_reading
 
-_MONITOR_STAMP = re.compile(r"\A(\d\d:\d\d:\d\d(\.\d+)? -> ?|\[[\d/ T-]*\d:\d\d:\d\d[.:\d]*\] ?)")
+_MONITOR_STAMP = re.compile(
+    r'\A("?)(\d\d:\d\d:\d\d(\.\d+)? -> ?|\[[\d/ T-]*\d:\d\d:\d\d[.:\d]*\] ?)'
+)
 _PROBES = 9
 
 
+def may_be_printed(text: str) -> bool:
+    return ":" in text or "=" in text
+
+
 def is_from_board(lines: Sequence[str]) -> bool:
-    return _is_stamped(lines) or _is_named(lines)
+    return any(map(may_be_printed, lines)) and (_is_stamped(lines) or _is_named(lines))
 
 
 def without_stamps(lines: list[str]) -> list[str]:
     """A serial monitor puts the time of day before every line, also before the heading."""
-    return [_MONITOR_STAMP.sub("", line) for line in lines] if _is_stamped(lines) else lines
+    return [_MONITOR_STAMP.sub(r"\1", line) for line in lines] if _is_stamped(lines) else lines
 
 
 def named_rows(lines: list[str]) -> tuple[list[str], Layout, list[int]] | None:
@@ -57,6 +63,6 @@ def _is_stamped(lines: Sequence[str]) -> bool:
 def _is_named(lines: Sequence[str]) -> bool:
     """Whether most lines name their numbers, and not each its own like an instrument's settings."""
     probes = _probes(lines)
-    readings = [parse_reading(line) for line in probes if ":" in line or "=" in line]
+    readings = [parse_reading(line) for line in probes if may_be_printed(line)]
     names = [each.names for each in readings if each and each.names]
     return 2 * len(names) > len(probes) and (len(set(names)) < len(names) or len(probes) == 1)

@@ -16,6 +16,7 @@ from ._headings import UNIT
 MISSING = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null"}
 _SHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
 _QUANTITY = re.compile("([-+\N{MINUS SIGN}]?" r"\.?\d[\d.,'\s]*+(?:[eE][-+]?\d+)?)\s*(.*)")
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}([.,'\s]\d{3})+([.,]\d+)?")
 _SWAPPED_MARKS = str.maketrans(",.", ".,")
 
 
@@ -25,12 +26,14 @@ class BadCell(ValueError):
     def __init__(self, cell: object, row: int, position: int, name: str) -> None:
         is_empty = cell != cell or cell == ""
         self.problem = "is empty" if is_empty else f"holds {str(cell)!r}, not a number"
+        if _GROUPED.fullmatch(str(cell)):
+            self.problem += "; save the numbers without thousands marks"
         self.row, self.position = row, position
         super().__init__(f"row {row}, column {name!r} {self.problem}")
 
 
 def filled(cells: np.ndarray) -> np.ndarray:
-    empty = pd.isna(cells)
+    empty = cells != cells
     return cells[~empty] if empty.any() else cells
 
 
@@ -74,7 +77,7 @@ def to_numbers(cells: np.ndarray, decimal: str) -> np.ndarray:
     """NaN where a cell is not a number."""
     if cells.dtype != object:
         return cells
-    text = [str(cell).strip() for cell in cells]
+    text = [str(cell).strip().replace("\N{MINUS SIGN}", "-") for cell in cells]
     if decimal == ",":
         text = [cell.translate(_SWAPPED_MARKS) for cell in text]
     return pd.to_numeric(np.array(text, object), errors="coerce")
@@ -95,6 +98,9 @@ class Labels:
 
     def as_target(self, decimal: str) -> np.ndarray:
         """A missing value is NaN among numbers, and None among names."""
+        # Names need no parsing.
+        if not (self._is_missing.any() or any(map(str.isdigit, "".join(self._labels)))):
+            return self._names()
         values = to_numbers(np.array(self._labels, object), decimal)
         is_number = np.isfinite(values)
         if (is_number | self._is_missing).all():

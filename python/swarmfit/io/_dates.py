@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -29,10 +28,12 @@ def day_in(name: str) -> str | None:
 def dates_of(ids: Sequence[str], starts: Sequence[str | None]) -> np.ndarray | None:
     """From each recording's folder of dates, else its noted start, else its file's name."""
     days = []
-    for path, start in zip(map(PurePosixPath, ids), starts, strict=True):
-        names = (path.parent.parent.name, start or "", path.name)
-        days.append(next(filter(None, map(day_in, names)), None))
-    return None if None in days else np.array(days)
+    for path, start in zip(ids, starts, strict=True):
+        *_, outer_folder, _, file = f"//{path}".split("/")
+        if not (day := day_in(outer_folder) or day_in(start or "") or day_in(file)):
+            return None
+        days.append(day)
+    return np.array(days)
 
 
 def grouped_by_date(data: Dataset) -> Dataset:

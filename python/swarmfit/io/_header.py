@@ -7,7 +7,6 @@ from typing import Literal
 
 import numpy as np
 
-from .._names import folded
 from ._cells import MISSING
 from ._headings import annotates, heads_an_axis
 from ._layout import (
@@ -16,7 +15,7 @@ from ._layout import (
     Layout,
     Row,
     decimal_mark,
-    is_monotonic,
+    has_any,
     number,
     numbers_at,
     sampled_rows,
@@ -40,7 +39,7 @@ def find_layout(
     """
     is_log = kind == "log"
     separator, rows = sampled_rows(lines, separator, max((header_row or 0) - 1, 0))
-    wanted = {folded(name) for name in named if number(name) is None}
+    wanted = [name for name in named if number(name) is None]
     usual = usual_numbers(rows)
     if header_row and not (rows and rows[0][0] == header_row):
         raise ValueError(f"row {header_row} is empty, so it is not the heading")
@@ -109,12 +108,8 @@ def _is_like(rows: list[Row], i: int) -> bool:
     return bool(numbers_at(cells)) and sum(map(bool, cells)) >= sum(map(bool, below))
 
 
-def _has(cells: list[str], wanted: set[str]) -> bool:
-    return bool(wanted) and not wanted.isdisjoint(map(folded, cells))
-
-
 def _heading_at(
-    rows: list[Row], start: int, usual: tuple[int, ...], wanted: set[str], is_log: bool
+    rows: list[Row], start: int, usual: tuple[int, ...], wanted: list[str], is_log: bool
 ) -> int | None:
     """The place of the heading in ``rows``, whose first with the usual numbers is at ``start``."""
     width = sum(map(bool, rows[min(start + 1, len(rows) - 1)][1]))
@@ -125,10 +120,10 @@ def _heading_at(
         labelled = list(takewhile(lambda i: i < start or number(rows[i][1][0]) is None, wide))
         axes = [i for i in labelled if heads_an_axis(rows[i][1][0])]
         axes = [i for i in axes if len(rows[i][1]) > usual[-1] and not _is_setting(rows, i, start)]
-        if axes and not any(_has(rows[i][1][1:], wanted) for i in labelled):
+        if axes and not any(has_any(rows[i][1][1:], wanted) for i in labelled):
             # Below ``Wavelength`` may stand ``nm``.
             return next((i for i in axes if not _is_annotation(rows[i][1], usual)), axes[0])
-    naming = (i for i in wide if _has(rows[i][1], wanted) and not _is_setting(rows, i, start))
+    naming = (i for i in wide if has_any(rows[i][1], wanted) and not _is_setting(rows, i, start))
     if (at := next(naming, None)) is not None or start == len(rows):
         return at
     # Otherwise it is the row above the numbers that has the most names for them.
@@ -197,8 +192,7 @@ def _heads_with_numbers(
     words = (cells[at] for at in usual if at < len(cells) and cells[at] not in MISSING)
     is_named = not has_rival and any(word[0].isalpha() and word.lower() != "inf" for word in words)
     are_codes = len(set(numbers)) == len(numbers) and all(map(str.isdecimal, numbers))
-    are_counted = len(numbers) > 1 and numbers == list(map(str, range(1, len(numbers) + 1)))
-    if is_named and are_codes and (is_log or are_counted or all(len(code) > 2 for code in numbers)):
+    if is_named and are_codes and (is_log or all(len(code) > 2 for code in numbers)):
         return True
     fewest = SHORTEST_SPECTRUM if has_rival or is_log else _SHORTEST_AXIS
     return _is_axis(cells, rows[-1][1], fewest, is_named)
@@ -206,15 +200,15 @@ def _heads_with_numbers(
 
 def _is_axis(cells: list[str], below: list[str], fewest: int, is_named: bool = False) -> bool:
     """Whether a row of numbers counts channels or wavelengths, unlike the measurements below."""
-    pairs = [(number(a), number(b)) for a, b in zip(cells[:SAMPLED_CELLS], below, strict=False)]
-    numbers = [pair for pair in pairs if None not in pair]
-    if len(numbers) < fewest:
+    pairs = zip(map(number, cells[:SAMPLED_CELLS]), map(number, below), strict=False)
+    numbers = [(a, b) for a, b in pairs if a is not None and b is not None]
+    axis = [a for a, _ in numbers]
+    if len(axis) < fewest or sorted(set(axis)) not in (axis, axis[::-1]):
         return False
-    axis, values = np.array(numbers).T
-    if not is_monotonic(axis):
-        return False
-    steps = np.diff(axis)
     # A measured row can rise steadily too, but not in even steps or far from the other rows.
-    margin = 0.02 * abs(steps[0])
-    even = np.abs(steps - steps[0]).max() <= margin < np.abs(np.diff(values) - steps).max()
-    return bool(is_named or even or (np.abs(axis) > 100 * np.abs(values)).all())
+    if is_named or all(abs(a) > 100 * abs(b) for a, b in numbers):
+        return True
+    steps, others = np.diff(numbers, axis=0).T
+    return bool(
+        np.abs(steps - steps[0]).max() <= 0.02 * abs(steps[0]) < np.abs(others - steps).max()
+    )

@@ -10,8 +10,9 @@ from itertools import compress, count, islice
 
 import numpy as np
 
+from .._names import folded
 from ._separator import SEPARATORS, separator_of
-from ._text import NUMBER
+from ._text import NUMBER, Text
 
 # Some loggers write it after every row and before the heading.
 ROW_END = ";"
@@ -26,7 +27,9 @@ _COMPARED_ROWS = 8
 SAMPLED_CELLS = 200
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _TWO_NUMBERS = re.compile(r"""(?<![^\s;,|"])[-+]?[\d.]+(?:[eE][-+]?\d+)?[\s;,|"]+[-+]?\.?\d""")
-_STARTS_LIKE_A_NUMBER = re.compile(r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?(?: ?[^\W\d]{0,3}|[ %°].{0,3})")
+_STARTS_LIKE_A_NUMBER = re.compile(
+    r"[-+\u2212]?[\d.,\xa0]+(?:[eE][-+]?\d+)?(?: ?[^\W\d]{0,3}|[ %°].{0,3})"
+)
 
 Row = tuple[int, list[str]]  # the row's number, from 1, and its cells
 
@@ -99,6 +102,18 @@ def split_rows(lines: list[str], separator: str) -> list[Row]:
     if separator != ROW_END and any(ROW_END in line for line in lines):
         return [(i, ["" if cell == ROW_END else cell for cell in cells]) for i, cells in rows]
     return rows
+
+
+def all_rows(text: Text, layout: Layout) -> list[Row]:
+    with text.lines() as lines:
+        return split_rows([line.strip(" \r\n") + "\n" for line in lines], layout.separator)
+
+
+def has_any(cells: list[str], names: list[str]) -> bool:
+    """In any letter case, which is slow to try on a wide row."""
+    if not names or any(name in cells for name in names):
+        return bool(names)
+    return not set(map(folded, names)).isdisjoint(map(folded, cells))
 
 
 def is_monotonic(values: np.ndarray) -> bool:

@@ -1,6 +1,7 @@
 """One sensor log: a row for each reading, perhaps cut short at either end."""
 
 import re
+import string
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +10,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from ._board_text import named_rows, without_stamps
+from ._board_text import may_be_printed, named_rows, without_stamps
 from ._bosch import BOSCH_SUFFIX, bosch_recordings
 from ._folders import blaming
 from ._header import find_layout
@@ -24,9 +25,10 @@ from ._layout import (
 )
 from ._recording_format import TIME_HEADING, Notes, take_notes
 from ._rows import Table, parse_rows, samples_of
-from ._text import Text, TextFormat, whole_text
+from ._text import Text, TextFormat, decoded, encoding_of
 from ._workbook import WORKBOOK_SUFFIXES, sheet_texts
 
+_ASCII = string.printable.encode()
 _FRACTION = re.compile(r"\.|,(?!\d{3}$)")
 _NEIGHBOURS = 8
 _FEWEST_NEIGHBOURS = 3
@@ -74,9 +76,10 @@ def read_logs(paths: list[Path], form: TextFormat, sheet: str | None) -> list[Lo
     """All but the captures that did not finish."""
     found: list[_Lines] = []
     alike: dict[object, list[_Lines]] = defaultdict(list)
+    encodings: dict[bytes, str] = {}
     for path in paths:
         with blaming(path):
-            texts = list(_texts(path, form, sheet))
+            texts = list(_texts(path, form, sheet, encodings))
         for source, text, its_form in texts:
             with blaming(source.place):
                 log = _read_lines(source, text, its_form, found[-1] if found else None)
@@ -94,21 +97,27 @@ def read_logs(paths: list[Path], form: TextFormat, sheet: str | None) -> list[Lo
 
 
 def _texts(
-    path: Path, form: TextFormat, sheet: str | None
+    path: Path, form: TextFormat, sheet: str | None, encodings: dict[bytes, str]
 ) -> Iterator[tuple[Source, str, TextFormat]]:
     """Each recording in a file, as delimited text."""
-    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+    suffix = path.suffix.lower()
+    if suffix in WORKBOOK_SUFFIXES:
         sheets = sheet_texts(path, sheet, form.decimal)
         for name, text in sheets.items():
             part = name if len(sheets) > 1 else None
             yield Source(path, part), str(text.source), replace(form, separator=text.separator)
     elif sheet is not None:
         raise ValueError("sheet is for workbooks")
-    elif path.suffix.lower() == BOSCH_SUFFIX:
+    elif suffix == BOSCH_SUFFIX:
         for part, label, rows in bosch_recordings(path):
             yield Source(path, part, label), rows, TextFormat(",", ".", header_row=1)
     else:
-        yield Source(path), whole_text(path, form), form
+        raw = path.read_bytes()
+        # Asking chardet takes as long as reading a log, so those that differ only in ASCII
+        # characters share its answer.
+        if (rest := raw.translate(None, _ASCII)) not in encodings:
+            encodings[rest] = form.encoding or encoding_of(raw)
+        yield Source(path), decoded(raw, encodings[rest]), form
 
 
 def _parse(logs: Sequence[_Lines]) -> dict[Source, Table]:
@@ -134,11 +143,13 @@ def _parse(logs: Sequence[_Lines]) -> dict[Source, Table]:
 def _read_lines(
     source: Source, text: str, form: TextFormat, before: _Lines | None
 ) -> _Lines | None:
-    lines = without_stamps(text.rstrip().split("\n"))
+    lines = text.rstrip().split("\n")
+    is_printed = may_be_printed(text)
+    lines = without_stamps(lines) if is_printed else lines
     notes = take_notes(lines)
     if notes and not notes.finished:
         return None
-    if named := named_rows(lines):
+    if is_printed and (named := named_rows(lines)):
         lines, layout, dropped = named
         usual = tuple(range(layout.width))
     else:
@@ -191,7 +202,9 @@ def _without_cut_start(layout: Layout, usual: tuple[int, ...]) -> tuple[Layout, 
         return layout, []
     if not broken and usual[0] == 0 and _lost_digits(rows[whole : whole + _NEIGHBOURS], usual):
         broken, whole = [rows[whole][0]], whole + 1
-    return replace(layout, first_row=rows[whole][0], sample=rows[whole:]), broken
+    if rows[whole][0] != layout.first_row:
+        layout = replace(layout, first_row=rows[whole][0], sample=rows[whole:])
+    return layout, broken
 
 
 def _lost_digits(rows: Sequence[Row], usual: tuple[int, ...]) -> bool:
@@ -202,8 +215,9 @@ def _lost_digits(rows: Sequence[Row], usual: tuple[int, ...]) -> bool:
     others = [cells[0] for cells in below if numbers_at(cells) == usual]
     if len(others) < _FEWEST_NEIGHBOURS:
         return False
-    value, *following = np.array([number(cell) for cell in (first, *others)], float)
-    return bool(abs(value - following[0]) > 5 * np.ptp(following) + 0.1 * abs(following[0]))
+    value, *next_ones = np.array([number(cell) for cell in (first, *others)], float).tolist()
+    spread = max(next_ones) - min(next_ones)
+    return bool(abs(value - next_ones[0]) > 5 * spread + 0.1 * abs(next_ones[0]))
 
 
 def _ends_early(rows: list[Row], usual: tuple[int, ...], ended: bool) -> bool:

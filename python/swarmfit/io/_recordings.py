@@ -94,7 +94,8 @@ def read_recordings(
     folder = Path(folder)
     root, paths = (folder.parent, [folder]) if folder.is_file() else (folder, _find_logs(folder))
     logs = _read_finished(paths, form, sheet)
-    ids = [log.source.named(log.source.path.relative_to(root).as_posix()) for log in logs]
+    # Path.relative_to would take a tenth of the time for short logs.
+    ids = [log.source.named("/".join(log.source.path.parts[len(root.parts) :])) for log in logs]
     cut = [f"{name}:{row}" for name, log in zip(ids, logs, strict=True) for row in log.dropped]
     labels = _labels(root, logs)
     if target is not None:
@@ -104,12 +105,13 @@ def read_recordings(
         require_one_name_a_class(labels or ())
         rate = _common_rate(ids, logs)
         sensors, left_out = _choose_sensors(logs, roles, like)
-    X = []
+    X, places = [], {}
     for log in logs:
         with blaming(log.source.place):
             _require_forward_time(log, left_out)
-            _require_sensors(log, sensors, zip(ids, logs, strict=True))
-            X.append(_readings(log, sensors))
+            if (key := tuple(log.names.items())) not in places:
+                places[key] = _places(log, sensors, zip(ids, logs, strict=True))
+            X.append(log.table.as_numbers(places[key], sensors))
     if like is None and not all(log.notes for log in logs):
         words = {logs[0].names.get(at) for at in logs[0].table.words}
         report(folder, {name: why for name, why in left_out.items() if name not in words})
@@ -279,7 +281,8 @@ def _require_forward_time(log: Log, left_out: dict[str, str]) -> None:
                 raise ValueError(f"its rows are not in the order of {name!r}; sort them by it")
 
 
-def _require_sensors(log: Log, sensors: list[str], others: Iterable[tuple[str, Log]]) -> None:
+def _places(log: Log, sensors: list[str], others: Iterable[tuple[str, Log]]) -> list[int]:
+    """The column of each sensor."""
     present = set(map(folded, log.names.values()))
     if lacking := [name for name in sensors if folded(name) not in present]:
         owners = (
@@ -291,9 +294,5 @@ def _require_sensors(log: Log, sensors: list[str], others: Iterable[tuple[str, L
             f"it lacks the sensor {lacking[0]!r} of {next(owners, 'the other data')}; its columns "
             f"are {listing(list(log.names.values()))}. Rename the column, or ignore that sensor"
         )
-
-
-def _readings(log: Log, sensors: list[str]) -> np.ndarray:
     positions, names = list(log.names), list(log.names.values())
-    order = [positions[find_name(name, names, "column")] for name in sensors]
-    return log.table.as_numbers(order, sensors)
+    return [positions[find_name(name, names, "column")] for name in sensors]

@@ -62,7 +62,7 @@ def reason_in_logs(heading: str | None, columns: Sequence[tuple[np.ndarray, str]
         return role
     if all(not filled(cells).size for cells, _ in columns):
         return EMPTY
-    if all(is_text(filled(cells)) for cells, _ in columns):
+    if all(cells.dtype == object and is_text(filled(cells)) for cells, _ in columns):
         return TEXT
     if heading or all(len(cells) < _SHORTEST_COUNTER for cells, _ in columns):
         return role

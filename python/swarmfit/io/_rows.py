@@ -28,10 +28,12 @@ _NAMESAKES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 }
 _ZERO_PADDED = re.compile(r"0\d")
 _MOST_SUMMARY_ROWS = 8
+# Each call on a whole frame costs as much as taking out several columns.
+_MOST_TAKEN_SINGLY = 12
 _SCANNED_BYTES = 1 << 17
 # Parsing in pieces bounds the memory, but repeats pandas' work on each column for every piece.
 _WIDEST_NARROW = 500
-_MOST_BYTES_AT_ONCE = 16 << 20
+_MOST_BYTES, _MOST_WIDE_BYTES = 1 << 20, 16 << 20
 
 
 @dataclass(frozen=True)
@@ -111,19 +113,13 @@ class Table:
 def parse_rows(text: Text, layout: Layout, all_text: bool = False) -> Table:
     """Every row from the layout's first on, also the empty ones."""
     frame = _frame(text, layout, dtype=object if all_text else None)
-    kinds = [dtype.kind for dtype in frame.dtypes.tolist()]
-    words = {at: np.asarray(frame[at]) for at, kind in enumerate(kinds) if kind not in "fiu"}
+    kinds, words, numbers = _unpacked(frame)
     # pandas reads True as a truth value, and converts each piece of a long file by itself.
     if changed := [
         at for at, cells in words.items() if pd.api.types.infer_dtype(cells) != "string"
     ]:
         again = _frame(text, layout, usecols=changed, dtype=object)
         words |= {at: np.asarray(again[at]) for at in changed}
-    for at in words:
-        frame.isetitem(at, np.full(len(frame), np.nan))
-    numbers = frame.to_numpy(float)
-    # It may be pandas' own memory, which nothing else refers to.
-    numbers.flags.writeable = True
     return Table(
         layout,
         np.arange(layout.first_row, layout.first_row + len(numbers)),
@@ -134,11 +130,31 @@ def parse_rows(text: Text, layout: Layout, all_text: bool = False) -> Table:
     )
 
 
+def _unpacked(frame: pd.DataFrame) -> tuple[list[str], dict[int, np.ndarray], np.ndarray]:
+    """The kind of each column's dtype, the columns of words, and the numbers with NaN for those."""
+    kinds: list[str]
+    if frame.shape[1] <= _MOST_TAKEN_SINGLY:
+        columns = [np.asarray(column.array) for _, column in frame.items()]
+        kinds = [column.dtype.kind for column in columns]
+        words = {at: columns[at] for at, kind in enumerate(kinds) if kind not in "fiu"}
+        numbers = np.empty(frame.shape, order="F")
+        for at, column in enumerate(columns):
+            numbers[:, at] = np.nan if at in words else column
+    else:
+        kinds = [dtype.kind for dtype in frame.dtypes.tolist()]
+        words = {at: np.asarray(frame[at]) for at, kind in enumerate(kinds) if kind not in "fiu"}
+        for at in words:
+            frame.isetitem(at, np.full(len(frame), np.nan))
+        numbers = frame.to_numpy(float)
+        # It may be pandas' own memory, which nothing else refers to.
+        numbers.flags.writeable = True
+    return kinds, words, numbers
+
+
 def _frame(text: Text, layout: Layout, **options: Any) -> pd.DataFrame:
     # pandas parses a quarter faster when it has no rows to skip.
     plain_heading = layout.first_row == 2 and len(layout.headings or ()) == layout.width
     source = text.source
-    is_wide = layout.width > _WIDEST_NARROW
     size = len(source) if isinstance(source, str) else source.stat().st_size
     with decoding(text.encoding), warnings.catch_warnings():
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
@@ -157,7 +173,8 @@ def _frame(text: Text, layout: Layout, **options: Any) -> pd.DataFrame:
                 skipinitialspace=_is_padded(text, layout.separator),
                 keep_default_na=False,
                 na_values=["", ROW_END],
-                low_memory=not is_wide or size > _MOST_BYTES_AT_ONCE,
+                low_memory=size
+                > (_MOST_WIDE_BYTES if layout.width > _WIDEST_NARROW else _MOST_BYTES),
                 **options,
             )
         except pd.errors.ParserError as error:

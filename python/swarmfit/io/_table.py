@@ -16,7 +16,7 @@ from ._delimited import as_dataset
 from ._features import within_ranges
 from ._folders import blaming
 from ._header import find_layout
-from ._layout import Layout, Row, split_rows
+from ._layout import Layout, Row, all_rows
 from ._matlab import load_mat
 from ._roles import Roles, report
 from ._rows import parse_rows, samples_of
@@ -150,8 +150,7 @@ def read_table(
 def read_cells(path: Path, form: TextFormat) -> tuple[Layout, list[Row]]:
     """A text file's layout, with its heading found, and the cells of all its rows."""
     text, layout = _laid_out(path, None, form, ())
-    with text.lines() as lines:
-        return layout, split_rows([line.strip(" \r\n") + "\n" for line in lines], layout.separator)
+    return layout, all_rows(text, layout)
 
 
 def _laid_out(

@@ -1,11 +1,12 @@
 """How a text file is written: its encoding, separator and decimal mark."""
 
+import os
 import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from io import BytesIO, StringIO, TextIOWrapper
+from io import BytesIO, IncrementalNewlineDecoder, StringIO
 from numbers import Integral
 from pathlib import Path
 from typing import BinaryIO, TextIO
@@ -55,9 +56,14 @@ class Text:
 
     @classmethod
     def in_file(cls, path: Path, form: TextFormat) -> Text:
-        with path.open("rb") as file:
-            encoding = form.encoding or encoding_of(file.read(_SNIFFED_BYTES))
-        return cls(path, form.separator, form.decimal, encoding)
+        with path.open("rb", buffering=0) as file:
+            # A large file stays on disk, since its text would take as much memory as its numbers.
+            is_large = os.fstat(file.fileno()).st_size > _SNIFFED_BYTES
+            raw = file.read(_SNIFFED_BYTES if is_large else -1)
+        encoding = form.encoding or encoding_of(raw)
+        if is_large:
+            return cls(path, form.separator, form.decimal, encoding)
+        return cls(decoded(raw, encoding), form.separator, form.decimal)
 
     def raw(self) -> BinaryIO:
         source = self.source
@@ -74,10 +80,12 @@ class Text:
             yield file
 
 
-def encoding_of(start: bytes) -> str:
+def encoding_of(raw: bytes) -> str:
     import chardet
 
-    found = chardet.detect(start, max_bytes=_SNIFFED_BYTES, include_encodings=_ENCODINGS)
+    found = chardet.detect(
+        raw, max_bytes=_SNIFFED_BYTES, include_encodings=_ENCODINGS, prefer_superset=False
+    )
     if (name := found["encoding"]) is None:
         raise ValueError("this is not a text file, nor does its name end like a known format's")
     if name.lower() not in _UNICODE:
@@ -86,11 +94,10 @@ def encoding_of(start: bytes) -> str:
     return "utf-8" if name.lower() in ("ascii", "utf-8-sig") else name
 
 
-def whole_text(path: Path, form: TextFormat) -> str:
-    raw = path.read_bytes()
-    encoding = form.encoding or encoding_of(raw[:_SNIFFED_BYTES])
+def decoded(raw: bytes, encoding: str) -> str:
     with decoding(encoding):
-        return TextIOWrapper(BytesIO(raw), encoding).read().removeprefix(_BYTE_ORDER_MARK)
+        text = raw.decode(encoding).removeprefix(_BYTE_ORDER_MARK)
+    return IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
 
 
 @contextmanager

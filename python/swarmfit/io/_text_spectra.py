@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -94,8 +95,8 @@ def axis_place(layout: Layout) -> int:
 
 
 def numeric_places(layout: Layout) -> list[int]:
-    starts = [cells for _, cells in layout.sample if len(numbers_at(cells)) > 1][:3]
-    found = {at for cells in starts for at, cell in enumerate(cells) if number(cell) is not None}
+    shapes = (shape for _, cells in layout.sample if len(shape := numbers_at(cells)) > 1)
+    found = set().union(*islice(shapes, 3))
     return sorted(at for at in found if at < layout.width)
 
 

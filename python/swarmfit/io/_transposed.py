@@ -12,7 +12,7 @@ from ._dataset import Dataset
 from ._delimited import as_dataset
 from ._features import find_blocks
 from ._headings import heads_an_axis, role_of
-from ._layout import SHORTEST_SPECTRUM, Layout, Row, is_monotonic, number, split_rows
+from ._layout import SHORTEST_SPECTRUM, Layout, Row, all_rows, has_any, is_monotonic, number
 from ._roles import TEXT, Roles
 from ._rows import parse_rows, samples_of
 from ._text import NUMBER, Text
@@ -55,8 +55,7 @@ def _rows_are_samples(layout: Layout, roles: Roles, like: Dataset | None) -> boo
         is_unnamed = like is not None and like.axis is None
         return is_unnamed or any(t.removeprefix("column ").isdecimal() for t in roles.targets)
     wanted = (*roles.targets, *roles.features, *(like.feature_names[:1] if like else ()))
-    names = {folded(name) for name in wanted if not heads_an_axis(name)}
-    return bool(names) and not names.isdisjoint(map(folded, layout.names))
+    return has_any(layout.names, [name for name in wanted if not heads_an_axis(name)])
 
 
 def sampled_values(layout: Layout, at: int) -> np.ndarray:
@@ -71,8 +70,7 @@ def _counts(values: np.ndarray) -> bool:
 def read_transposed(
     text: Text, layout: Layout, axis_at: int, roles: Roles, like: Dataset | None
 ) -> tuple[Dataset, dict[str, str]]:
-    with text.lines() as lines:
-        every = split_rows([line.strip(" \r\n") + "\n" for line in lines], layout.separator)
+    every = all_rows(text, layout)
     named = {folded(name) for name in (*roles.targets, roles.groups) if name}
     starts = ((row, cells[axis_at]) for row, cells in every if len(cells) > axis_at)
     # Rows of labels may stand above the one that was taken for the heading, or below the numbers.

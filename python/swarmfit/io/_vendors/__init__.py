@@ -11,7 +11,7 @@ __all__ = ["Spectrum", "is_instrument_file", "read_instrument_file", "starts_as_
 
 
 def is_instrument_file(path: Path) -> bool:
-    return not path.is_dir() and (path.suffix.lower() in JCAMP_SUFFIXES or is_for_the_extra(path))
+    return (path.suffix.lower() in JCAMP_SUFFIXES or is_for_the_extra(path)) and not path.is_dir()
 
 
 def read_instrument_file(path: Path, block: str | None) -> list[Spectrum]:
