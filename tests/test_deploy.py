@@ -11,7 +11,7 @@ from sklearn.decomposition import PCA
 from sklearn.pipeline import make_pipeline
 
 import swarmfit as sf
-from swarmfit._novelty._pca import Subspace
+from swarmfit.one_class import Subspace
 from tests.simulated import blobs, curves, spectra
 
 SENSORS = ("MQ2", "MQ3", "MQ4")

@@ -13,7 +13,8 @@ PACKAGE = Path(swarmfit.__file__).parent
 # Each may import those after it. Private helpers and the core come last of all.
 LAYERS = """
     cli report plot export capture deploy _novelty _intervals saving studies comparison sweeps
-    evaluation recipes drift io search validation enose models spectra designs optimize functions
+    evaluation recipes drift io search one_class validation enose models spectra designs optimize
+    functions
 """.split()  # noqa: SIM905
 
 

@@ -37,6 +37,7 @@ from .models import RNNClassifier as RNNClassifier
 from .models import RNNLoss as RNNLoss
 from .models import SVMClassifier as SVMClassifier
 from .models import rnn_loss as rnn_loss
+from .one_class import SIMCA as SIMCA
 from .optimize import ABC as ABC
 from .optimize import CMAES as CMAES
 from .optimize import GWO as GWO

@@ -175,6 +175,7 @@ TAKES = {
     "abc-rnn": ["recordings"],
     "odhs": ["table", "recordings"],
     "pso-pls-olda-svm": ["spectra"],
+    "simca": [],
 }
 
 

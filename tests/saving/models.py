@@ -41,8 +41,9 @@ def fitted(kind):
         model = getattr(sf, kind)(**ARGUMENTS.get(kind, {}))
     else:
         model = sf.recipe(kind.removeprefix("recipe-"))
+    settings = QUICK | {"random_state": 0, "genuine": "tea"}
     known = model.get_params(deep=False)
-    model.set_params(**{k: v for k, v in (QUICK | {"random_state": 0}).items() if k in known})
+    model.set_params(**{k: v for k, v in settings.items() if k in known})
     if kind == "SwarmSearchCV":
         model.set_params(cv=RepeatedStratifiedKFold(n_splits=2, n_repeats=2, random_state=0))
     takes_table = get_tags(model).input_tags.two_d_array

@@ -267,7 +267,7 @@ def test_a_precomputed_kernel():
 )
 def test_recipes_ignore_pandas_output(name, series):
     effort = {"abc-rnn": {"networks": 1, "population": 4, "baseline": "none"}, "odhs": {}}
-    effort["pls"] = {}
+    effort |= {"pls": {}, "simca": {"genuine": LABELS[0]}}
     recipe = sf.recipe(name, **effort.get(name, {"max_evals": 8}))
     rows, y = curves(18, 12, 3) if series else (X[:, :12], LABELS)
     method = "predict_proba" if hasattr(recipe, "predict_proba") else "predict"

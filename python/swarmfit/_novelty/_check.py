@@ -6,30 +6,32 @@ from typing import Any, Self
 import numpy as np
 
 from .._series import is_series
+from ..one_class import FEWEST_SAMPLES
 from ..spectra import Standardize
 from ._neighbours import MOST_KNOWN, NeighbourTest
-from ._spectra import SpectrumTest, preprocessings, spectrum_tests
+from ._own import OwnTest
+from ._spectra import SpectrumTest, authenticates, preprocessings, spectrum_tests
 from ._views import as_rows, recording_views
 
 ALPHA = 0.01
 _BATCH = 256
 _FARTHEST = 1e30
-# Fewer leave no PCA to hold a sample out of, and no window for a derivative.
-_FEWEST_SPECTRA, _FEWEST_WAVELENGTHS = 4, 7
+# Fewer leave no window for a derivative.
+_FEWEST_WAVELENGTHS = 7
 
 
 @dataclass(frozen=True)
 class Check:
     """Tests that together call ``alpha`` of ordinary samples unknown. Each has an equal share."""
 
-    tests: tuple[SpectrumTest | NeighbourTest, ...]
+    tests: tuple[SpectrumTest | NeighbourTest | OwnTest, ...]
     alpha: float
 
     @classmethod
     def of(cls, model: Any, rows: np.ndarray, kind: str, units: np.ndarray, alpha: float) -> Self:
         """``kind`` is "spectra", "recordings" or "table". Rows of one unit are held out whole."""
         count = len(np.unique(units))
-        if kind == "spectra" and count >= _FEWEST_SPECTRA and rows.shape[1] >= _FEWEST_WAVELENGTHS:
+        if kind == "spectra" and count >= FEWEST_SAMPLES and rows.shape[1] >= _FEWEST_WAVELENGTHS:
             found = spectrum_tests(preprocessings(model, rows.shape[1]), rows, units, alpha)
             return cls(tuple(test for test, _ in found), alpha)
         views = recording_views(rows, count) if kind == "recordings" else ["values", "logs"]
@@ -49,6 +51,8 @@ class Check:
 
 def learn_check(model: Any, X: Any, y: Any, groups: Any, spectra: bool, alpha: float) -> Check:
     """``y`` is None unless it holds classes."""
+    if authenticates(model) and not is_series(X):
+        return Check((OwnTest(model),), alpha)
     chosen, units = _sample(len(X), y, groups)
     if is_series(X):
         return Check.of(model, as_rows([X[i] for i in chosen]), "recordings", units, alpha)
@@ -64,7 +68,7 @@ def influence(
     ``y`` and ``groups`` are those of the rows ``learned``. With too few of them, all is NaN.
     """
     chosen, units = _sample(len(learned), y, groups)
-    if len(np.unique(units)) < _FEWEST_SPECTRA:
+    if len(np.unique(units)) < FEWEST_SAMPLES:
         return np.full((len(X), 2), np.nan)
     spectra = spectra and X.shape[1] >= _FEWEST_WAVELENGTHS
     fronts = preprocessings(model, X.shape[1]) if spectra else [[Standardize()]]

@@ -7,7 +7,7 @@ import numpy as np
 
 from .._blas import single_threaded_blas
 from .._distances import distances_between
-from ._limits import limit_of
+from ..one_class import limit_of
 from ._views import VIEWS
 
 MOST_KNOWN = 2000

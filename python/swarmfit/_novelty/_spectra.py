@@ -12,14 +12,17 @@ from sklearn.utils import get_tags
 
 from .._distances import distances_between
 from .._step import NativeStep, NativeTransformer
+from ..one_class import (
+    SIMCA,
+    Subspace,
+    held_out_distances,
+    least_distances,
+    limit_of,
+    usual_components,
+)
 from ..spectra import SNV, SavitzkyGolay, Standardize, derivative_windows
 from ..validation import Split, make_folds
-from ._limits import limit_of
 from ._neighbours import MOST_KNOWN
-from ._pca import ROUNDING, Subspace, held_out_distances
-
-# Enough to leave little but noise in Q, which then shows a small fault.
-_MOST_COMPONENTS = 40
 
 
 @dataclass(frozen=True)
@@ -48,10 +51,9 @@ class SpectrumTest:
         for step in steps:
             X = np.asarray(step.fit_transform(X))
         held_out = held_out_distances(X, components, folds)
-        least = 1, ROUNDING * np.linalg.norm(X, axis=1).mean() or 1
+        least = least_distances(X)
         limits = np.maximum([limit_of(column, count, alpha / 2) for column in held_out.T], least)
-        order = np.argsort(np.concatenate([test for _, test in folds]))
-        return cls(steps, Subspace.of(X, components), limits, X[:0]), held_out[order] / limits
+        return cls(steps, Subspace.of(X, components), limits, X[:0]), held_out / limits
 
     def distances(self, X: np.ndarray) -> np.ndarray:
         rows = self._preprocessed(X)
@@ -84,11 +86,16 @@ def spectrum_tests(
 ) -> list[tuple[SpectrumTest, np.ndarray]]:
     """`SpectrumTest.of` for each preprocessing. Rows of one unit are held out together."""
     count = len(np.unique(units))
-    components = max(1, min(_MOST_COMPONENTS, count // 4, X.shape[1] // 4))
+    components = usual_components(count, X.shape[1])
     folds = make_folds(np.zeros(len(X)), True, units, 5, 0)
     return [
         SpectrumTest.of(steps, X, components, folds, count, alpha / len(fronts)) for steps in fronts
     ]
+
+
+def authenticates(model: Any) -> bool:
+    """Whether it is a SIMCA, or ends in one."""
+    return any(isinstance(step, SIMCA) for step in _steps(getattr(model, "best_estimator_", model)))
 
 
 def _preprocessings(model: Any, width: int) -> Iterator[list]:

@@ -1,13 +1,15 @@
 """A check as the plain values of a model file."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from ..one_class import Subspace
 from ..validation import replicate_groups
 from ._check import ALPHA, Check
 from ._neighbours import NeighbourTest
-from ._pca import Subspace
+from ._own import OwnTest
 from ._spectra import SpectrumTest
 
 
@@ -22,13 +24,13 @@ def stored(check: Check) -> dict[str, Any]:
 
 
 def restored(values: dict[str, Any]) -> Check:
-    tests = tuple(
-        SpectrumTest(**test | {"subspace": Subspace(**test["subspace"])})
-        if "subspace" in test
-        else NeighbourTest(**test)
-        for test in values["tests"]
-    )
-    return Check(tests, values["alpha"])
+    return Check(tuple(map(_restored_test, values["tests"])), values["alpha"])
+
+
+def _restored_test(test: dict[str, Any]) -> SpectrumTest | NeighbourTest | OwnTest:
+    if "subspace" in test:
+        return replace(SpectrumTest(**test), subspace=Subspace(**test["subspace"]))
+    return OwnTest(**test) if "model" in test else NeighbourTest(**test)
 
 
 def check_from_views(model: Any, views: list[dict[str, Any]]) -> Check:

@@ -13,12 +13,14 @@ from ._kelm import TunedKELM
 from ._pls import TunedPLS
 from ._pls_olda_svm import TunedPLSOLDASVM
 from ._rnn import TunedRNN
+from ._simca import Authenticator, is_among
 
-__all__ = ["RECIPES", "OutlierWarning", "Recipe", "recipe"]
+__all__ = ["RECIPES", "Authenticator", "OutlierWarning", "Recipe", "is_among", "recipe"]
 
 RECIPES: dict[str, Callable[..., Any]] = {
     "auto": Auto,
     "pls": TunedPLS,
+    "simca": Authenticator,
     "ngo-kelm": TunedKELM,
     "cars-ngo-kelm": partial(TunedKELM, cars=True),
     "pso-pls-olda-svm": TunedPLSOLDASVM,
@@ -34,7 +36,8 @@ def recipe(name: str = "auto", **settings: Any) -> Any:
     Parameters
     ----------
     name : str
-        "auto", "pls", "ngo-kelm", "cars-ngo-kelm", "pso-pls-olda-svm", "grnn", "abc-rnn" or "odhs".
+        "auto", "pls", "simca", "ngo-kelm", "cars-ngo-kelm", "pso-pls-olda-svm", "grnn", "abc-rnn"
+        or "odhs".
     **settings
         The parameters of the recipe's class, such as ``method`` and ``random_state``.
 

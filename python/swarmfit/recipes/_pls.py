@@ -3,13 +3,14 @@
 import sys
 from collections.abc import Iterator
 from itertools import zip_longest
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from sklearn.pipeline import Pipeline
 
 from .. import _core
 from .._arguments import whole_number
+from .._learner import learned_array
 from .._threads import thread_count
 from ..spectra import SNV, PLSClassifier, PLSRegressor, SavitzkyGolay, derivative_windows
 from ..validation import make_folds
@@ -56,11 +57,10 @@ class TunedPLS(Recipe):
         After the chosen preprocessing, from 1 component. For classes, that of each one's indicator.
     """
 
-    _stores: ClassVar = {"rmsecv_by_components": "rmsecv_by_components_"}
     # Components that serve all targets at once predict each of them worse.
     _most_tuned_alone = sys.maxsize
     method = "grid"
-    rmsecv_by_components_: np.ndarray
+    rmsecv_by_components_ = learned_array("rmsecv_by_components")
 
     def __init__(
         self,

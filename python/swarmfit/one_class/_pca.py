@@ -10,7 +10,11 @@ from .._blas import single_threaded_blas
 from ..validation import Split
 
 # Relative to the data, less than this is the rounding of single precision.
-ROUNDING = 1e-6
+_ROUNDING = 1e-6
+# Fewer leave no PCA to hold a sample out of.
+FEWEST_SAMPLES = 4
+# Enough to leave little but noise in Q, which then shows a small fault.
+_MOST_COMPONENTS = 40
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ class Subspace:
         center = rows.mean(axis=0)
         with single_threaded_blas:
             _, sizes, loadings = randomized_svd(rows - center, components, n_iter=2, random_state=0)
-        real = sizes > ROUNDING * sizes[0]
+        real = sizes > _ROUNDING * sizes[0]
         return cls(center, loadings[real], sizes[real] / np.sqrt(max(len(rows) - 1, 1)))
 
     def parts(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -42,8 +46,18 @@ class Subspace:
         return np.sqrt([np.einsum("ij,ij->i", part, part) for part in self.parts(rows)]).T
 
 
+def usual_components(samples: int, width: int) -> int:
+    return max(1, min(_MOST_COMPONENTS, samples // 4, width // 4))
+
+
+def least_distances(rows: np.ndarray) -> np.ndarray:
+    """The roots of the T² and Q that are ordinary even if ``rows`` hardly vary."""
+    return np.array([1, _ROUNDING * np.linalg.norm(rows, axis=1).mean() or 1])
+
+
 def held_out_distances(rows: np.ndarray, components: int, folds: list[Split]) -> np.ndarray:
-    """Those of each fold's rows from a PCA of the others. A row's own PCA understates its Q."""
-    return np.concatenate(
-        [Subspace.of(rows[train], components).distances(rows[test]) for train, test in folds]
-    )
+    """Each row's, from a PCA without its fold. A row's own PCA understates its Q."""
+    distances = np.empty((len(rows), 2))
+    for train, test in folds:
+        distances[test] = Subspace.of(rows[train], components).distances(rows[test])
+    return distances

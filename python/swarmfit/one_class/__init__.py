@@ -1,0 +1,15 @@
+"""Models of one class: distances from a PCA, their limits, and SIMCA."""
+
+from ._limits import limit_of
+from ._pca import FEWEST_SAMPLES, Subspace, held_out_distances, least_distances, usual_components
+from ._simca import SIMCA
+
+__all__ = [
+    "FEWEST_SAMPLES",
+    "SIMCA",
+    "Subspace",
+    "held_out_distances",
+    "least_distances",
+    "limit_of",
+    "usual_components",
+]
