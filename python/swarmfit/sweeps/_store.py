@@ -1,4 +1,4 @@
-"""The SQLite file that keeps finished runs. docs/sweeps.md describes its format."""
+"""The SQLite file that keeps finished runs. docs/formats.md describes its format."""
 
 import errno
 import hashlib
