@@ -1,5 +1,6 @@
 """Fills reference.md with the public names and the commands, when the site is built."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterator
 from inspect import getmodule, ismodule
@@ -53,5 +54,13 @@ def reference() -> str:
     return "\n\n".join(blocks)
 
 
+class Refuse(logging.Handler):
+    """Even a strict build only prints what is wrong with a docstring."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        raise ValueError(record.getMessage())
+
+
 def define_env(env: Any) -> None:
+    logging.basicConfig(handlers=[Refuse(logging.WARNING)], force=True)
     env.macro(reference)
