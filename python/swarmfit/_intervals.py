@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.special import stdtrit
 from sklearn.base import clone
+from sklearn.utils import _safe_indexing
 
 from .search import group_arguments
 from .validation import make_folds
@@ -16,25 +17,35 @@ _COVERAGE = 0.95
 _ENOUGH = 2000
 
 
-def range_of(model: Any, y: np.ndarray) -> np.ndarray:
-    """The least and the greatest value that ``model`` learned of each column of ``y``."""
+def learned_values(model: Any, y: Any) -> Any:
+    """``y`` with NaN for the grossly wrong values that a recipe did not learn."""
     for outlier in getattr(model, "outliers_", ()):
         if not outlier["learned"]:
-            wrong = (y == outlier["value"]) & (np.arange(y.shape[1]) == outlier["target"])
-            y = np.where(wrong, np.nan, y)
-    return np.array([np.nanmin(y, axis=0), np.nanmax(y, axis=0)])
+            column = np.arange(y[0].size) == outlier["target"]
+            y = np.where((y == outlier["value"]) & column, np.nan, y)
+    return y
 
 
-def margins_of(model: Any, X: Any, y: np.ndarray, groups: Any) -> np.ndarray | None:
-    """Half the width of each target's 95% interval. ``y`` has a column for each."""
-    residuals = getattr(model, "residuals_", None)
-    if residuals is None:
-        try:
-            residuals = _held_out_residuals(getattr(model, "best_estimator_", model), X, y, groups)
-        except (ValueError, TypeError) as error:
-            message = f"predictions get no intervals, as cross-validation failed: {error}"
-            warnings.warn(message, stacklevel=3)
-            return None
+def range_of(y: np.ndarray) -> np.ndarray:
+    """The least and the greatest value of each target."""
+    columns = y.reshape(len(y), -1)
+    return np.array([np.nanmin(columns, axis=0), np.nanmax(columns, axis=0)])
+
+
+def residuals_of(model: Any, X: Any, y: np.ndarray, groups: Any) -> np.ndarray | None:
+    """The values less their held-out predictions, with a column a target and NaN for no value."""
+    if (residuals := getattr(model, "residuals_", None)) is not None:
+        return residuals
+    try:
+        return _held_out_residuals(getattr(model, "best_estimator_", model), X, y, groups)
+    except (ValueError, TypeError) as error:
+        message = f"predictions get no intervals, as cross-validation failed: {error}"
+        warnings.warn(message, stacklevel=3)
+        return None
+
+
+def margins_from(residuals: np.ndarray) -> np.ndarray:
+    """Half the width of each target's 95% interval."""
     return np.array([_margin(np.abs(column[np.isfinite(column)])) for column in residuals.T])
 
 
@@ -49,18 +60,16 @@ def _margin(errors: np.ndarray) -> float:
 
 
 def _held_out_residuals(model: Any, X: Any, y: np.ndarray, groups: Any) -> np.ndarray:
-    def take(rows: np.ndarray) -> Any:
-        return X[rows] if isinstance(X, np.ndarray) else [X[i] for i in rows]
-
-    residuals = np.empty((0, y.shape[1]))
+    y = y.reshape(len(y), -1)
+    residuals, count = np.full(y.shape, np.nan), 0
     complete = np.isfinite(y).all(axis=1)
     for train, test in make_folds(np.nan_to_num(y), False, groups, 5 if len(y) > 200 else 10, 0):
         train = train[complete[train]]
         fold = clone(model)
         arguments = group_arguments(fold, None if groups is None else groups[train])
-        fold.fit(take(train), y[train] if y.shape[1] > 1 else y[train, 0], **arguments)
-        predicted = np.reshape(fold.predict(take(test)), (len(test), -1))
-        residuals = np.vstack([residuals, y[test] - predicted])
-        if len(residuals) >= _ENOUGH:
+        fold.fit(_safe_indexing(X, train), y[train] if y.shape[1] > 1 else y[train, 0], **arguments)
+        predicted = fold.predict(_safe_indexing(X, test))
+        residuals[test] = y[test] - np.reshape(predicted, (len(test), -1))
+        if (count := count + len(test)) >= _ENOUGH:
             break
     return residuals

@@ -158,7 +158,19 @@ def test_a_given_label_is_learned_even_if_the_model_is_sure_of_another(capture, 
 def test_a_model_that_cannot_learn_reports_a_mismatch(capture, save_model):
     save_model(make_pipeline(sf.Flatten(), sf.KELMClassifier()))
     err = capture(*replaying("mint"), "--label", "tea")[2]
-    assert "took it for mint; this model learns only by a new fit" in err
+    assert "took it for mint; swarmfit update would teach it the label" in err
+
+
+def test_moving_a_taught_recording_and_updating_corrects_its_label(capture, save_model, run):
+    save_model(sf.recipe("odhs"))
+    capture(*replaying("far"), typed="smoke\n")
+    [taught] = Path("identified/smoke").iterdir()
+    Path("identified/smoke").rename("identified/tea")
+    status, out, _ = run("update", "nose", "identified")
+    assert (status, "0 new, 1 with a corrected label" in out) == (0, True)
+    assert sf.load("nose").classes_.tolist() == ["mint", "rose", "tea"]
+    assert sf.load_deployed("nose").taught == (str(taught),)
+    assert "\n  tea" in capture(*replaying("far"))[1]
 
 
 def test_a_new_fit_does_not_lose_what_was_taught(capture, save_model, capsys):

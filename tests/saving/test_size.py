@@ -61,3 +61,27 @@ def test_equal_arrays_are_stored_once_within_the_limit(copies, stored, tmp_path,
     first, *others = sf.load(path).notes
     first += 1
     assert_equal(others, model.notes[1:])
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        blend(),
+        make_pipeline(sf.SNV(), sf.KELMClassifier()),
+        sf.SVMClassifier(),
+        sf.GRNNClassifier(),
+    ],
+    ids=lambda model: type(model).__name__,
+)
+@pytest.mark.parametrize("form", [np.asfortranarray, np.float32])
+def test_the_rows_kept_for_updates_are_the_models_own(model, form, tmp_path):
+    X, y = spectra(310, 400)
+    data = sf.Dataset(form(X), y)
+    first = data.take(np.arange(300))
+    old = sf.Deployed.of(model.fit(first.X, first.y), first)
+    for deployed in (old, old.updated(data.take(np.arange(300, 310)))):
+        deployed.known = None
+        deployed.save(path := tmp_path / "model")
+        assert path.stat().st_size < 1.6 * data.X.nbytes
+        assert_array_equal(sf.load(path).predict(1.01 * X), deployed.model.predict(1.01 * X))
+        assert_array_equal(sf.load_deployed(path).training.X, first.X)

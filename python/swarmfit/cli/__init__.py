@@ -19,6 +19,7 @@ from ._fit import demo, fit
 from ._predict import predict
 from ._simulate import simulate
 from ._sweep import sweep
+from ._update import update
 
 # typer does not export the class of its other complaints about arguments.
 _UsageError: Any = typer.BadParameter.__base__
@@ -34,6 +35,7 @@ app.command(short_help="Try it on the wine data that comes with scikit-learn.")(
 app.command(short_help="Write simulated spectra and recordings to practise on.")(simulate)
 app.command(short_help="Tune a model, and score it on held-out rows.")(fit)
 app.command(short_help="Identify new samples with a saved model.")(predict)
+app.command(short_help="Adapt a saved model to a new instrument, season or board.")(update)
 app.command(short_help="Write a saved model as C, or as coefficients.")(export)
 app.command(short_help="Record or identify samples from a sensor board.")(capture)
 app.command(short_help="Score drift compensation on a labelled stream.")(drift)

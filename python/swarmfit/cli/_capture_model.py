@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -10,14 +11,14 @@ import numpy as np
 
 from .._names import folded
 from ..capture import Board, Cycle, Recording, check_label
-from ..deploy import Identification, load_deployed
+from ..deploy import Identification, learns_online, load_deployed, teach
 from ..io import Dataset
 
 
 class Identifier:
     def __init__(self, path: Path) -> None:
         self._path, self.deployed = path, load_deployed(path)
-        self._learns = hasattr(self.deployed.model, "wants_label")
+        self._learns = learns_online(self.deployed.model)
 
     def require_fit(self, board: Board, cycle: Cycle, label: str | None) -> None:
         """Refuse other sensors, another rate or another duration before a sample is spent."""
@@ -47,16 +48,16 @@ class Identifier:
             return
         if recording.label is None:
             recording = recording.labelled(str(label))
-        deployed.model.partial_fit(X, np.array([label]))
+        teach(deployed, replace(data, y=np.array([label])))
         deployed.taught += (str(recording.path),)
-        deployed.learned(data).save(self._path)
+        deployed.save(self._path)
         new = "" if label in classes else "the new class "
         print(f"  learned {recording.path} as {new}{label}; saved {self._path}", flush=True)
 
     def _report_mismatch(self, recording: Recording, found: Identification) -> None:
         if found.unknown or folded(str(found.label)) == folded(str(recording.label)):
             return
-        fixed = "" if self._learns else "; this model learns only by a new fit"
+        fixed = "" if self._learns else "; swarmfit update would teach it the label"
         warnings.warn(
             f"{recording.path} is labelled {recording.label}, but the model took it for "
             f"{found.label}{fixed}",

@@ -53,7 +53,12 @@ def read_labelled(
         # The columns are settled, and this file need not have those that were left out.
         options = {**options, "ignore": None, "keep": None, "features": None}
     kind = _kind([path], options, like)
-    data = _read([path], kind, target or [], groups, options, like)
+    return _with_target(
+        _read([path], kind, target or [], groups, options, like), path, kind, options
+    )
+
+
+def _with_target(data: Dataset, path: Path, kind: str, options: Options) -> Dataset:
     if data.y is not None:
         return data
     if kind == "a table" or options.get("labels"):
@@ -78,8 +83,15 @@ def read_batches(paths: list[Path], target: str | None, batch: str, options: Opt
     return require_targets(data, paths[0])
 
 
-def read_for_model(paths: list[Path], deployed: Deployed, options: Options) -> Dataset:
-    """New samples, with the columns that the model knows."""
+def read_for_model(
+    paths: list[Path],
+    deployed: Deployed,
+    options: Options,
+    *,
+    labelled: bool = False,
+    groups: str | None = None,
+) -> Dataset:
+    """New samples, with the columns that the model knows; if ``labelled``, with its targets too."""
     takes_table = not deployed.steps if deployed.known else _takes_table(deployed.model)
     like = deployed.like
     kind = _kind(paths, {**options, "spectra": takes_table and deployed.axis is not None}, like)
@@ -89,10 +101,13 @@ def read_for_model(paths: list[Path], deployed: Deployed, options: Options) -> D
         kind = "recordings"
     if kind == "recordings" and not deployed.feature_names:
         like = None
+    in_columns = labelled and (kind == "a table" or options.get("labels"))
+    targets = options.get("target") or (deployed.target_names if in_columns else ())
     try:
-        return _read(paths, kind, [], None, options, like)
+        data = _read(paths, kind, list(targets), groups, options, like)
     except ValueError as error:
         raise ValueError(re.sub("the other (table|data)", "the model", str(error))) from None
+    return _with_target(data, paths[0], kind, options) if labelled else data
 
 
 def _kind(paths: list[Path], options: Options, like: Dataset | None) -> str:

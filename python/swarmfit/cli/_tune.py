@@ -14,7 +14,7 @@ from sklearn.utils import _safe_indexing
 
 from .._input import is_missing, rows_with_targets
 from .._names import listing
-from ..deploy import load_deployed, save
+from ..deploy import load_deployed, save, taught_but_lacking
 from ..evaluation import Evaluation, evaluate
 from ..io import Dataset
 from ..recipes import RECIPES, OutlierWarning, Recipe, recipe
@@ -46,12 +46,10 @@ def require_out(path: Path) -> None:
 def require_taught_kept(path: Path, data: Dataset) -> None:
     """A new model must not replace one that knows recordings which ``data`` lacks."""
     try:
-        taught = load_deployed(path).taught
+        deployed = load_deployed(path)
     except FileNotFoundError, ValueError:
         return
-    # A recording's name is its own, wherever it has been moved.
-    names = {Path(str(name)).name for name in (() if data.ids is None else data.ids)}
-    if lacking := [file for file in taught if Path(file).name not in names]:
+    if lacking := taught_but_lacking(deployed, data):
         raise ValueError(
             f"--out: {path} was taught {len(lacking)} recording(s) that this fit lacks: "
             f"{listing(lacking)}. Move them to their classes' folders in the training data; or, "

@@ -1,7 +1,20 @@
-"""Saving models, and using them on new data."""
+"""Saving models, using them on new data, and updating them."""
 
 from ._deployed import Deployed
 from ._identification import Identification
+from ._methods import learns_online
 from ._storing import load, load_deployed, save
+from ._update import Update, compared, taught_but_lacking, teach
 
-__all__ = ["Deployed", "Identification", "load", "load_deployed", "save"]
+__all__ = [
+    "Deployed",
+    "Identification",
+    "Update",
+    "compared",
+    "learns_online",
+    "load",
+    "load_deployed",
+    "save",
+    "taught_but_lacking",
+    "teach",
+]

@@ -1,27 +1,25 @@
 """A fitted model with a description of its training data."""
 
 import os
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from sklearn.base import is_regressor
-from sklearn.utils import _safe_indexing
 
 from .. import _novelty
-from .._input import is_missing, with_gaps_filled
-from .._intervals import margins_of, range_of
 from .._series import is_series
+from .._threads import inherited_n_jobs
 from ..io import Dataset, is_labelled
-from ..saving import write_model_file
+from ..search import Delegator
 from ..spectra import looks_like_spectra
-from ..validation import sample_groups, settle_groups
 from ._identification import Identification, identified
 from ._matching import checked, matched
-
-DATA_VERSION = 2
+from ._samples import as_samples, described_targets, within_limit
+from ._sections import write_deployed
+from ._standards import in_precision_of
+from ._update import Update, updated
 
 
 @dataclass(eq=False)
@@ -50,11 +48,18 @@ class Deployed:
     quantity, axis_unit : str or None
         What the spectra measured, and the unit of ``axis``, if their files said.
     taught : tuple of str
-        The files of the recordings that ``swarmfit capture`` has taught it since its fit.
+        The files of the recordings that it has learned since its fit.
     target_range : ndarray of shape (2, targets) or None
         The least and the greatest training value of each numeric target.
     margins : ndarray of shape (targets,) or None
         Half the width of each one's 95% interval.
+    residuals : ndarray of shape (samples, targets) or None
+        The held-out residuals of the fit, from which its intervals come. NaN where there is none.
+    training, standards : Dataset or None
+        The labelled samples of the fit, and those learned since, with their groups, ids and dates.
+        Together they take at most 64 MiB. Set them to None to save a model without them.
+    updates : tuple of Update
+        What each update did, the oldest first.
 
     Examples
     --------
@@ -81,6 +86,10 @@ class Deployed:
     taught: tuple[str, ...] = ()
     target_range: np.ndarray | None = None
     margins: np.ndarray | None = None
+    residuals: np.ndarray | None = field(default=None, repr=False)
+    training: Dataset | None = field(default=None, repr=False)
+    standards: Dataset | None = field(default=None, repr=False)
+    updates: tuple[Update, ...] = ()
 
     @classmethod
     def of(cls, model: Any, data: Dataset | None = None, *, alpha: float = _novelty.ALPHA) -> Self:
@@ -99,19 +108,10 @@ class Deployed:
             raise ValueError(f"the data has {X[0].shape[-1]} features, but the model takes {width}")
         lengths = sorted(map(len, X)) if is_series(X) else None
         numeric = data.y is not None and hasattr(model, "__sklearn_tags__") and is_regressor(model)
-        rows = (
-            np.arange(len(X))
-            if data.y is None
-            else np.flatnonzero(~is_missing(data.y).reshape(len(X), -1).all(axis=1))
-        )
-        groups, units = _groups(replace(data, X=X), numeric, rows)
-        X = X if len(rows) == len(X) else _safe_indexing(X, rows)
-        labels = None if numeric or data.y is None else np.asarray(data.y)[rows]
-        spectra = not lengths and (data.axis is not None or looks_like_spectra(X))
-        target_range = margins = None
-        if numeric:
-            y = np.asarray(data.y, float).reshape(len(data.y), -1)
-            target_range, margins = range_of(model, y), margins_of(model, X, y[rows], groups)
+        samples, units = as_samples(replace(data, X=X), numeric)
+        spectra = not lengths and (data.axis is not None or looks_like_spectra(samples.X))
+        labels = None if numeric else samples.y
+        keeps = hasattr(model, "predict") and within_limit(samples, None)[0]
         return cls(
             model,
             feature_names=tuple(data.feature_names) or names,
@@ -121,11 +121,11 @@ class Deployed:
             steps=lengths[len(lengths) // 2] if lengths else None,
             step_range=(lengths[0], lengths[-1]) if lengths else None,
             target_names=data.target_names or ((data.target,) if data.target else ()),
-            known=_novelty.learn_check(model, X, labels, units, spectra, float(alpha)),
-            target_range=target_range,
-            margins=margins,
+            known=_novelty.learn_check(model, samples.X, labels, units, spectra, float(alpha)),
             quantity=data.quantity,
             axis_unit=data.axis_unit,
+            training=in_precision_of(samples, None) if keeps else None,
+            **described_targets(model, samples) if numeric else {},
         )
 
     @property
@@ -167,22 +167,38 @@ class Deployed:
         self.known = self.known.extended(X) if self.known else None
         return self
 
+    def updated(
+        self, standards: Dataset, *, training: Dataset | None = None, new_classes: bool = False
+    ) -> Self:
+        """Return a new `Deployed` that has also learned ``standards``. This one is not changed.
+
+        A bias correction and refits with weighted rows compete on standards that are left out in
+        turn. The intervals and the check for unknown samples are renewed, and the last of
+        ``updates`` has the error before and after.
+
+        Parameters
+        ----------
+        standards : Dataset
+            Labelled samples from the new instrument, season or board. One that the model has
+            already learned corrects its label.
+        training : Dataset, optional
+            What the model was fitted on, if the attribute ``training`` is None.
+        new_classes : bool
+            Add a class that the model does not know, which is otherwise an error.
+
+        Examples
+        --------
+        >>> import swarmfit as sf
+        >>> X = np.random.default_rng(0).normal(size=(50, 3))
+        >>> y = X.sum(axis=1)
+        >>> first = Deployed.of(sf.PLSRegressor().fit(X[:40], y[:40]), Dataset(X[:40], y[:40]))
+        >>> update = first.updated(Dataset(X[40:] + 0.5, y[40:])).updates[-1]
+        >>> update.method, round(update.before[0], 2), round(update.after[0], 2)
+        ('bias', 1.5, 0.0)
+        """
+        with inherited_n_jobs(self.model.n_jobs if isinstance(self.model, Delegator) else None):
+            return updated(self, standards, training, new_classes)
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model and the description to one file, as `save` does."""
-        data = {each.name: getattr(self, each.name) for each in fields(self)[1:]}
-        data["known"] = _novelty.stored(self.known) if self.known else None
-        write_model_file(path, model=self.model, data={"version": DATA_VERSION} | data)
-
-
-def _groups(data: Dataset, numeric: bool, rows: np.ndarray) -> tuple[Any, Any]:
-    """Which of ``rows`` are held out together: for the intervals, and for the distances' limits."""
-    if data.y is None:
-        y = np.zeros(len(data.X))
-    elif numeric:
-        y = with_gaps_filled(np.asarray(data.y, float))
-    else:
-        y = pd.factorize(np.reshape(data.y, (len(data.X), -1))[:, 0])[0]
-    grouping = settle_groups(data, y, not numeric)
-    samples = sample_groups(grouping, data.X, y, not numeric)
-    groups, units = (None if g.labels is None else g.labels[rows] for g in (grouping, samples))
-    return groups, units
+        write_deployed(self, path)

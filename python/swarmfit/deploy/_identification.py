@@ -4,7 +4,8 @@ import math
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-import pandas as pd
+
+from ._matching import as_input
 
 if TYPE_CHECKING:
     from ._deployed import Deployed
@@ -45,8 +46,7 @@ def identified(deployed: Deployed, X: Any) -> list[Identification]:
     far, signs = (
         deployed.known.distances(X) if deployed.known else ([math.nan] * len(X), [""] * len(X))
     )
-    if hasattr(deployed.model, "feature_names_in_"):
-        X = pd.DataFrame(X, columns=deployed.model.feature_names_in_)
+    X = as_input(deployed.model, X)
     predicted = deployed.model.predict(X)
     chances = lows = highs = [None] * len(predicted)
     if hasattr(deployed.model, "predict_proba"):

@@ -4,6 +4,8 @@ import warnings
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+import pandas as pd
+
 from .._core import steps as core
 from .._input import as_table
 from .._series import as_recordings, is_series
@@ -33,6 +35,12 @@ def matched(deployed: Deployed, data: Dataset) -> Any:
         message = "the model records no names of columns, so these are taken in their order"
         warnings.warn(message, stacklevel=3)
     return X
+
+
+def as_input(model: Any, X: Any) -> Any:
+    """With the headings that a model fitted on a DataFrame expects."""
+    names = getattr(model, "feature_names_in_", None)
+    return X if names is None else pd.DataFrame(X, columns=names)
 
 
 def checked(data: Dataset) -> Any:

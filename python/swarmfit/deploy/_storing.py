@@ -5,8 +5,8 @@ from typing import Any
 
 from .. import _novelty
 from ..io import Dataset
-from ..saving import read_model_file
-from ._deployed import DATA_VERSION, Deployed
+from ._deployed import Deployed
+from ._sections import read_deployed, read_model
 
 
 def save(
@@ -26,7 +26,7 @@ def save(
     data : Dataset, optional
         What the model was fitted on. With it, `load_deployed` and ``swarmfit predict`` can match
         columns by name or wavelength, check the rate and duration, tell unknown samples and
-        give intervals.
+        give intervals. The file keeps up to 64 MiB of its rows, for ``swarmfit update``.
     alpha : float
         The share of ordinary new samples that may be called unknown.
 
@@ -59,21 +59,9 @@ def load(path: str | os.PathLike[str]) -> Any:
     ValueError
         If the file is no model, is damaged, or needs a newer swarmfit.
     """
-    return read_model_file(path)["model"]
+    return read_model(path)
 
 
 def load_deployed(path: str | os.PathLike[str]) -> Deployed:
     """Return the model in a file as a `Deployed`, with what the file says of its data."""
-    sections = read_model_file(path)
-    try:
-        data = dict(sections["data"])
-        version, known = data.pop("version", 1), data.pop("known")
-        if version not in (1, DATA_VERSION):
-            raise ValueError(f"its data section has version {version}; upgrade swarmfit")
-        if known and version == 1:
-            data["known"] = _novelty.check_from_views(sections["model"], known)
-        elif known:
-            data["known"] = _novelty.restored(known)
-        return Deployed(sections["model"], **data)
-    except (ValueError, TypeError, LookupError, AttributeError) as error:
-        raise ValueError(f"{path} is damaged, or from a newer swarmfit: {error}") from None
+    return read_deployed(path, Deployed)

@@ -5,6 +5,10 @@ from ._grnn import GRNNClassifier as GRNNClassifier
 from ._grnn import GRNNRegressor as GRNNRegressor
 from ._kelm import KELMClassifier as KELMClassifier
 from ._kelm import KELMRegressor as KELMRegressor
+from ._parts import changed_parts as changed_parts
+from ._parts import restore_rows as restore_rows
+from ._parts import sharing_rows as sharing_rows
+from ._parts import with_rows as with_rows
 from ._svm import SVMClassifier as SVMClassifier
 from .rnn import RNNClassifier as RNNClassifier
 from .rnn import RNNLoss as RNNLoss

@@ -1,4 +1,4 @@
-"""A blend's kernel models each hold the training rows, transformed. A file needs them only once."""
+"""Kernel models each hold the training rows, transformed. A file needs them only once."""
 
 from copy import copy
 from typing import Any
@@ -9,9 +9,11 @@ from sklearn.pipeline import Pipeline
 from .._core import steps
 from .._learner import State
 from .._step import ColumnKeepingTransformer, NativeStep
+from ..spectra import CARS
 
 # In a file, this array takes the place of "support": the training row that gives each of its rows.
 _SOURCES = "support_sources"
+_NO_WIDER = (ColumnKeepingTransformer, CARS)
 
 
 def support_bytes(model: Any) -> int:
@@ -27,7 +29,7 @@ def without_support(model: Any, rows: np.ndarray) -> Any:
     state = dict(_kernel_state(model))
     places = {row.tobytes(): i for i, row in enumerate(_as_support(model, rows))}
     sources = [places.get(row.tobytes()) for row in state.pop("support")]
-    if None in sources:
+    if None in sources or len(sources) > len(rows):
         return model
     last = copy(_steps(model)[-1])
     last.state_ = state | {_SOURCES: np.array(sources, np.int32)}
@@ -50,16 +52,22 @@ def _steps(model: Any) -> list[Any]:
 
 
 def _kernel_state(model: Any) -> State:
-    """The last step's arrays, if its rows are as wide as the input. Narrower ones cost little."""
+    """The last step's arrays, if it is a kernel model or GRNN of the input's own columns."""
     *front, last = _steps(model)
-    as_wide = all(isinstance(step, ColumnKeepingTransformer) for step in front)
-    state = last.state_ if isinstance(last, NativeStep) else {}
-    return state if as_wide and "gamma" in state else {}
+    no_wider = all(isinstance(step, _NO_WIDER) for step in front)
+    state = vars(last).get("state_", {}) if isinstance(last, NativeStep) else {}
+    return state if no_wider and ("gamma" in state or "spread" in state) else {}
 
 
 def _as_support(model: Any, rows: np.ndarray) -> np.ndarray:
     for step in _steps(model)[:-1]:
         settings, state = step._fitted()
         rows = steps.Step(step._step, settings).apply(state, rows, 1)
-    center = _kernel_state(model).get("center")
-    return rows.astype(float) if center is None else rows - center.reshape(rows.shape[1])
+    state = _kernel_state(model)
+    rows = rows.astype(float)
+    if "center" in state:
+        rows -= state["center"].reshape(rows.shape[1])
+    if "scale" in state:
+        single = _steps(model)[-1]._fitted_settings["float32"]
+        return (rows * state["scale"].reshape(rows.shape[1])).astype("f" if single else "d")
+    return rows
