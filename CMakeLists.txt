@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.26)
 project(swarmfit LANGUAGES CXX)
 
+include(cmake/compilers.cmake)
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -23,6 +25,14 @@ find_path(xsimd_folder xsimd/xsimd.hpp HINTS "${pythran_folder}" NO_CACHE REQUIR
 
 include_directories(cpp)
 add_compile_options(-Wall -Wextra -Wno-psabi -fno-math-errno)
+if(WIN32)
+  # The module then needs no DLL of the compiler's.
+  add_link_options(-static)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC on Windows keeps AVX registers on a stack that it has not aligned for them (bug 54412).
+    add_compile_options(-Wa,-muse-unaligned-vector-move)
+  endif()
+endif()
 if(SWARMFIT_SANITIZE)
   add_compile_options(-fsanitize=${SWARMFIT_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
   add_link_options(-fsanitize=${SWARMFIT_SANITIZE})
@@ -31,9 +41,17 @@ if(SWARMFIT_SANITIZE)
                         -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr)
 endif()
 
+# Reading the libraries' headers is half of a clean build. A compiler cache works better without.
+if(CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
+endif()
+set(common_headers <algorithm> <array> <atomic> <chrono> <cmath> <functional> <map> <memory> <mutex>
+                   <numeric> <optional> <span> <sstream> <string> <variant> <vector>)
+
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS cpp/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/cpp/(simd|bindings)/[^/]*$")
 add_library(core OBJECT ${core_sources})
+target_precompile_headers(core PRIVATE ${common_headers})
 
 file(GLOB simd_sources CONFIGURE_DEPENDS cpp/simd/*.cpp)
 macro(add_simd_level level)
@@ -41,6 +59,7 @@ macro(add_simd_level level)
   target_include_directories(simd_${level} SYSTEM PRIVATE "${xsimd_folder}")
   target_compile_definitions(simd_${level} PRIVATE SWARMFIT_LEVEL=${level})
   target_compile_options(simd_${level} PRIVATE ${ARGN} ${kernel_exemptions})
+  target_precompile_headers(simd_${level} PRIVATE cpp/simd/vector.hpp)
   list(APPEND simd_levels simd_${level})
 endmacro()
 
@@ -63,7 +82,8 @@ endif()
 find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
-set_source_files_properties(${binding_sources} PROPERTIES COMPILE_OPTIONS -Os)
 pybind11_add_module(_core ${binding_sources})
+target_compile_options(_core PRIVATE -Os)
+target_precompile_headers(_core PRIVATE ${common_headers} cpp/bindings/common.hpp)
 link_core(_core)
 install(TARGETS _core DESTINATION swarmfit)

@@ -1,11 +1,25 @@
 """Ctrl-C by the processor's clock, which other work on the machine does not advance."""
 
+import os
 import signal
 import threading
 import time
 from contextlib import contextmanager
 
 import pytest
+
+needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+
+
+def send(process, name):
+    """Windows can kill another process, but has no signals to send it."""
+    if name == "SIGKILL":
+        process.kill()
+    elif os.name == "nt":
+        process.kill()
+        pytest.skip(f"needs {name}")
+    else:
+        process.send_signal(getattr(signal, name))
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from numpy.testing import assert_array_equal
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import swarmfit as sf
-from tests.interrupts import interrupted_after
+from tests.interrupts import interrupted_after, needs_fork
 from tests.simulated import blobs
 
 
@@ -39,6 +39,7 @@ def test_an_interrupted_search_keeps_its_best():
     assert 1 <= search.best_params_["C"] <= 99
 
 
+@needs_fork
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_a_forked_child_can_use_threads():
     expected = threaded_fit()
@@ -59,7 +60,7 @@ def test_fits_from_several_threads_restore_blas():
 def test_a_fit_in_a_worker_thread_holds_blas_after_one_in_the_main_thread():
     """In a new process, since threadpool_limits would clear the state that once broke this."""
     code = """
-import multiprocessing, threading
+import multiprocessing, os, threading
 from concurrent.futures import ThreadPoolExecutor
 from threadpoolctl import threadpool_info
 from swarmfit._blas import single_threaded_blas
@@ -86,7 +87,8 @@ with ThreadPoolExecutor(1) as executor:
     held, values = executor.submit(hold).result()
     assert held == {1} and (values == expected).all()
     busy = [executor.submit(threaded_fit) for _ in range(20)]
-    with multiprocessing.get_context("fork").Pool(1) as pool:
+    start = "fork" if hasattr(os, "fork") else "spawn"
+    with multiprocessing.get_context(start).Pool(1) as pool:
         assert (pool.apply_async(threaded_fit).get(300) == expected).all()
 assert counts() == before
 """

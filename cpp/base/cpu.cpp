@@ -1,6 +1,8 @@
 #include "base/cpu.hpp"
 
+#ifdef __linux__
 #include <sched.h>
+#endif
 
 #include <algorithm>
 #include <cmath>

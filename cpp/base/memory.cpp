@@ -1,15 +1,18 @@
 #include "base/memory.hpp"
 
+#ifdef _WIN32
+#include <windows.h>
+#else
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#endif
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
-#include <limits>
 
 #include "base/cgroup.hpp"
 #include "base/error.hpp"
@@ -19,20 +22,18 @@ namespace {
 
 // Asking the system costs more than it protects below this size.
 constexpr double kCheckedBytes = 64 << 20;
-constexpr std::size_t kHugePageBytes = 4 << 20;
-constexpr double kUnlimited = std::numeric_limits<double>::infinity();
+constexpr std::size_t kStep = 512;
 
+#if defined(_WIN32) || defined(__SANITIZE_ADDRESS__)
+// MinGW may free a thread's variables before it runs their destructors, and a sanitizer has to see
+// every block come and go.
+void* take_block(std::size_t steps) { return std::malloc(steps * kStep); }
+void give_block(void* block, std::size_t) { std::free(block); }
+#else
 // A search makes and drops the same small matrices again and again, in sizes for which malloc has
 // no fast path. Each thread keeps a few blocks of each size.
 class SpareBlocks {
  public:
-  static constexpr std::size_t kStep = 512;
-#ifdef __SANITIZE_ADDRESS__
-  static constexpr std::size_t kSizes = 0;
-#else
-  static constexpr std::size_t kSizes = 48;
-#endif
-
   ~SpareBlocks() {
     for (Shelf& shelf : shelves_) {
       while (shelf.count > 0) std::free(shelf.blocks[--shelf.count]);
@@ -49,6 +50,7 @@ class SpareBlocks {
   }
 
  private:
+  static constexpr std::size_t kSizes = 48;
   struct Shelf {
     int count = 0, room = 6;
     void* blocks[6] = {};
@@ -57,6 +59,10 @@ class SpareBlocks {
 };
 
 thread_local SpareBlocks spare_blocks;
+
+void* take_block(std::size_t steps) { return spare_blocks.take(steps); }
+void give_block(void* block, std::size_t steps) { spare_blocks.give(block, steps); }
+#endif
 
 // Stands just before the memory that is handed out.
 struct Header {
@@ -69,13 +75,19 @@ double gigabytes(double bytes) { return std::round(bytes / 1e7) / 100; }
 }  // namespace
 
 double available_memory() {
+#ifdef _WIN32
+  MEMORYSTATUSEX status{};
+  status.dwLength = sizeof status;
+  GlobalMemoryStatusEx(&status);
+  return std::min(status.ullAvailPhys, status.ullAvailPageFile);
+#else
   const double page = sysconf(_SC_PAGESIZE);
   rlimit address_space{};
   getrlimit(RLIMIT_AS, &address_space);
   return std::min({page * sysconf(_SC_PHYS_PAGES),
-                   1024 * read_number("/proc/meminfo", "MemAvailable:", kUnlimited),
-                   cgroup_memory(),
+                   1024 * read_number("/proc/meminfo", "MemAvailable:", INFINITY), cgroup_memory(),
                    address_space.rlim_cur - 1024 * read_number("/proc/self/status", "VmSize:", 0)});
+#endif
 }
 
 void* allocate(std::ptrdiff_t rows, std::ptrdiff_t cols, std::size_t item_size) {
@@ -88,11 +100,12 @@ void* allocate(std::ptrdiff_t rows, std::ptrdiff_t cols, std::size_t item_size) 
   }
   // Aligned by hand: glibc's aligned_alloc is slow and fragments the heap.
   const std::size_t bytes = static_cast<std::size_t>(wanted) + kCacheLine;
-  const std::size_t steps = (bytes + SpareBlocks::kStep - 1) / SpareBlocks::kStep;
-  void* block = spare_blocks.take(steps);
+  const std::size_t steps = (bytes + kStep - 1) / kStep;
+  void* block = take_block(steps);
   if (!block) throw std::bad_alloc();
   const auto address = reinterpret_cast<std::uintptr_t>(block);
 #ifdef MADV_HUGEPAGE
+  constexpr std::size_t kHugePageBytes = 4 << 20;
   if (bytes >= kHugePageBytes) {
     madvise(reinterpret_cast<void*>((address + 4095) / 4096 * 4096), bytes - 4096, MADV_HUGEPAGE);
   }
@@ -105,7 +118,7 @@ void* allocate(std::ptrdiff_t rows, std::ptrdiff_t cols, std::size_t item_size) 
 void deallocate(void* memory) {
   if (!memory) return;
   const Header header = static_cast<Header*>(memory)[-1];
-  spare_blocks.give(header.block, header.steps);
+  give_block(header.block, header.steps);
 }
 
 }  // namespace swarmfit

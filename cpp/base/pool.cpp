@@ -1,6 +1,8 @@
 #include "base/pool.hpp"
 
+#ifndef _WIN32
 #include <pthread.h>
+#endif
 
 #include <condition_variable>
 #include <mutex>
@@ -122,7 +124,9 @@ class Pool {
 
 // Never destroyed: its threads outlive main, and after a fork its locks may be held by nobody.
 Pool* pool = [] {
+#ifndef _WIN32
   pthread_atfork(nullptr, nullptr, [] { pool = new Pool; });
+#endif
   return new Pool;
 }();
 

@@ -24,11 +24,12 @@ class _SingleThreaded:
         self._lock = threading.Lock()
         self._users = 0
         self._to_restore: list = []
-        os.register_at_fork(
-            before=self._lock.acquire,
-            after_in_parent=self._lock.release,
-            after_in_child=self._forget_other_threads,
-        )
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(
+                before=self._lock.acquire,
+                after_in_parent=self._lock.release,
+                after_in_child=self._forget_other_threads,
+            )
 
     def __enter__(self) -> None:
         with self._lock:

@@ -3,15 +3,32 @@
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+# Windows renames no file that is open. Virus scanners, indexers and readers soon let go.
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0) if os.name == "nt" else ()
+
+
+def _rename(source: Path, target: Path) -> None:
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(pause)
+    try:
+        source.replace(target)
+    except PermissionError as error:
+        hint = "; is it open in another program?" if _PAUSES else ""
+        raise PermissionError(error.errno, f"{error.strerror}{hint}", os.fspath(target)) from None
+
 
 def rename_durably(source: Path, target: Path) -> Path:
     """A new name lasts through a power cut only once its folder is on the disk."""
-    source.replace(target)
+    _rename(source, target)
     for folder in {source.parent, target.parent}:
         # Windows, some network drives and unreadable folders refuse. The file is in place even so.
         with suppress(OSError):
@@ -32,7 +49,8 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     draft = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
         with draft.open("xb") as file:
-            if target.exists():
+            # The only mode that Windows has, read-only, would keep the draft from being deleted.
+            if target.exists() and os.name != "nt":
                 shutil.copymode(target, draft)
             yield file
             file.flush()

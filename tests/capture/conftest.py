@@ -1,30 +1,80 @@
 import os
-import struct
+import socket
 import time
 from collections import deque
+from functools import cached_property
 
 import pytest
 
 from swarmfit.capture import _board, _cycle, _port
 
-tty = pytest.importorskip("tty", reason="needs pseudo-terminals")
-import fcntl  # noqa: E402
-import termios  # noqa: E402
-
 POLL = _port._POLL_SECONDS
 LARGEST_WRITE = 2048
 
 
+class Terminal:
+    """The board's end of a pseudo-terminal."""
+
+    def __init__(self):
+        import tty
+
+        self.master, self.slave = os.openpty()
+        tty.setraw(self.slave)
+        self.port = os.ttyname(self.slave)
+
+    def send(self, data, reader):
+        sent = os.write(self.master, data)
+        while reader.in_waiting < sent:
+            time.sleep(0.001)
+        return sent
+
+    def receive(self, size):
+        return os.read(self.master, size)
+
+    def pull(self):
+        os.close(self.master)
+
+    def close(self):
+        os.close(self.slave)
+
+
+class Socket:
+    """The same for Windows, which has no pseudo-terminals."""
+
+    def __init__(self):
+        self.server = socket.create_server(("127.0.0.1", 0))
+        self.port = "socket://{}:{}".format(*self.server.getsockname())
+
+    @cached_property
+    def connection(self):
+        return self.server.accept()[0]
+
+    def send(self, data, reader):
+        sent = self.connection.send(data)
+        while not reader.in_waiting:
+            time.sleep(0.001)
+        return sent
+
+    def receive(self, size):
+        return self.connection.recv(size)
+
+    def pull(self):
+        if "connection" in vars(self):
+            self.connection.close()
+
+    def close(self):
+        self.server.close()
+
+
 class Cable:
-    """The board's end of a pseudo-terminal, and the clock of the code that reads the other end.
+    """A board, and the clock of the code that reads it.
 
     Its script moves on whenever the reader has nothing left to read, so no test races the machine.
     """
 
     def __init__(self):
-        self.master, self.slave = os.openpty()
-        tty.setraw(self.slave)
-        self.port = os.ttyname(self.slave)
+        self.end = Terminal() if hasattr(os, "openpty") else Socket()
+        self.port = self.end.port
         self.pulled, self.now, self.script = False, 0.0, deque()
 
     def play(self, *script, after=0.1):
@@ -35,8 +85,8 @@ class Cable:
     def monotonic(self):
         return self.now
 
-    def advance(self):
-        if self.pulled or self._waiting():
+    def advance(self, reader):
+        if self.pulled or reader.in_waiting:
             return
         step = self.script.popleft() if self.script else POLL
         if step is None:
@@ -44,10 +94,8 @@ class Cable:
         elif callable(step):
             step()
         elif isinstance(step, bytes):
-            sent = os.write(self.master, step[:LARGEST_WRITE])
+            sent = self.end.send(step[:LARGEST_WRITE], reader)
             self.script.extendleft(filter(None, [step[sent:]]))
-            while self._waiting() < sent:
-                time.sleep(0.001)
         else:
             self.now += min(step, POLL)
             self.script.extendleft([step - POLL] if step > POLL else [])
@@ -55,16 +103,13 @@ class Cable:
     def heard(self, size):
         data = b""
         while len(data) < size:
-            data += os.read(self.master, size - len(data))
+            data += self.end.receive(size - len(data))
         return data
 
     def pull(self):
         if not self.pulled:
             self.pulled = True
-            os.close(self.master)
-
-    def _waiting(self):
-        return struct.unpack("i", fcntl.ioctl(self.slave, termios.FIONREAD, bytes(4)))[0]
+            self.end.pull()
 
 
 @pytest.fixture
@@ -72,7 +117,7 @@ def cable(monkeypatch):
     cable = Cable()
 
     def read_lines(port, read=_port.Port.read_lines):
-        cable.advance()
+        cable.advance(port._serial)
         return read(port)
 
     monkeypatch.setattr(_port.Port, "read_lines", read_lines)
@@ -81,4 +126,4 @@ def cable(monkeypatch):
         monkeypatch.setattr(module, "time", cable)
     yield cable
     cable.pull()
-    os.close(cable.slave)
+    cable.end.close()

@@ -1,4 +1,6 @@
-"""Real pyserial, over a pseudo-terminal."""
+"""Real pyserial, over a pseudo-terminal or a socket."""
+
+import os
 
 import pytest
 
@@ -50,9 +52,13 @@ def test_a_port_without_readings_ends_with_the_cause(cable, script, cause):
         Board(cable.play(*script), timeout=0.4)
 
 
-def test_a_missing_or_busy_port(cable, tmp_path):
+def test_a_missing_port(tmp_path):
     with pytest.raises(BoardError, match="no such port"):
         Board(tmp_path / "ttyACM0")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_a_busy_port(cable):
     with Board(cable.play(lines("{a},1\n"))), pytest.raises(BoardError, match="another program"):
         Board(cable.port)
 

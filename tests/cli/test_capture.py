@@ -1,4 +1,5 @@
 import io
+import os
 import re
 import signal
 import socket
@@ -13,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 
 import swarmfit as sf
 from swarmfit.cli import main
+from tests.interrupts import send
 from tests.simulated import curves
 
 SENSORS = ("a", "b", "c")
@@ -75,7 +77,9 @@ def test_bad_arguments(capture, arguments, status, message):
     assert message in err
 
 
-@pytest.mark.parametrize(("sign", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
+@pytest.mark.parametrize(
+    ("sign", "status"), [("SIGINT", 130), ("SIGKILL", 1 if os.name == "nt" else -9)]
+)
 def test_rows_survive_the_end_of_the_process(tmp_path, sign, status):
     def rows_on_disk():
         text = "".join(part.read_text() for part in tmp_path.glob("x/*"))
@@ -88,7 +92,7 @@ def test_rows_survive_the_end_of_the_process(tmp_path, sign, status):
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
         while rows_on_disk() < 4 and process.poll() is None:
             time.sleep(0.05)
-        process.send_signal(getattr(signal, sign))
+        send(process, sign)
         assert process.wait() == status
     [part] = tmp_path.glob("x/*")
     assert part.name.endswith(".csv.part")
@@ -111,7 +115,7 @@ def test_the_valve_closes_when_the_process_is_told_to_end(tmp_path, sign):
                 to.sendall(b"a:1\n")
                 time.sleep(0.1)
             process.stderr.close()  # as when the terminal has gone
-            process.send_signal(number)
+            send(process, sign)
             assert process.wait() != 0
             assert to.recv(4) == b"S\nI\n"
     assert next(tmp_path.glob("x/*.part")).read_text().endswith("# finished: no\n")

@@ -136,6 +136,20 @@ def test_an_accent_survives_an_ascii_locale(simulated):
     assert rb"caf\xe9" in done.stdout
 
 
+@pytest.mark.skipif(os.name != "nt", reason="elsewhere the locale decides")
+def test_redirected_output_is_utf_8_on_windows(simulated):
+    simulated.write_text(simulated.read_text().replace("green", "绿茶"), "utf-8")
+    command = [sys.executable, "-m", "swarmfit", "fit", simulated, "--target", "tea", *QUICK]
+    assert "绿茶" in subprocess.check_output(list(map(str, command))).decode()
+
+
+def test_a_pattern_that_the_shell_left_names_its_files(run, simulated, tmp_path):
+    model = tmp_path / "m"
+    run("fit", simulated, "--target", "tea", *QUICK, "--out", model)
+    assert run("predict", model, simulated.with_stem("*")) == run("predict", model, simulated)
+    assert "*.spc" in run("predict", model, tmp_path / "*.spc")[2]
+
+
 def test_an_online_model_can_be_fitted_and_saved(run, simulated, tmp_path):
     fit = "fit", simulated, "--target", "tea", "--recipe", "odhs"
     assert "odhs, not tuned" in run(*fit, "--out", tmp_path / "m")[1]

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import swarmfit as sf
-from tests.interrupts import interrupted_after
+from tests.interrupts import interrupted_after, needs_fork
 
 WIDE = sf.functions.Rastrigin(200, rotated=True)
 
@@ -57,6 +57,7 @@ def test_ctrl_c_returns_promptly_with_the_best_so_far(fun):
     assert caught.value.result.fun == fun(caught.value.result.x)
 
 
+@needs_fork
 def test_threads_work_after_a_fork(tmp_path):
     code = """
 import os, swarmfit as sf

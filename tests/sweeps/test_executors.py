@@ -1,6 +1,5 @@
 import multiprocessing
 import os
-import signal
 import subprocess
 import sys
 import threading
@@ -131,7 +130,7 @@ def test_a_killed_worker_loses_and_doubles_no_run(client, tmp_path):
     def fun(x, data, fatal, fuse):
         if (x == fatal).all() and os.path.exists(fuse):
             os.remove(fuse)
-            os.kill(os.getpid(), signal.SIGKILL)
+            os._exit(1)
         return x @ x
 
     fuse, store = tmp_path / "fuse", tmp_path / "runs.db"

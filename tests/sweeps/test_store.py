@@ -1,5 +1,4 @@
 import shutil
-import signal
 import sqlite3
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from sklearn.model_selection import KFold
 
 import swarmfit as sf
 from swarmfit.sweeps import _methods, _store, _sweep
+from tests.interrupts import send
 
 SPHERE = sf.functions.Sphere(3)
 BOX = [(-5, 5)] * 3
@@ -129,12 +129,12 @@ def count_runs(store):
     return 0
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
 def test_a_stopped_sweep_is_resumed(store, how):
     with start(100_000, store) as process:
         while not count_runs(store) and process.poll() is None:
             time.sleep(0.02)
-        process.send_signal(how)
+        send(process, how)
     before = sf.read_sweep(store)
     assert 0 < len(before) < 100_000
     seeds = range(len(before) - 5, len(before) + 5)

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import serial
-from serial.tools.list_ports import comports
 
 LONGEST_LINE = 16_384
 _POLL_SECONDS = 0.1
@@ -17,11 +16,13 @@ _LARGEST_READ = 1 << 16
 # Bytes that come sooner than this after a flush may be the rest of a line.
 _QUIET_SECONDS = 0.03
 _LINE_END = re.compile(rb"[\r\n]+")
+_BUSY = "another program is using it"
+_NOT_ALLOWED = "permission denied; on Linux, join the port's group, often dialout"
 _HINTS = {
     errno.ENOENT: "there is no such port; `swarmfit capture --list` shows those there are",
-    errno.EACCES: "permission denied; on Linux, join the port's group, often dialout",
-    errno.EAGAIN: "another program is using it",
-    errno.EBUSY: "another program is using it",
+    errno.EACCES: _BUSY if os.name == "nt" else _NOT_ALLOWED,
+    errno.EAGAIN: _BUSY,
+    errno.EBUSY: _BUSY,
 }
 
 
@@ -42,7 +43,15 @@ def list_ports() -> dict[str, str]:
     --------
     >>> usb = [port for port, text in list_ports().items() if "USB" in text]
     """
+    from serial.tools.list_ports import comports
+
     return {port.device: port.description for port in sorted(comports())}
+
+
+def _error_number(error: Exception) -> int:
+    # On Windows pyserial gives the system's error only as text, such as "PermissionError(13, ...".
+    quoted = re.search(r"Error\((\d+), ", str(error))
+    return getattr(error, "errno", None) or (int(quoted[1]) if quoted else 0)
 
 
 class Port:
@@ -59,8 +68,11 @@ class Port:
                 exclusive=True,
             )
         except (OSError, OverflowError, ValueError) as error:
-            cause = _HINTS.get(getattr(error, "errno", 0), error)
+            cause = _HINTS.get(_error_number(error), error)
             raise BoardError(f"cannot open {self.name} at {baud} baud: {cause}") from None
+        if hasattr(self._serial, "set_buffer_size"):
+            # Windows keeps 4 kB, a third of a second at 115200 baud, and drops what comes after.
+            self._serial.set_buffer_size(_LARGEST_READ)
         self._start_afresh()
 
     def _start_afresh(self) -> None:

@@ -5,6 +5,7 @@ Each command imports what it needs when it runs, so that ``--help`` answers at o
 
 import gc
 import io
+import os
 import sys
 import warnings
 from typing import Annotated, Any
@@ -73,6 +74,9 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A label that the locale cannot spell must not cost the user the report.
         sys.stdout.reconfigure(errors="backslashreplace")
+        if os.name == "nt" and "PYTHONIOENCODING" not in os.environ:
+            # There a redirected stream gets a code page of 256 letters.
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
     try:
         with warnings.catch_warnings():

@@ -19,7 +19,11 @@ if TYPE_CHECKING:
 def drift(
     context: Context,
     files: Annotated[
-        list[Path], Argument(help="Files like batch1.dat, instrument files, a folder or a table.")
+        list[Path],
+        Argument(
+            help="Files like batch1.dat, instrument files, a folder or a table.",
+            callback=read.with_wildcards,
+        ),
     ],
     target: Annotated[str | None, Option(help="A table's column of classes.")] = None,
     batch: Annotated[str, Option(help="A table's column of periods.")] = "batch",

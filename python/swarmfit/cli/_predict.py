@@ -18,7 +18,11 @@ def predict(
     context: Context,
     model: Annotated[Path, Argument(help="A file from fit --out or swarmfit.save.")],
     files: Annotated[
-        list[Path], Argument(help="A table, instrument files, a recording, or a folder.")
+        list[Path],
+        Argument(
+            help="A table, instrument files, a recording, or a folder.",
+            callback=read.with_wildcards,
+        ),
     ],
     ignore: read.Ignore = None,
     keep: read.Keep = None,

@@ -1,9 +1,20 @@
 """The options by which every command is told how to read its data."""
 
+import glob
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
+
+
+def with_wildcards(paths: list[Path]) -> list[Path]:
+    """Windows' shells leave a pattern such as *.spc to the program."""
+
+    def matches(path: Path) -> list[Path]:
+        return [] if path.exists() else [*map(Path, sorted(glob.glob(str(path))))]
+
+    return [each for path in paths for each in matches(path) or [path]]
+
 
 Labels = Annotated[
     Path | None,
