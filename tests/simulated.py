@@ -83,3 +83,11 @@ def write_jcamp(path, axis, values, quantity="ABSORBANCE", declared=None):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("\n".join([*lines, "##END="]))
     return path
+
+
+def powders(rows, adulterant=0.0, seed=0):
+    """Simulated spectra of three varying bands, and a fourth that genuine samples lack."""
+    random = np.random.default_rng(seed)
+    bands = np.exp(-(((np.linspace(0, 1, 60) - np.c_[[0.2, 0.5, 0.8, 0.65]]) / 0.08) ** 2))
+    amounts = np.c_[random.normal(1, [0.2, 0.1, 0.05], (rows, 3)), np.full(rows, adulterant)]
+    return amounts @ bands + random.normal(0, 0.002, (rows, 60))

@@ -7,16 +7,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import swarmfit as sf
-
-GRID = np.linspace(0, 1, 60)
-
-
-def powders(rows, adulterant=0.0, seed=0):
-    """Simulated spectra of three varying bands, and a fourth that genuine samples lack."""
-    random = np.random.default_rng(seed)
-    bands = np.exp(-(((GRID - np.c_[[0.2, 0.5, 0.8, 0.65]]) / 0.08) ** 2))
-    amounts = np.c_[random.normal(1, [0.2, 0.1, 0.05], (rows, 3)), np.full(rows, adulterant)]
-    return amounts @ bands + random.normal(0, 0.002, (rows, len(GRID)))
+from tests.simulated import powders
 
 
 @parametrize_with_checks([sf.SIMCA()])

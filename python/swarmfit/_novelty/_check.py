@@ -52,11 +52,16 @@ class Check:
 def learn_check(model: Any, X: Any, y: Any, groups: Any, spectra: bool, alpha: float) -> Check:
     """``y`` is None unless it holds classes."""
     if authenticates(model) and not is_series(X):
-        return Check((OwnTest(model),), alpha)
+        return own_check(model)
     chosen, units = _sample(len(X), y, groups)
     if is_series(X):
         return Check.of(model, as_rows([X[i] for i in chosen]), "recordings", units, alpha)
     return Check.of(model, as_rows(X[chosen]), "spectra" if spectra else "table", units, alpha)
+
+
+def own_check(model: Any) -> Check:
+    """For a model that `authenticates`, which has an alpha of its own."""
+    return Check((OwnTest(model),), ALPHA)
 
 
 def influence(

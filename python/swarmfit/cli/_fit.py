@@ -1,7 +1,8 @@
 """The arguments of ``fit`` and ``demo``."""
 
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Context, Option
 
@@ -33,7 +34,7 @@ def fit(
         str, Option(metavar="KIND", help="What the target holds: classes, numbers or auto.")
     ] = "auto",
     keep_outliers: Annotated[
-        bool, Option("--keep-outliers", help="Learn even grossly wrong reference values.")
+        bool, Option("--keep-outliers", help="Learn even grossly wrong values or samples.")
     ] = False,
     groups: Annotated[
         str | None,
@@ -45,6 +46,7 @@ def fit(
     test: Annotated[
         Path | None, Option(metavar="FILE", help="Tune on all rows, and score on this file.")
     ] = None,
+    resample: read.Resample = None,
     split: Annotated[
         bool, Option("--split", help="Tune and score as the .npz's own array 'split' says.")
     ] = False,
@@ -53,13 +55,27 @@ def fit(
     ] = None,
     recipe: Annotated[
         str,
-        Option(help="auto, pls, ngo-kelm, cars-ngo-kelm, pso-pls-olda-svm, grnn, abc-rnn or odhs."),
+        Option(
+            help="auto, pls, simca, ngo-kelm, cars-ngo-kelm, pso-pls-olda-svm, grnn, "
+            "abc-rnn or odhs."
+        ),
     ] = "auto",
+    genuine: Annotated[
+        list[str] | None,
+        Option(metavar="CLASS", help="For simca: the class of --target to learn. Repeatable."),
+    ] = None,
+    alpha: Annotated[
+        float | None,
+        Option(help="For simca: the share of genuine samples that may be rejected. Default: 0.05."),
+    ] = None,
+    n_components: Annotated[
+        int | None, Option(min=1, help="For simca: how many principal components.")
+    ] = None,
     method: Method = None,
     preprocess: Annotated[
         str | None,
         Option(
-            help="For the PLS, KELM and GRNN recipes: snv, msc, savitzky-golay, normalize, "
+            help="For pls, simca, grnn and the KELM recipes: snv, msc, savitzky-golay, normalize, "
             "standardize or none."
         ),
     ] = None,
@@ -93,7 +109,9 @@ def fit(
     Example:
       swarmfit fit coffee.csv --target "Coffee Type"
       swarmfit fit recordings/ --recipe abc-rnn --out nose.swarmfit
+      swarmfit fit herbs.csv --recipe simca --target Herb --genuine oregano
     """
+    from ._authenticate import authenticate, require_no_classes, save_authenticator
     from ._read import read_labelled
     from ._report import print_report
     from ._tune import (
@@ -110,41 +128,55 @@ def fit(
         seed,
         targets=targets,
         keep_outliers=keep_outliers or None,
+        genuine=genuine or None,
+        alpha=alpha,
+        n_components=n_components,
         method=method,
         preprocess=preprocess,
         max_evals=max_evals,
-        spectra=spectra if recipe in ("auto", "pls") or not file.is_dir() else None,
+        spectra=spectra if recipe in ("auto", "pls", "simca") or not file.is_dir() else None,
         group_copies=None if group_copies else False,
     )
     if out:
         require_out(out)
     if report_folder:
-        from ..report import require_report_folder, write_fit_report
+        from ..report import authentication, require_report_folder, write_fit_report
 
         require_report_folder(report_folder)
     if split and (test or outer_folds):
         raise ValueError("--split says which rows to score, so --test and --outer-folds cannot")
-    data = read_labelled(file, target, groups, context.params)
+    if resample and not test:
+        raise ValueError("--resample puts the spectra of --test on the file's axis, so give --test")
+    one_class = recipe == "simca"
+    read_file = partial(read_labelled, target=target, groups=groups, needs_target=not one_class)
+    read_training = partial(read_file, file, options=context.params | {"resample": None})
+    data = read_training()
+    if one_class:
+        require_no_classes(data, read_training, file)
     if out:
         require_taught_kept(out, data)
-    test_data = None if test is None else read_labelled(test, target, groups, context.params, data)
+    test_data = None if test is None else read_file(test, options=context.params, like=data)
     sides = data.split
     if split:
         data, test_data = data.by_split()
-    report, result = tune_and_score(model, recipe, data, str(file), test_data, outer_folds)
+    score: Any = authenticate if one_class else tune_and_score
+    report, result = score(model, recipe, data, str(file), test_data, outer_folds)
     if split:
         report["split"] = "published"
         number_as_in_file(report, sides)
     report["test_source"] = test and str(test)
     try:
-        if out:
+        if out and one_class:
+            report["saved"] = save_authenticator(result, data, out)
+        elif out:
             report["saved"] = save_model(result, data, out) | {"refitted": test_data is None}
     finally:
         # The tuning may have taken an hour, and a full disk must not lose its result.
         print_report(report, as_json)
     if report_folder:
         settings = context.params | {"model": model.get_params()}
-        write_fit_report(report_folder, report, settings, result, data, test_data, sides)
+        write: Any = authentication.write if one_class else write_fit_report
+        write(report_folder, report, settings, result, data, test_data, sides)
 
 
 def demo(

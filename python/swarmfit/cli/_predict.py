@@ -24,6 +24,7 @@ def predict(
             callback=read.with_wildcards,
         ),
     ],
+    resample: read.Resample = None,
     ignore: read.Ignore = None,
     keep: read.Keep = None,
     features: read.Features = None,
@@ -45,6 +46,7 @@ def predict(
       swarmfit fit coffee.csv --target "Coffee Type" --out coffee.swarmfit
       swarmfit predict coffee.swarmfit new.csv
     """
+    from .._novelty import authenticates, own_check
     from ..deploy import load_deployed
     from ._read import read_for_model
     from ._report import print_json
@@ -52,6 +54,8 @@ def predict(
     if as_json and as_csv:
         raise ValueError("give --json or --csv, not both")
     deployed = load_deployed(model)
+    if one_class := authenticates(deployed.model):
+        deployed.known = deployed.known or own_check(deployed.model)
     samples = read_for_model(files, deployed, context.params)
     source = ", ".join(map(str, files))
     try:
@@ -66,7 +70,10 @@ def predict(
     names = range(1, len(found) + 1) if samples.ids is None else samples.ids.tolist()
     if as_json:
         about = {"model": str(model), "source": source, "target_names": deployed.target_names}
-        print_json(about | {"predictions": list(map(_record, names, found, strict=True))})
+        record = _verdict if one_class else _record
+        print_json(about | {"predictions": list(map(record, names, found, strict=True))})
+    elif one_class:
+        _print_verdicts(names, found, as_csv)
     elif as_csv:
         print(csv_text(_table(names, found, deployed.target_names)), end="")
     else:
@@ -85,6 +92,26 @@ def _record(name: Any, found: Identification) -> dict[str, Any]:
         "out_of_range": found.out_of_range,
         "reason": found.reason,
     }
+
+
+def _verdict(name: Any, found: Identification) -> dict[str, Any]:
+    """A rejection is this model's answer, not the lack of one."""
+    return _record(name, found) | {"label": found.label, "genuine": found.label == 1}
+
+
+def _print_verdicts(names: Any, found: list[Identification], as_csv: bool) -> None:
+    heading = ["sample", "prediction", "verdict", "distance"]
+    rows: list[list] = [
+        [name, each.label, "genuine" if each.label == 1 else "not genuine", each.distance]
+        for name, each in zip(names, found, strict=True)
+    ]
+    if as_csv:
+        print(csv_text([heading, *rows]), end="")
+        return
+    lines = [[printable(name), verdict, f"{distance:.2f}"] for name, _, verdict, distance in rows]
+    print(aligned([["sample", "verdict", "distance"], *lines]))
+    rejected = sum(each.label != 1 for each in found)
+    print(f"\n{rejected} of {len(found)} not genuine: a distance above 1 lies outside the class.")
 
 
 def _table(names: Any, found: list[Identification], targets: tuple[str, ...]) -> list[list]:

@@ -33,9 +33,9 @@ Options = Mapping[str, Any]
 _TEXT = ("separator", "decimal", "encoding")
 _COLUMNS = ("ignore", "keep", "features", "header_row")
 _OPTIONS_OF = {
-    "a table": ("labels", *_COLUMNS, "transpose", "sheet", "variable", *_TEXT),
+    "a table": ("labels", *_COLUMNS, "transpose", "sheet", "variable", "resample", *_TEXT),
     "recordings": ("labels", *_COLUMNS, "sheet", *_TEXT),
-    "files of spectra": ("labels", "features", "header_row", "block", "sheet", *_TEXT),
+    "files of spectra": ("labels", "features", "header_row", "block", "sheet", "resample", *_TEXT),
     "batch files": (),
 }
 _OPTIONS = sorted(set().union(*_OPTIONS_OF.values()))
@@ -48,14 +48,15 @@ def read_labelled(
     groups: str | None,
     options: Options,
     like: Dataset | None = None,
+    *,
+    needs_target: bool = True,
 ) -> Dataset:
     if like is not None:
         # The columns are settled, and this file need not have those that were left out.
         options = {**options, "ignore": None, "keep": None, "features": None}
     kind = _kind([path], options, like)
-    return _with_target(
-        _read([path], kind, target or [], groups, options, like), path, kind, options
-    )
+    data = _read([path], kind, target or [], groups, options, like)
+    return _with_target(data, path, kind, options) if needs_target else data
 
 
 def _with_target(data: Dataset, path: Path, kind: str, options: Options) -> Dataset:
@@ -147,6 +148,8 @@ def _read(
     path = paths[0]
     given = _given(options, kind, path)
     labels = given.pop("labels", None)
+    if given.get("resample") and (like is None or like.axis is None):
+        raise ValueError("--resample needs a model that was fitted on spectra with wavelengths")
     if not labels and kind == "recordings" and groups and groups.casefold() == "date":
         return grouped_by_date(_read(paths, kind, targets, None, options, like))
     if not labels and kind != "a table" and (groups or len(targets) > (kind == "recordings")):

@@ -50,6 +50,10 @@ Spectra = Annotated[
     bool | None,
     Option(help="Whether a folder's files, or for auto and pls the rows, are spectra."),
 ]
+Resample = Annotated[
+    bool | None,
+    Option("--resample", help="Interpolate new spectra onto the model's wavelengths."),
+]
 Separator = Annotated[
     str | None, Option(metavar="MARK", help="One character, tab or space. Default: detected.")
 ]

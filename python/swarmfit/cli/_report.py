@@ -3,12 +3,15 @@
 from typing import Any
 
 from .._text import aligned, printable
-from ..report import json_text, summary
+from ..report import authentication, json_text, summary
 
 
 def print_report(report: dict[str, Any], as_json: bool) -> None:
     if as_json:
         print_json(report)
+        return
+    if report["targets"] == "one class":
+        _print_authentication(report)
         return
     _print_fields(summary.run_fields(report))
     print(f"\n{summary.scores_title(report)}")
@@ -24,6 +27,15 @@ def print_report(report: dict[str, Any], as_json: bool) -> None:
 
 def print_json(report: dict[str, Any]) -> None:
     print(json_text(report))
+
+
+def _print_authentication(report: dict[str, Any]) -> None:
+    _print_fields(authentication.run_fields(report))
+    print(f"\nOn the {report['n_test']} held-out rows")
+    _print_fields(authentication.score_fields(report))
+    print(f"\n{aligned(authentication.class_table(report))}")
+    if "saved" in report:
+        print(f"\n{authentication.saved_remark(report)}")
 
 
 def _print_classes(report: dict[str, Any]) -> None:

@@ -19,7 +19,7 @@ from ..evaluation import Evaluation, evaluate
 from ..io import Dataset
 from ..recipes import RECIPES, OutlierWarning, Recipe, recipe
 from ..saving import require_place_for_model
-from ..validation import target_values
+from ..validation import Grouping, target_values
 
 
 def configured(name: str, seed: int, **options: Any) -> Any:
@@ -80,26 +80,16 @@ def tune_and_score(
     tuned = isinstance(model, Recipe)
     classes = not tuned or fitted.targets == "classes"
     report = {
-        "source": source,
-        "target": data.target,
+        **described(data, test, source, result.groups_),
         "targets": "classes" if classes else "numbers",
         "targets_guessed": tuned and model.targets == "auto",
-        "n_features": data.X[0].shape[-1],
-        "steps": _steps(data),
-        "features": data.feature_names,
-        "left_out": data.left_out,
         "recipe": name,
         "method": model.method if tuned else None,
         "seed": model.random_state,
         "split": "outer-folds" if outer_folds else "test-file" if test else "hold-out",
-        "n_missing": (_missing(data) + (_missing(test) if test else 0)).tolist(),
         "n_train": result.n_train,
         "n_test": result.n_test,
         "n_test_groups": result.n_test_groups,
-        "grouped": result.groups_.source is not None,
-        "grouped_by": result.groups_.source,
-        "n_groups": result.groups_.count,
-        "dates": _dates(data, test),
         "n_copies": result.n_copies,
         "n_replicates": result.n_replicates,
         "best_params": fitted.best_params_ if tuned else {},
@@ -122,6 +112,25 @@ def tune_and_score(
     return report, result
 
 
+def described(
+    data: Dataset, test: Dataset | None, source: str, grouping: Grouping
+) -> dict[str, Any]:
+    """What every report says of the data."""
+    return {
+        "source": source,
+        "target": data.target,
+        "n_features": data.X[0].shape[-1],
+        "steps": _steps(data),
+        "features": data.feature_names,
+        "left_out": data.left_out,
+        "n_missing": (_missing(data) + (_missing(test) if test else 0)).tolist(),
+        "grouped": grouping.source is not None,
+        "grouped_by": grouping.source,
+        "n_groups": grouping.count,
+        "dates": _dates(data, test),
+    }
+
+
 def save_model(result: Evaluation, data: Dataset, out: Path) -> dict[str, Any]:
     """Save the model, fitted on all of ``data``, and return what the report says of that."""
     assert data.y is not None
@@ -139,7 +148,7 @@ def save_model(result: Evaluation, data: Dataset, out: Path) -> dict[str, Any]:
 
 def number_as_in_file(report: dict[str, Any], sides: Any) -> None:
     """Turn the report's places in the two sides of a file's own split into places in the file."""
-    for side, name in enumerate(("outliers", "gross_test_errors")):
+    for name, side in {"outliers": 0, "gross_test_errors": 1, "misjudged": 1}.items():
         rows = np.flatnonzero(sides == side)
         for each in report.get(name, []):
             each["row"] = int(rows[each["row"]])
@@ -154,16 +163,18 @@ def _quietly(work: Callable, *arguments: Any, **options: Any) -> Any:
 
 def _missing(data: Dataset) -> np.ndarray:
     """How many rows lack each target."""
+    if data.y is None:
+        return np.zeros(1, int)
     return is_missing(data.y).reshape(len(data.X), -1).sum(axis=0)
 
 
-def _sample(data: Dataset, row: int) -> dict[str, Any]:
+def sample_at(data: Dataset, row: int) -> dict[str, Any]:
     return {"row": int(row), "id": None if data.ids is None else str(data.ids[row])}
 
 
 def _outliers(model: Any, data: Dataset, rows: np.ndarray) -> list[dict[str, Any]]:
     """Those of a model that was fitted on these ``rows`` of ``data``."""
-    return [each | _sample(data, rows[each["row"]]) for each in getattr(model, "outliers_", [])]
+    return [each | sample_at(data, rows[each["row"]]) for each in getattr(model, "outliers_", [])]
 
 
 def _gross_errors(result: Evaluation, data: Dataset) -> list[dict[str, Any]]:
@@ -173,7 +184,7 @@ def _gross_errors(result: Evaluation, data: Dataset) -> list[dict[str, Any]]:
     typical = np.ma.median(np.ma.masked_array(errors, np.isnan(true)), axis=0).filled(0)
     gross = (errors > 10 * typical) & (errors**2 > (errors**2).sum(axis=0) / 4)
     return [
-        _sample(data, result.test_rows[i])
+        sample_at(data, result.test_rows[i])
         | {"target": int(k), "value": float(true[i, k]), "expected": float(predicted[i, k])}
         for i, k in np.argwhere(gross)
     ]

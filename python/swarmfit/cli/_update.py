@@ -36,6 +36,7 @@ def update(
     new_classes: Annotated[
         bool, Option("--new-classes", help="Add the classes that the model does not know.")
     ] = False,
+    resample: read.Resample = None,
     labels: read.Labels = None,
     ignore: read.Ignore = None,
     keep: read.Keep = None,

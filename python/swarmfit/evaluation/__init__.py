@@ -1,6 +1,7 @@
 """Judging a model on rows that it has not seen."""
 
 from ..validation import hold_out
+from ._authentication import Authentication, evaluate_authentication
 from ._evaluate import Evaluation, evaluate
 from ._scores import (
     ClassificationScores,
@@ -10,11 +11,13 @@ from ._scores import (
 )
 
 __all__ = [
+    "Authentication",
     "ClassificationScores",
     "Evaluation",
     "RegressionScores",
     "classification_scores",
     "evaluate",
+    "evaluate_authentication",
     "hold_out",
     "regression_scores",
 ]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn import config_context
-from sklearn.base import clone, is_classifier
+from sklearn.base import clone, is_classifier, is_outlier_detector
 from sklearn.model_selection._search import BaseSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing, check_consistent_length
@@ -141,6 +141,10 @@ def evaluate(
     """
     if test is not None and outer_folds is not None:
         raise ValueError("give a test set or outer folds, not both")
+    if is_outlier_detector(model):
+        raise ValueError(
+            "this model learns one class; evaluate_authentication scores the recipe simca"
+        )
     data = X
     X, y = arrays_of(data, y)
     if is_dataset(data) and groups is None:
@@ -335,10 +339,7 @@ def _warn_of_shared_ids(training: Any, test: Any) -> None:
         )
 
 
-def _apart(training: _Rows, test: _Rows) -> tuple[_Rows, _Rows]:
-    """The two sets with comparable labels, once it is clear that one can test the other."""
-    if training.y.shape[1:] != test.y.shape[1:]:
-        raise ValueError(f"the test target has shape {test.y.shape}, unlike {training.y.shape}")
+def _require_other_groups(training: _Rows, test: _Rows) -> None:
     if training.groups is not None and test.groups is not None:
         names = {name.casefold() for name in as_text(training.groups).tolist()}
         shared = [n for n in np.unique(as_text(test.groups)).tolist() if n.casefold() in names]
@@ -347,6 +348,13 @@ def _apart(training: _Rows, test: _Rows) -> tuple[_Rows, _Rows]:
                 f"{len(shared)} group(s), such as {shared[0]!r}, are among both the training and "
                 "the test rows; keep each on one side, or rename those that are different samples"
             )
+
+
+def _apart(training: _Rows, test: _Rows) -> tuple[_Rows, _Rows]:
+    """The two sets with comparable labels, once it is clear that one can test the other."""
+    if training.y.shape[1:] != test.y.shape[1:]:
+        raise ValueError(f"the test target has shape {test.y.shape}, unlike {training.y.shape}")
+    _require_other_groups(training, test)
     if not training.classes:
         return training, test
     if (training.y.dtype.kind in "iub") != (test.y.dtype.kind in "iub"):

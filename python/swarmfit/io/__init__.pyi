@@ -3,6 +3,7 @@ from ._align import is_labelled as is_labelled
 from ._cells import require_targets as require_targets
 from ._dataset import Dataset as Dataset
 from ._dates import grouped_by_date as grouped_by_date
+from ._delimited import LABEL_REASONS as LABEL_REASONS
 from ._features import within_ranges as within_ranges
 from ._headings import CLOCK as CLOCK
 from ._headings import DOUBTFUL as DOUBTFUL

@@ -12,17 +12,24 @@ from ._units import require_same_units
 
 # Of the closest spacing: covers rounding in a heading, never a neighbouring wavelength.
 _AXIS_TOLERANCE = 0.02
+_RESAMPLE = (
+    ". --resample (in Python, Dataset.resampled) interpolates within the range that was measured"
+)
 
 
-def aligned(data: Dataset, like: Dataset, owner: str = "the other table") -> Dataset:
+def aligned(
+    data: Dataset, like: Dataset, owner: str = "the other table", *, resample: bool = False
+) -> Dataset:
     """``owner`` is what errors call ``like``."""
     shape, other = (len(data.X), *data.X[0].shape), (len(like.X), *like.X[0].shape)
     if len(shape) != len(other):
         raise ValueError(f"X has shape {shape}, but {owner} has {other}")
     require_same_units((data.quantity, data.axis_unit), (like.quantity, like.axis_unit), owner)
+    if resample:
+        data = data.resampled(like.axis)
     order: np.ndarray | list[int]
     if len(shape) == 2 and data.axis is not None and like.axis is not None:
-        order = order_by_axis(data.axis.astype(float), like.axis.astype(float), owner)
+        order = order_by_axis(data.axis.astype(float), like.axis.astype(float), owner, _RESAMPLE)
     elif shape[-1] == other[-1] and not (is_labelled(data) or is_labelled(like)):
         order = list(range(shape[-1]))
     elif data.feature_names and like.feature_names:
@@ -38,6 +45,11 @@ def aligned(data: Dataset, like: Dataset, owner: str = "the other table") -> Dat
         data = replace(data, y=data.y[:, columns], target_names=like.target_names)
     X = [each[:, order] for each in data.X] if isinstance(data.X, list) else data.X[..., order]
     return replace(data, X=X, axis=like.axis, feature_names=like.feature_names)
+
+
+def require_like(like: Dataset | None, resample: bool) -> None:
+    if resample and like is None:
+        raise ValueError("resample needs like, the data set whose wavelengths are wanted")
 
 
 def is_labelled(data: Dataset) -> bool:
@@ -61,7 +73,7 @@ def _by_name(names: Sequence[str], wanted: Sequence[str], kind: str, owner: str)
     return [places[key] for key in wanted_keys]
 
 
-def order_by_axis(axis: np.ndarray, wanted: np.ndarray, owner: str) -> np.ndarray:
+def order_by_axis(axis: np.ndarray, wanted: np.ndarray, owner: str, advice: str = "") -> np.ndarray:
     if np.array_equal(axis, wanted):
         return np.arange(len(axis))
     spacing = min(np.diff(np.sort(each)).min(initial=np.abs(each).max()) for each in (axis, wanted))
@@ -72,6 +84,6 @@ def order_by_axis(axis: np.ndarray, wanted: np.ndarray, owner: str) -> np.ndarra
     if (absent := ~(np.abs(axis[nearest] - wanted) <= _AXIS_TOLERANCE * spacing)).any():
         raise ValueError(
             f"it lacks {absent.sum()} of {owner}'s {len(wanted)} wavelengths, such as "
-            f"{wanted[absent][0]:g}; its nearest is {axis[nearest][absent][0]:g}"
+            f"{wanted[absent][0]:g}; its nearest is {axis[nearest][absent][0]:g}{advice}"
         )
     return nearest

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 _PER_ROW = ("y", "ids", "groups", "split", "sample_ids", "dates")
 
@@ -78,6 +79,26 @@ class Dataset:
                 f"split must hold 0 for training rows and 1 for test rows, got {found}"
             )
         return self.take(np.flatnonzero(self.split == 0)), self.take(np.flatnonzero(self.split))
+
+    def resampled(self, axis: ArrayLike | None) -> Dataset:
+        """Return these spectra on ``axis``, such as a `Deployed` model's. See `Resample`.
+
+        Examples
+        --------
+        >>> data = Dataset(np.array([[1.0, 2.0, 3.0]]), axis=np.array([900, 904, 908]))
+        >>> data.resampled([902, 906]).X.tolist()
+        [[1.5, 2.5]]
+        """
+        from ..spectra import Resample
+
+        if axis is None:
+            raise ValueError("there is no wavelength axis to resample to")
+        if self.axis is None or np.shape(self.X[:1])[1:] != np.shape(self.axis):
+            raise ValueError("it has no wavelength for each column, so it cannot be resampled")
+        rising = np.argsort(self.axis)
+        step = Resample(np.asarray(self.axis)[rising], axis)
+        X = np.asarray(step.transform(np.asarray(self.X)[:, rising]))
+        return replace(self, X=X, axis=np.asarray(axis, float), feature_names=())
 
     def take(self, chosen: np.ndarray) -> Dataset:
         """Return the rows at the positions ``chosen``."""

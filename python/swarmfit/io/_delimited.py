@@ -9,7 +9,7 @@ from .._names import find_name, folded
 from ._cells import is_unique
 from ._dataset import Dataset, join_targets
 from ._features import Block, axis_of, chosen_columns, find_blocks, only_block
-from ._headings import DOUBTFUL, IDENTIFIER, numbers_scans
+from ._headings import DESCRIPTION, DOUBTFUL, IDENTIFIER, numbers_scans
 from ._layout import Layout
 from ._roles import (
     EMPTY,
@@ -29,6 +29,9 @@ _DAMAGED_NUMBER = re.compile(
     r"#.*|(?i:nan|inf\w*|n/a)|\w+ \d{3,}[.,]?\d*|.?\d[\d.,]*.?[\d.,]{2,}.{0,2}|.?[\d.,]{2,}.?\d*"
 )
 _FEATURES = (None, DOUBTFUL)
+_BESIDE, _CODES = "not part of the spectrum", "looks like classes or ids"
+# Why a column of classes is left out if it is not named as the target.
+LABEL_REASONS = (TEXT, DESCRIPTION, _BESIDE, _CODES)
 
 
 def as_dataset(table: Table, roles: Roles, like: Dataset | None) -> tuple[Dataset, dict[str, str]]:
@@ -117,15 +120,13 @@ def _choose(
         chosen = chosen_columns(roles.features, {at: layout.names[at] for at in columns}, blocks)
         reasons = {at: NOT_CHOSEN for at in columns if at not in chosen}
     elif spectrum := only_block(blocks):
-        reasons = {
-            at: "not part of the spectrum" if why in _FEATURES else why for at, why in found.items()
-        }
+        reasons = {at: _BESIDE if why in _FEATURES else why for at, why in found.items()}
         for at, why in found.items():
             if why in (None, NO_HEADING) and at not in keep | ignore:
                 _require_outside(at, layout, spectrum)
     else:
         codes = [] if layout.headings else codes_at_the_ends(table, columns)
-        reasons = dict.fromkeys(codes, "looks like classes or ids")
+        reasons = dict.fromkeys(codes, _CODES)
         reasons |= {at: why for at, why in found.items() if why}
     reasons = {at: why for at, why in reasons.items() if at not in keep}
     reasons |= dict.fromkeys(ignore, IGNORED)

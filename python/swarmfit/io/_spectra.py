@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from .._names import as_list
-from ._align import aligned, order_by_axis
+from ._align import aligned, order_by_axis, require_like
 from ._dataset import Dataset
 from ._folders import blaming, contents, find_files, require_one_name_a_class
 from ._labels import with_labels
@@ -32,11 +32,12 @@ def read_spectra(
     decimal: str | None = None,
     encoding: str | None = None,
     like: Dataset | None = None,
+    resample: bool = False,
 ) -> Dataset:
     """Read spectra from text, JCAMP-DX, Bruker OPUS, Galactic SPC and other instruments' files.
 
-    All spectra must hold the same quantity on the same axis, in either direction. Nothing is
-    interpolated or cut. A text file holds one spectrum, with a row for each wavelength. Binary
+    All spectra must hold the same quantity on the same axis, in either direction, unless
+    they are resampled. A text file holds one spectrum, with a row for each wavelength. Binary
     formats need the extra ``files``.
 
     Parameters
@@ -61,6 +62,8 @@ def read_spectra(
         For text spectra and ``labels``, as in `read_table`.
     like : Dataset, optional
         Return this data set's wavelengths, in its order. Spectra that lack one are refused.
+    resample : bool
+        Interpolate onto the wavelengths of ``like``, as `Resample` does, from each file's own.
 
     Returns
     -------
@@ -79,6 +82,7 @@ def read_spectra(
     >>> data.X.tolist(), data.axis.tolist(), data.y.tolist()
     ([[5.0, 7.0, 6.0]], [900.0, 902.0, 904.0], ['tea'])
     """
+    require_like(like, resample)
     form = TextFormat(separator, decimal, encoding)
     spectra_form = TextFormat(separator, decimal, encoding, header_row)
     if labels is None and (target is not None or groups is not None):
@@ -93,6 +97,8 @@ def read_spectra(
     for path, label in files.items():
         with blaming(path):
             spectra = _read_file(path, block, spectra_form)
+            if resample and like is not None:
+                spectra = [_resampled(spectrum, like) for spectrum in spectra]
             first = first or (path, spectra[0])
             for units in dict.fromkeys(spectrum.units for spectrum in spectra):
                 for other, other_path in stated.items():
@@ -150,6 +156,12 @@ def _find(given: list[Path], known: list[Path]) -> dict[Path, str | None]:
     with blaming(given[0]):
         require_one_name_a_class(filter(None, files.values()))
     return files
+
+
+def _resampled(spectrum: Spectrum, like: Dataset) -> Spectrum:
+    require_same_units(spectrum.units, (like.quantity, like.axis_unit), "the other table")
+    own = Dataset(spectrum.values[None], axis=spectrum.axis).resampled(like.axis)
+    return Spectrum(np.asarray(own.axis), own.X[0], *spectrum.units)
 
 
 def _values_like(spectrum: Spectrum, first_path: Path, first: Spectrum) -> np.ndarray:

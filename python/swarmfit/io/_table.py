@@ -7,7 +7,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from .._names import as_list, listing
-from ._align import aligned
+from ._align import aligned, require_like
 from ._arrays import from_arrays, load_npz
 from ._board_text import is_from_board, named_rows, without_stamps
 from ._bosch import BOSCH_SUFFIX, bosch_text
@@ -45,6 +45,7 @@ def read_table(
     decimal: str | None = None,
     encoding: str | None = None,
     like: Dataset | None = None,
+    resample: bool = False,
 ) -> Dataset:
     """Read a table: delimited text, a workbook, a MATLAB file or an ``.npz`` archive.
 
@@ -89,6 +90,8 @@ def read_table(
     like : Dataset, optional
         Return this data set's features, in its order, matched by heading or by wavelength. A file
         that lacks one is refused.
+    resample : bool
+        Interpolate spectra onto the wavelengths of ``like``, as `Resample` does.
 
     Returns
     -------
@@ -112,6 +115,7 @@ def read_table(
     >>> data.y.tolist(), data.axis.tolist(), data.left_out
     (['olive', 'corn'], [900.0, 902.0, 904.0], {'Id': 'identifies the row'})
     """
+    require_like(like, resample)
     form = TextFormat(separator, decimal, encoding, header_row)
     roles = Roles(
         as_list(target),
@@ -144,7 +148,7 @@ def read_table(
                 data, unused = as_dataset(samples_of(parse_rows(text, layout)), roles, like)
             if like is None:
                 report(path, unused)
-        return data if like is None else aligned(data, like)
+        return data if like is None else aligned(data, like, resample=resample)
 
 
 def read_cells(path: Path, form: TextFormat) -> tuple[Layout, list[Row]]:

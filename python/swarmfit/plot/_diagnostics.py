@@ -60,6 +60,23 @@ def influence(
     return _draw_points(ax, points, kinds, names)
 
 
+def acceptance(
+    parts: Any,
+    kinds: Any = None,
+    names: Mapping[int, Any] | None = None,
+    *,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw `SIMCA.distance_parts` and the limit of their sum. See `residuals` for the rest."""
+    points = np.asarray(parts, dtype=float)
+    if points.shape[1:] != (2,):
+        raise ValueError(f"give T² and Q as two columns; got shape {points.shape}")
+    ax = axes(ax, xlabel="log(1 + T² / limit)", ylabel="log(1 + Q / limit)")
+    share = np.linspace(0, 1, 50)
+    ax.plot(np.log1p(share), np.log1p(1 - share), color="0.4", linestyle="--", linewidth=1)
+    return _draw_points(ax, np.log1p(points), kinds, names)
+
+
 def _draw_points(ax: Axes, points: np.ndarray, kinds: Any, names: Mapping[int, Any] | None) -> Axes:
     labels = np.zeros(len(points)) if kinds is None else np.asarray(kinds)
     if labels.shape != (len(points),):

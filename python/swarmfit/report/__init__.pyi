@@ -1,3 +1,4 @@
+from . import authentication as authentication
 from . import summary as summary
 from ._fit import write_fit_report as write_fit_report
 from ._folder import require_report_folder as require_report_folder

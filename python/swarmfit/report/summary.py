@@ -19,20 +19,35 @@ _MOST_OUTLIERS = 8
 
 
 def run_fields(report: Report) -> dict[str, str]:
-    features = f"{report['n_features']} {'sensors' if report['steps'] else 'columns'}"
-    if report["features"]:
-        features += f": {listing(report['features'])}"
-    left_out = ", ".join(f"{name!r} ({reason})" for name, reason in report["left_out"].items())
     guess = " (a guess; --targets overrides it)" if report["targets_guessed"] else ""
     tuning = f"tuned by {report['method']}" if report["method"] else "not tuned"
     return {
         "Data": report["source"],
         "Target": f"{report['target']!r}, taken as {report['targets']}{guess}",
         "Missing": _missing(report),
+        **column_fields(report),
+        "Rows": _rows(report),
+        **group_fields(report),
+        "Outliers": _outliers(report, report.get("outliers", [])),
+        "Recipe": f"{report['recipe']}, {tuning}, seed {report['seed']}",
+        "Chosen": chosen(report["best_params"], report.get("target_names", [])),
+    }
+
+
+def column_fields(report: Report) -> dict[str, str]:
+    features = f"{report['n_features']} {'sensors' if report['steps'] else 'columns'}"
+    if report["features"]:
+        features += f": {listing(report['features'])}"
+    left_out = ", ".join(f"{name!r} ({reason})" for name, reason in report["left_out"].items())
+    return {
         "Features": features,
         "Steps": " to ".join(map(str, sorted(set(report["steps"] or ())))),
         "Left out": left_out,
-        "Rows": _rows(report),
+    }
+
+
+def group_fields(report: Report) -> dict[str, str]:
+    return {
         "Groups": _groups(report),
         "Copies": f"{copies} row(s) repeat another exactly, and stay on its side of every split"
         if (copies := report["n_copies"])
@@ -41,9 +56,6 @@ def run_fields(report: Report) -> dict[str, str]:
         "side of every split (--no-group-copies parts them)"
         if (replicates := report["n_replicates"])
         else "",
-        "Outliers": _outliers(report, report.get("outliers", [])),
-        "Recipe": f"{report['recipe']}, {tuning}, seed {report['seed']}",
-        "Chosen": _chosen(report["best_params"], report.get("target_names", [])),
     }
 
 
@@ -136,15 +148,23 @@ def _outliers(report: Report, outliers: list[Report]) -> str:
     learned = [each for each in outliers if each["learned"]]
     learned.sort(key=lambda each: -abs(each["value"] - each["expected"]))
     lines += [f"{_value(report, each)}: learned, but worth a check" for each in learned]
+    return shortened(lines)
+
+
+def shortened(lines: list[str]) -> str:
     if (more := len(lines) - _MOST_OUTLIERS) > 0:
         lines[_MOST_OUTLIERS:] = [f"and {more} more, which --json lists"]
     return "\n".join(lines)
 
 
+def sample_name(sample: Report) -> str:
+    called = "" if sample["id"] is None else f" ({sample['id']!r})"
+    return f"sample {sample['row'] + 1}{called}"
+
+
 def _value(report: Report, odd: Report) -> str:
-    called = "" if odd["id"] is None else f" ({odd['id']!r})"
     return (
-        f"sample {odd['row'] + 1}{called} has {report['target_names'][odd['target']]!r} = "
+        f"{sample_name(odd)} has {report['target_names'][odd['target']]!r} = "
         f"{odd['value']:.6g}, where about {odd['expected']:.3g} is expected"
     )
 
@@ -176,11 +196,11 @@ def _rows(report: Report) -> str:
     )
 
 
-def _chosen(parameters: dict[str, Any], targets: Sequence[str]) -> str:
+def chosen(parameters: dict[str, Any], targets: Sequence[str]) -> str:
     """One line, or one for each member of a blend."""
     if all(isinstance(value, dict) for value in parameters.values()):
         return "\n".join(
-            f"{_with_target_named(member, targets)}: {_chosen(own, targets)}"
+            f"{_with_target_named(member, targets)}: {chosen(own, targets)}"
             for member, own in parameters.items()
         )
     return ", ".join(
