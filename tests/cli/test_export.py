@@ -1,4 +1,7 @@
+import numpy as np
+
 import swarmfit as sf
+from tests.simulated import curves
 
 
 def saved(table, model):
@@ -29,3 +32,12 @@ def test_neither_the_data_nor_the_model_is_replaced(run, simulated):
         code, _, error = run("export", model, "--out", path)
         assert (code, path.read_bytes()) == (1, before)
         assert "would replace" in error
+
+
+def test_fewer_networks_fit_a_smaller_board(run, tmp_path):
+    X, y = curves(24, 6, 2, classes=2)
+    np.savez(data := tmp_path / "nose.npz", X=X, y=y)
+    model = tmp_path / "nose.swarmfit"
+    assert run("fit", data, "--recipe", "abc-rnn", "--networks", 1, "--out", model)[0] == 0
+    assert "also runs on an 8-bit AVR" in run("export", model)[1]
+    assert model.with_suffix(".h").read_text().count("model_recurrent(work") == 1

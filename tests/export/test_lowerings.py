@@ -131,6 +131,7 @@ def test_an_ensemble_that_has_learned_and_forgotten(members, tmp_path):
         [sf.RemoveBaseline("log-ratio", floor=500), sf.ScaleSensors(), sf.Flatten(60)],
         [sf.TimeWindow(3, 20), sf.SelectSensors([2, 0]), sf.ResponseFeatures()],
         [sf.TimeWindow(30, 99), sf.RemoveBaseline(), sf.ScaleSensors("standard"), sf.Flatten()],
+        [sf.SwarmSelector(make_pipeline(sf.Flatten(2), sf.PLSRegressor(1)), size=2), sf.Flatten()],
         [sf.ScaleSensors(), sf.Rocket(170), sf.Standardize()],
     ],
     ids=shown,

@@ -43,9 +43,9 @@ def export(
             print(f"  {printable(output)}: for {values}")
         return
     needs = export_c(deployed, out, name, steps=steps, double=double)
-    boards = "also" if needs.fits_avr else "but not"
+    boards = "also runs" if needs.fits_avr else "does not run"
     print(f"Wrote {printable(out)}: int {name}_predict(const float *x, float *out)")
     print(f"  flash  about {needs.flash / 1000:,.1f} kB")
     print(f"  RAM    about {needs.ram / 1000:,.1f} kB, beside x and out")
-    print(f"  It computes in {needs.precision}, {boards} on an 8-bit AVR.")
+    print(f"  It computes in {needs.precision}, and {boards} on an 8-bit AVR.")
     print("  It does not tell unknown samples: those get an answer too.")

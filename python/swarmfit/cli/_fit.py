@@ -79,6 +79,9 @@ def fit(
             "standardize or none."
         ),
     ] = None,
+    networks: Annotated[
+        int | None, Option(min=1, help="For abc-rnn: how many. Fewer suit a small board.")
+    ] = None,
     seed: Seed = 0,
     max_evals: MaxEvals = None,
     spectra: read.Spectra = None,
@@ -133,6 +136,7 @@ def fit(
         n_components=n_components,
         method=method,
         preprocess=preprocess,
+        networks=networks,
         max_evals=max_evals,
         spectra=spectra if recipe in ("auto", "pls", "simca") or not file.is_dir() else None,
         group_copies=None if group_copies else False,

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from sklearn.utils import get_tags
 
 from .._arguments import whole_number
 from ..deploy import Deployed
@@ -47,8 +46,8 @@ class Subject:
             sample = np.zeros((1, steps, width))
             deployed.prepared(Dataset(sample, feature_names=deployed.feature_names))
         scores, probabilities = predicted(model, Node("input", (), width, steps=steps))
-        last = inside[-1]
-        classes = getattr(model, "classes_", getattr(last, "_classes", None))
+        # PLS is a transformer, but predicts classes too.
+        classes = getattr(model, "classes_", getattr(inside[-1], "_classes", None))
         targets = deployed.target_names if classes is None else classes.tolist()
         columns = deployed.feature_names
         if not columns and deployed.axis is not None:
@@ -78,14 +77,14 @@ def _length(inside: list[Any], asked: int | None, saved: int | None) -> int | No
     takers = [
         part
         for part in inside
-        if getattr(part, "_takes_series", not get_tags(part).input_tags.two_d_array)
+        if hasattr(part, "_typical_length") and getattr(part, "_takes_series", True)
     ]
     if not takers:
         if asked is not None:
             raise ValueError("steps is for recordings, but the model takes a table")
         return None
     if asked is None:
-        asked = saved or getattr(takers[0], "_typical_length", None)
+        asked = saved or takers[0]._typical_length
     if asked is None:
         raise ValueError("the model does not record how many readings a recording has: give steps")
     if (steps := whole_number("steps", asked, least=1)) > _MOST_STEPS:
