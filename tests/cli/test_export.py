@@ -1,6 +1,11 @@
+import re
+import subprocess
+from pathlib import Path
+
 import numpy as np
 
 import swarmfit as sf
+from tests.export.compiled import STRICT, tool
 from tests.simulated import curves
 
 
@@ -41,3 +46,16 @@ def test_fewer_networks_fit_a_smaller_board(run, tmp_path):
     assert run("fit", data, "--recipe", "abc-rnn", "--networks", 1, "--out", model)[0] == 0
     assert "also runs on an 8-bit AVR" in run("export", model)[1]
     assert model.with_suffix(".h").read_text().count("model_recurrent(work") == 1
+
+
+def test_the_manuals_program_prints_what_predict_does(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = (Path(__file__).parents[2] / "docs/export.md").read_text("utf-8")
+    for line in re.findall(r"^swarmfit (.*)", page, re.MULTILINE):
+        assert run(*line.split())[0] == 0
+    Path("main.c").write_text(re.findall(r"```c\n(.*?)```", page, re.DOTALL)[0])
+    tool("gcc", *STRICT, "main.c", "-lm", folder=tmp_path)
+    deployed = sf.load_deployed("protein.swarmfit")
+    spectrum = sf.read_table("simulated/new.csv", like=deployed.like).X[:1]
+    shown = subprocess.check_output("./a.out", input=" ".join(map(str, spectrum[0])), text=True)
+    assert shown == f"Protein {deployed.model.predict(spectrum)[0]:.2f}\n"

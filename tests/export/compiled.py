@@ -6,6 +6,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from sklearn.base import is_outlier_detector
 
 import swarmfit as sf
 
@@ -51,7 +52,7 @@ def assert_same_answers(model, X, returned, out, tolerance=1e-4):
     """``tolerance`` is a share of the predictions' deviation, or of a probability of 1."""
     X = np.asarray(X, np.float32).astype(float)
     expected = model.predict(X)
-    if expected.dtype.kind == "f":
+    if expected.dtype.kind == "f" or is_outlier_detector(model):
         assert not returned.any()
         error = np.abs(out - expected.reshape(out.shape)).max(axis=0)
         assert (error <= tolerance * expected.std(axis=0)).all()

@@ -107,6 +107,15 @@ def test_classifiers(model, classes, tmp_path):
     assert_exports(fitted(model, X, NAMES[y]), X, tmp_path)
 
 
+@pytest.mark.parametrize("spread", [1, 0])
+def test_simca_draws_the_same_limit(spread, tmp_path):
+    X = spread * blobs(60, 8, 1)[0] + 1
+    model = sf.SIMCA(alpha=0.3).fit(X)
+    samples = np.r_[X, X + 0.3]
+    assert set(model.predict(samples)) == {1, -1}
+    assert_exports(model, samples, tmp_path)
+
+
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_a_weighted_grnn(dtype, tmp_path):
     X, y = blobs(90, 9)
@@ -170,13 +179,14 @@ DATA = {
     "table": blobs(90, 6),
     "recordings": (CURVES, NAMES[ODOURS]),
     "recordings to numbers": (CURVES, CURVES[:, -1, 0]),
+    "one class": (SPECTRA, np.where(KINDS == 0, 1, -1)),
 }
 TAKES = {
-    "auto": list(DATA),
+    "auto": list(DATA)[:-1],
     "abc-rnn": ["recordings"],
     "odhs": ["table", "recordings"],
     "pso-pls-olda-svm": ["spectra"],
-    "simca": [],
+    "simca": ["one class"],
 }
 
 

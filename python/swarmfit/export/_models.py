@@ -9,7 +9,8 @@ from scipy.sparse import csr_array
 
 from .. import models, spectra
 from .._learner import State
-from ._graph import Node, distances, in_double, linear, rowwise, scaled, softmax
+from ..one_class import SIMCA
+from ._graph import Node, distances, in_double, linear, rowwise, scaled, softmax, total
 from ._lowering import Outputs, predicts
 
 # The share of a prediction's deviation by which float may typically move it.
@@ -114,3 +115,16 @@ def _rnn(model: Any, x: Node) -> Outputs:
     last = Node("recurrent", (units,), layout.hidden, settings, kept=kept, scratch=layout.units)
     logits = linear(last, V.T, offset=b_y)
     return Outputs(logits, softmax(logits, 1))
+
+
+@predicts(SIMCA)
+def _simca(model: Any, x: Node) -> Outputs:
+    """1 or -1. Q is the squared distance from the centre, less the squares of the scores."""
+    state = model.state_
+    of_t2, of_q = state["weights"][0]
+    parts = [scaled(distances(x, state["center"]), of_q)]
+    if model.n_components_:
+        squares = rowwise("power", linear(x, state["loadings"], state["center"]), 2.0)
+        parts.append(linear(squares, of_t2 / state["spread"] ** 2 - of_q))
+    accepted_or_not = rowwise("winner", linear(total(parts), [[0], [1]], offset=[1, 0]))
+    return Outputs(linear(accepted_or_not, [[1, -1]]))

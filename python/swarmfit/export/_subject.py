@@ -8,6 +8,7 @@ import numpy as np
 from .._arguments import whole_number
 from ..deploy import Deployed
 from ..io import Dataset
+from ..one_class import SIMCA
 from . import _drift  # noqa: F401
 from ._ensembles import parts
 from ._graph import Node, rowwise
@@ -49,6 +50,8 @@ class Subject:
         # PLS is a transformer, but predicts classes too.
         classes = getattr(model, "classes_", getattr(inside[-1], "_classes", None))
         targets = deployed.target_names if classes is None else classes.tolist()
+        if isinstance(inside[-1], SIMCA):
+            targets = ["genuine (1) or not (-1)"]
         columns = deployed.feature_names
         if not columns and deployed.axis is not None:
             columns = tuple(f"{place:.12g}" for place in deployed.axis)
