@@ -59,6 +59,31 @@ def test_several_headers_serve_several_sources(compiler, tmp_path):
     tool(tmp_path / "main", folder=tmp_path)
 
 
+def test_a_recording_is_answered_only_when_whole_and_stays_in_its_memory(tmp_path):
+    front = sf.RemoveBaseline(steps=3), sf.BlockAverage(steps=20), sf.ScaleSensors()
+    members = [
+        ("rnn", network(*front)),
+        ("svm", make_pipeline(*front, sf.Rocket(90), sf.SVMClassifier(probability=True))),
+    ]
+    sf.export_c(sf.BlendClassifier(members).fit(CURVES, ODOURS), tmp_path / "model.h")
+    (tmp_path / "main.c").write_text("""
+#include <stdio.h>
+#include "model.h"
+int main(void) {
+  float x[MODEL_INPUTS] = {300, 400}, out[MODEL_OUTPUTS];
+  model_recording r;
+  model_start(&r);
+  for (int t = 0; t < 14; ++t) {
+    printf("%d", model_add(&r, x));
+    printf("%d ", model_finish(&r, out) >= 0);
+  }
+}
+""")
+    checked = "-fsanitize=undefined", "-fno-sanitize-recover", "-fstack-protector-all"
+    tool("gcc", *STRICT, "-O2", *checked, "main.c", "-lm", folder=tmp_path)
+    assert tool(tmp_path / "a.out", folder=tmp_path) == "00 " * 11 + "11 " * 3
+
+
 def test_it_needs_only_libm(tmp_path):
     Compiled(network(sf.ScaleSensors()), tmp_path)
     tool("gcc", "-c", "-fno-stack-protector", "main.c", folder=tmp_path)

@@ -156,7 +156,7 @@ def test_recordings_of_any_length(tmp_path_factory, length, size, steps):
     """Whole numbers with long plateaus put many of Rocket's outputs exactly on a bias."""
     X = CURVES.round(-2)
     front = sf.BlockAverage(size), sf.BlockAverage(steps=steps), sf.ScaleSensors(), sf.Rocket(90)
-    model = make_pipeline(*front, sf.KELMClassifier()).fit(X, ODOURS)
+    model = make_pipeline(*front, sf.KELMClassifier()).fit(X[:12], ODOURS[:12])
     assert_exports(model, X[:, :length], tmp_path_factory.mktemp("c"), steps=length)
 
 
@@ -177,8 +177,8 @@ DATA = {
     "spectra": (SPECTRA, NAMES[KINDS]),
     "spectra to numbers": (SPECTRA, AMOUNTS),
     "table": blobs(90, 6),
-    "recordings": (CURVES, NAMES[ODOURS]),
-    "recordings to numbers": (CURVES, CURVES[:, -1, 0]),
+    "recordings": (CURVES[:30], NAMES[ODOURS[:30]]),
+    "recordings to numbers": (CURVES[:30], CURVES[:30, -1, 0]),
     "one class": (SPECTRA, np.where(KINDS == 0, 1, -1)),
 }
 TAKES = {
@@ -194,9 +194,22 @@ TAKES = {
     ("name", "data"),
     [(name, data) for name in RECIPES for data in TAKES.get(name, list(DATA)[:2])],
 )
-def test_every_recipe_from_its_file(name, data, tmp_path):
+def test_every_recipe_from_its_file_and_after_an_update(name, data, tmp_path):
     model, (X, y) = sf.recipe(name), DATA[data]
     quick = QUICK | {"networks": 3, "keep_outliers": True}
     model.set_params(**{key: value for key, value in quick.items() if key in model.get_params()})
-    sf.save(fitted(model, X, y), tmp_path / "model")
+    old, new = np.split(np.arange(len(X)), [2 * len(X) // 3])
+    sf.save(model.fit(X[old], y[old]), tmp_path / "model", sf.Dataset(X[old], y[old]))
     assert_exports(sf.load(tmp_path / "model"), X, tmp_path)
+    new = new[y[new] == 1] if name == "simca" else new
+    standards = sf.Dataset(1.02 * X[new], y[new])
+    assert_exports(sf.load_deployed(tmp_path / "model").updated(standards), X, tmp_path)
+
+
+@pytest.mark.parametrize("model", [sf.PLSRegressor(8), sf.KELMRegressor(1e6)], ids=shown)
+def test_a_corrected_bias(model, tmp_path):
+    y = AMOUNTS[:, 0]
+    old = sf.Deployed.of(model.fit(SPECTRA[:70], y[:70]), sf.Dataset(SPECTRA[:70], y[:70]))
+    new = old.updated(sf.Dataset(SPECTRA[70:], y[70:] + 5))
+    np.testing.assert_allclose(new.model.predict(SPECTRA) - model.predict(SPECTRA), 5, atol=0.1)
+    assert_exports(new, SPECTRA, tmp_path)
