@@ -174,6 +174,15 @@ def test_scans_of_one_sample_are_left_out_together():
         assert old.updated(given).updates[0].after[0] > 0.5
 
 
+def test_a_standards_twin_among_the_training_rows_is_left_out_with_it():
+    """The reference values are noise, which a model can only remember."""
+    rng = np.random.default_rng(0)
+    training = sf.Dataset(rng.normal(size=(60, 5)), rng.normal(size=60))
+    again = replace(training, X=training.X + rng.normal(0, 0.01, (60, 5))).take(np.arange(10))
+    [update] = deployed(sf.KELMRegressor(1e6), training).updated(again).updates
+    assert min(update.tried.values())[0] > 0.5
+
+
 def test_one_label_a_class_is_learned_but_not_scored():
     training, standards, test = boards(series=True)
     few = standards.take(np.unique(standards.y, return_index=True)[1])

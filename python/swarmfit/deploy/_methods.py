@@ -18,6 +18,8 @@ from ._refit import can_shift, on_row_numbers, refitted, shifted
 _MOST_FOLDS = 5
 # The trials learn a sample of a larger training set, or they would outlast its fit.
 _MOST_TRIAL_ROWS = 1000
+# A value that a larger share of the training rows have is a set level, and not one sample's.
+_MOST_TWINS = 0.05
 
 
 class Choice(NamedTuple):
@@ -163,15 +165,44 @@ class Lesson:
         """The errors on the new standards ``test``, after an update with those in ``train``."""
         tested = self.first_new + test
         if method == "bias":
-            return self.before[test] - bias_of(self.before[train])
+            return self._before_without_twins[test] - bias_of(self._before_without_twins[train])
         if method == "online" or simca_in(self.model):
             return errors_of(self.model_by(method, train), self._X(tested), self._y(tested))
+        return self._tried(method, train, test)
+
+    def _tried(self, method: str, train: np.ndarray, test: np.ndarray) -> np.ndarray:
         rows, quick = self._trial
         first = len(rows) - len(self.before)
-        learned = np.concatenate([np.arange(first), first + train])
+        earlier = np.flatnonzero(~np.isin(rows[:first], self._twins(test)))
+        learned = np.concatenate([earlier, first + train])
         weights = self._weights(method, rows[learned])
         model = refitted(quick, learned, self._y(rows[learned]), weights)
-        return errors_of(model, first + test, self._y(tested))
+        return errors_of(model, first + test, self._y(self.first_new + test))
+
+    @cached_property
+    def _before_without_twins(self) -> np.ndarray:
+        """`before`, but from a model that has not learned the standards' reference values."""
+        every = np.arange(len(self.before))
+        if self.first_new > self.n_training or not len(self._twins(every)):
+            return self.before
+        return self._tried("added", every[:0], every)
+
+    def _twins(self, new: np.ndarray) -> np.ndarray:
+        """The training rows that may be these standards, measured on the first instrument.
+
+        They share their reference values' errors, so a trial that learned them would look too good.
+        """
+        if not is_regressor(self.model):
+            return new[:0]
+        y = np.reshape(self._y(np.arange(len(self.samples.X))), (len(self.samples.X), -1))
+        training = y[: self.n_training]
+        alike = (
+            np.flatnonzero(np.isclose(training, own, 1e-6, 0, equal_nan=True).all(axis=1))
+            for own in y[self.first_new + new]
+        )
+        rare = [rows for rows in alike if len(rows) <= _MOST_TWINS * self.n_training]
+        twins = np.unique(np.concatenate([new[:0], *rare]))
+        return twins[: self.n_training // 2]
 
     def _losses(self, errors: np.ndarray) -> np.ndarray:
         """For each method and row. Targets count alike, whatever their units."""
