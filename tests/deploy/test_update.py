@@ -164,6 +164,17 @@ def test_intervals_and_the_check_are_renewed():
     assert unknown(new, replace(test, X=test.X[:, ::-1])) == 1
 
 
+def test_a_noisier_instrument_passes_the_renewed_check():
+    rng = np.random.default_rng(0)
+    X, _ = spectra(400, 200, noise=0.002)
+    X[200:] += rng.normal(0, 0.2, (200, 200))
+    data = sf.Dataset(X, X[:, 50], axis=np.arange(200.0))
+    old = deployed(sf.PLSRegressor(), data.take(np.arange(200)))
+    assert (
+        unknown(old.updated(data.take(np.arange(200, 205))), data.take(np.arange(205, 400))) < 0.05
+    )
+
+
 def test_scans_of_one_sample_are_left_out_together():
     training, standards, _ = instruments()
     rng = np.random.default_rng(0)

@@ -28,12 +28,23 @@ class Check:
     alpha: float
 
     @classmethod
-    def of(cls, model: Any, rows: np.ndarray, kind: str, units: np.ndarray, alpha: float) -> Self:
-        """``kind`` is "spectra", "recordings" or "table". Rows of one unit are held out whole."""
+    def of(
+        cls,
+        model: Any,
+        rows: np.ndarray,
+        kind: str,
+        units: np.ndarray,
+        alpha: float,
+        newcomers: Any = False,
+    ) -> Self:
+        """``kind`` is "spectra", "recordings" or "table". Rows of one unit are held out whole.
+
+        ``newcomers`` marks the few spectra that stand for a new instrument.
+        """
         count = len(np.unique(units))
         if kind == "spectra" and count >= FEWEST_SAMPLES and rows.shape[1] >= _FEWEST_WAVELENGTHS:
             found = spectrum_tests(preprocessings(model, rows.shape[1]), rows, units, alpha)
-            return cls(tuple(test for test, _ in found), alpha)
+            return cls(tuple(test.widened(far, newcomers) for test, far in found), alpha)
         views = recording_views(rows, count) if kind == "recordings" else ["values", "logs"]
         share = alpha / len(views)
         return cls(tuple(NeighbourTest.of(view, rows, units, share) for view in views), alpha)
@@ -49,14 +60,17 @@ class Check:
         return Check(tuple(test.extended(rows) for test in self.tests), self.alpha)
 
 
-def learn_check(model: Any, X: Any, y: Any, groups: Any, spectra: bool, alpha: float) -> Check:
-    """``y`` is None unless it holds classes."""
+def learn_check(
+    model: Any, X: Any, y: Any, groups: Any, spectra: bool, alpha: float, new: int = 0
+) -> Check:
+    """``y`` is None unless it holds classes. The last ``new`` rows are from a new instrument."""
     if authenticates(model) and not is_series(X):
         return own_check(model)
     chosen, units = _sample(len(X), y, groups)
     if is_series(X):
         return Check.of(model, as_rows([X[i] for i in chosen]), "recordings", units, alpha)
-    return Check.of(model, as_rows(X[chosen]), "spectra" if spectra else "table", units, alpha)
+    kind = "spectra" if spectra else "table"
+    return Check.of(model, as_rows(X[chosen]), kind, units, alpha, chosen >= len(X) - new)
 
 
 def own_check(model: Any) -> Check:

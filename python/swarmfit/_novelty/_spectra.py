@@ -13,6 +13,7 @@ from sklearn.utils import get_tags
 from .._distances import distances_between
 from .._step import NativeStep, NativeTransformer
 from ..one_class import (
+    FEWEST_SAMPLES,
     SIMCA,
     Subspace,
     held_out_distances,
@@ -64,6 +65,13 @@ class SpectrumTest:
         others = np.stack([distances_between(*pair) for pair in pairs], axis=2) / self.limits
         every = np.concatenate([own[:, None], others], axis=1)
         return every[np.arange(len(rows)), every.max(axis=2).argmin(axis=1)]
+
+    def widened(self, held_out: np.ndarray, newcomers: Any) -> Self:
+        """With limits of at least twice these rows' median distance, which no stray one moves."""
+        if np.count_nonzero(newcomers) < FEWEST_SAMPLES:
+            return self
+        typical = np.median(held_out[newcomers], axis=0)
+        return replace(self, limits=self.limits * np.maximum(1, 2 * typical))
 
     def extended(self, X: np.ndarray) -> Self:
         rows = self._preprocessed(X)

@@ -246,8 +246,9 @@ def _renewed_check(old: Deployed, model: Any, parts: list[Any], method: str) -> 
         # The model is now wrong on the earlier spectra, so only ones like the new may pass.
         earlier, new = np.split(X, [-len(parts[-1].X)])
         X = np.concatenate([earlier - earlier.mean(axis=0) + new.mean(axis=0), new])
-    check = _novelty.learn_check(model, X, labels, samples.groups, spectra, old.known.alpha)
-    if not len(standards := X[len(parts[0].X) :]):
+    standards, alpha = X[len(parts[0].X) :], old.known.alpha
+    check = _novelty.learn_check(model, X, labels, samples.groups, spectra, alpha, len(standards))
+    if not len(standards):
         return check
     # Of many rows the check learns a sample, which may lack the standards.
     far = np.flatnonzero(np.greater(check.distances(standards)[0], 1))
