@@ -293,6 +293,8 @@ def test_an_unknown_class_is_refused_and_letter_case_is_not():
         old.updated(replace(standards, y=np.r_[["rum"], standards.y[1:]]))
     shouted = old.updated(replace(standards, y=np.strings.upper(standards.y)))
     assert_array_equal(shouted.standards.y, standards.y)
+    with pytest.raises(ValueError, match="does not hold its training data"):
+        sf.Deployed.of(old.model, sf.Dataset(training.X)).updated(standards)
     with pytest.raises(ValueError, match="neither classes nor numbers"):
         deployed(sf.SNV(), training).updated(standards)
 

@@ -153,7 +153,7 @@ def _with_training[D: Deployed](old: D, data: Dataset | None, standards: Dataset
     """``old`` with its training rows, and with all that follows from them."""
     model, role = old.model, "the training samples"
     if data is None:
-        if old.training is None:
+        if old.training is None or (old.training.y is None and not simca_in(model)):
             raise ValueError(
                 "the model does not hold its training data, since it was saved without it, by an "
                 f"earlier swarmfit or with over {MOST_BYTES >> 20} MiB; set training to that data"
@@ -162,7 +162,8 @@ def _with_training[D: Deployed](old: D, data: Dataset | None, standards: Dataset
             return old
         return replace(old, training=in_classes_of(model, old.training, role))
     rows = as_labelled(old, data, role)
-    if old.known and not old.updates and np.median(old.known.distances(rows.X)[0]) > 1:
+    check = None if old.updates else old.known
+    if check and np.median(check.distances(_learned(model, rows).X)[0]) > 1:
         raise ValueError(f"most of {role} are unknown to the model, so it was fitted on others")
     if lacking := taught_but_lacking(old, rows, old.standards, standards):
         raise ValueError(
