@@ -11,8 +11,6 @@ struct Blas {
                 const int*, const double*, double*, const int*) = nullptr;
   void (*dpstrf)(const char*, const int*, double*, const int*, int*, int*, const double*, double*,
                  int*) = nullptr;
-  void (*dsyevd)(const char*, const char*, const int*, double*, const int*, double*, double*,
-                 const int*, int*, const int*, int*) = nullptr;
 };
 
 // Filled in by the bindings before the first model runs.

@@ -67,7 +67,6 @@ void load_blas(const py::dict& capsules) {
   load("dgemm", blas.dgemm);
   load("dsyrk", blas.dsyrk);
   load("dpstrf", blas.dpstrf);
-  load("dsyevd", blas.dsyevd);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "base/call.hpp"
 #include "base/error.hpp"
 #include "linalg/products.hpp"
+#include "linalg/tridiagonal.hpp"
 #include "simd/product.hpp"
 #include "simd/projection.hpp"
 #include "simd/rows.hpp"
@@ -33,43 +34,15 @@ double lead_weight(ConstView weights) {
 
 // A symmetric matrix as basis' * T * basis, with T tridiagonal. It has a row for each class, and
 // from 5 to 50 rows this takes about half the time of LAPACK's fastest driver.
-struct Tridiagonal {
+struct EigenSystem {
   // beside[i] joins i and i + 1.
   std::vector<double> diagonal, beside;
   Matrix basis;
 
-  // By Householder reflections, which overwrite the matrix.
-  explicit Tridiagonal(MatrixView matrix)
-      : diagonal(matrix.rows),
-        beside(matrix.rows),
-        basis(Matrix::padded(matrix.rows, matrix.rows)) {
-    const auto& product = simd::product();
-    const Index size = matrix.rows;
-    std::fill_n(basis.data, size * basis.stride, 0);
-    for (Index i = 0; i < size; ++i) basis[i][i] = 1;
-    const Matrix work = Matrix::padded(4, size);
-    for (Index k = 0; k < size; ++k) {
-      if (size > 256) checkpoint();
-      const Index rest = size - k - 1;
-      diagonal[k] = matrix[k][k];
-      const MatrixView v = work.block(0, 0, 1, rest), w = work.block(1, 0, 1, rest);
-      copy(matrix.block(k, k + 1, 1, rest), v);
-      const double length = std::sqrt(squared_length(v));
-      if (length < 1e-100) continue;
-      beside[k] = -std::copysign(length, v.data[0]);
-      v.data[0] -= beside[k];
-      const double scale = 1 / (length * std::abs(v.data[0]));
-      const MatrixView trailing = matrix.block(k + 1, k + 1, rest, rest);
-      product.multiply({w, v, trailing, false, scale});
-      const double overlap = simd::rows().dot_about(v.data, rest, 0, w.data);
-      simd::rows().add_scaled(w.data, v.data, rest, -scale * overlap / 2, w.data);
-      // trailing -= v'w + w'v, from the rows v, w, v.
-      copy(v, work.row_range(2, 1));
-      product.multiply(
-          {trailing, work.block(0, 0, 2, rest), work.block(1, 0, 2, rest), true, -1, true});
-      const MatrixView turned = basis.row_range(k + 1, rest), mix = work.row_range(3, 1);
-      product.multiply({mix, v, turned});
-      product.multiply({turned, v, mix, true, -scale, true});
+  explicit EigenSystem(const Tridiagonal& form) : basis(form.basis()) {
+    for (Index i = 0; i < basis.rows; ++i) {
+      diagonal.push_back(form.diagonals()[i][0]);
+      beside.push_back(form.diagonals()[i][1]);
     }
   }
 
@@ -184,7 +157,7 @@ void DominantDirection::subtract(const double* weights, const double* direction)
 Index leading_directions(ConstView rows, MatrixView out) {
   const bool tall = rows.rows > rows.cols;
   const Index size = std::min(rows.rows, rows.cols);
-  const Matrix gram = Matrix::padded(size, size);
+  Matrix gram = Tridiagonal::room(size);
   tall ? simd::product().multiply({gram, rows, rows, true}) : dot_rows(gram, rows, rows);
   const double total = trace(gram);
   if (!(total > 0 && total < INFINITY)) {
@@ -192,7 +165,7 @@ Index leading_directions(ConstView rows, MatrixView out) {
     return 1;
   }
   for (Index i = 0; i < size; ++i) simd::rows().shift_scale(gram[i], size, 0, 1 / total, gram[i]);
-  Tridiagonal form(gram);
+  EigenSystem form{Tridiagonal(std::move(gram))};
   form.diagonalize();
   const std::vector<double>& values = form.diagonal;
   std::vector<Index> order(size);

@@ -4,14 +4,24 @@
 #include "linalg/cholesky.hpp"
 #include "linalg/statistics.hpp"
 #include "models/class_weights.hpp"
+#include "models/every_ridge.hpp"
 #include "models/held_out.hpp"
 #include "models/kernel.hpp"
 #include "models/kernel_ridge.hpp"
 #include "models/reduced_ridge.hpp"
 #include "models/softmax.hpp"
+#include "steps/shared_kernels.hpp"
 
 namespace swarmfit {
 namespace {
+
+// Equal for the candidates of a search that differ only in C; empty unless there are many such.
+std::string key_without_c(const Settings& settings) {
+  if (!settings.largest_searched(kSharedKernels)) return {};
+  Settings others = settings;
+  others.set("C", {});
+  return others.key();
+}
 
 class Kelm : public Step {
  public:
@@ -22,7 +32,8 @@ class Kelm : public Step {
                                                                : settings.integer("landmarks", 1)),
         classifies_(classifies),
         centers_(!classifies && centers(settings)),
-        weights_(classifies ? ClassWeights(settings) : ClassWeights()) {}
+        weights_(classifies ? ClassWeights(settings) : ClassWeights()),
+        shared_key_(key_without_c(settings)) {}
 
   State fit(ConstView x, const Targets& given) const override {
     given.require_rows(x.rows, classifies_);
@@ -63,22 +74,16 @@ class Kelm : public Step {
     if (reduces(n)) return Step::predict_split(split);
     split.train_targets.require_rows(n, classifies_);
     const Coded coded = code(split.train_targets);
-    const double gamma = kernel_.gamma(split, split.train_targets.weights);
-    const SharedMatrix base = kernel_.base(split.table);
-    Matrix system = make_system(n, coded.values.cols);
-    kernel_.gather_upper(gamma, *base, split.train, system);
-    copy(coded.values, system.col_range(n, coded.values.cols));
-    eliminate(system, n, add_ridge(system, weights_.of_rows(split.train_targets, n), c_));
-    const Matrix coefficients = back_substitute(system);
-
-    Matrix out(std::ssize(split.test), coefficients.rows);
-    kernel_.expand(gamma, *base, split.train, {coefficients}, split.test, out);
+    const std::vector<double> weights = weights_.of_rows(split.train_targets, n);
+    Matrix out = shared_key_.empty() ? predict_by_cholesky(split, coded.values, weights)
+                                     : predict_for_every_c(split, coded.values, weights);
     add_to_rows(out, coded.offsets.data);
     return out;
   }
 
   bool shares_folds() const override {
-    return !kernel_.learns_gamma() && !weights_.learns() && !centers_ && !landmarks_;
+    return !kernel_.learns_gamma() && !weights_.learns() && !centers_ && !landmarks_ &&
+           shared_key_.empty();
   }
 
   Matrix predict_partition(const Table& table, const Partition& partition) const override {
@@ -104,6 +109,29 @@ class Kelm : public Step {
 
   std::span<const Index> labels_of(const Targets& targets) const {
     return classifies_ ? std::span(targets.labels) : std::span<const Index>();
+  }
+
+  Matrix predict_by_cholesky(const Split& split, ConstView coded,
+                             std::span<const double> weights) const {
+    const double gamma = kernel_.gamma(split, split.train_targets.weights);
+    const SharedMatrix base = kernel_.base(split.table);
+    Matrix system = make_system(coded.rows, coded.cols);
+    kernel_.gather_upper(gamma, *base, split.train, system);
+    copy(coded, system.col_range(coded.rows, coded.cols));
+    eliminate(system, coded.rows, add_ridge(system, weights, c_));
+    const Matrix coefficients = back_substitute(system);
+
+    Matrix out(std::ssize(split.test), coefficients.rows);
+    kernel_.expand(gamma, *base, split.train, {coefficients}, split.test, out);
+    return out;
+  }
+
+  Matrix predict_for_every_c(const Split& split, ConstView coded,
+                             std::span<const double> weights) const {
+    const SharedMatrix turned = split.table.derived(split.name + " every C " + shared_key_, [&] {
+      return turn_fold(kernel_, split, coded, weights);
+    });
+    return predict_turned_fold(*turned, coded.cols, c_);
   }
 
   Matrix exact_system(Index rows, Index outputs) const {
@@ -167,6 +195,7 @@ class Kelm : public Step {
   bool classifies_;
   bool centers_;
   ClassWeights weights_;
+  std::string shared_key_;
 };
 
 const bool registered =

@@ -4,6 +4,7 @@
 #include "linalg/statistics.hpp"
 #include "steps/column_subsets.hpp"
 #include "steps/series_step.hpp"
+#include "steps/shared_kernels.hpp"
 
 namespace swarmfit {
 namespace {
@@ -20,11 +21,18 @@ double recently_available_memory() {
   return bytes;
 }
 
-// Enough for each fold's transformed rows and distances, within a quarter of the free memory.
-double cache_capacity(Samples x, Index folds) {
+// Enough for each fold's transformed rows and distances, and for what the model keeps of each
+// kernel that candidates share, within a quarter of the free memory.
+double cache_capacity(Samples x, std::span<const FoldRows> folds, std::span<const Slot> slots) {
   constexpr double kLeast = 256 << 20;
-  const double wanted = 8.0 * (folds + 1) * (std::pow(x.count(), 2) + 2.0 * x.rows * x.cols);
-  return std::min(std::max(kLeast, wanted), recently_available_memory() / 4);
+  const double tables = 8.0 * (folds.size() + 1) * (std::pow(x.count(), 2) + 2.0 * x.rows * x.cols);
+  double kernels = 0, of_kernel = 0;
+  for (const Slot& slot : slots) {
+    for (const StepTemplate& option : slot.options)
+      kernels = std::max<double>(kernels, option.settings.largest_searched(kSharedKernels));
+  }
+  for (const FoldRows& fold : folds) of_kernel += 8.0 * fold.train.size() * fold.test.size();
+  return std::min(std::max(kLeast, tables) + kernels * of_kernel, recently_available_memory() / 4);
 }
 
 std::optional<Partition> find_partition(std::span<const FoldRows> folds, const Targets& targets,
@@ -127,7 +135,7 @@ CrossValidation::CrossValidation(Samples x, Targets targets, std::vector<FoldRow
                                  std::vector<Slot> slots, Scoring scoring,
                                  std::vector<double> transformer_weights,
                                  std::vector<Index> bit_of_column)
-    : cache_(cache_capacity(x, std::ssize(folds))),
+    : cache_(cache_capacity(x, folds, slots)),
       data_(cache_, std::make_shared<const Matrix>(Matrix::copy_of(x))),
       recordings_(x.recordings),
       slots_(std::move(slots)),

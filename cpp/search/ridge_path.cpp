@@ -1,22 +1,25 @@
-// With H = inverse(K + I / C) = U diag(1 / (w + 1 / C)) U', the residuals of the rows g in a fit
+// With H = inverse(K + I / C) = S'S, the residuals of the rows g in a fit
 // without them are inverse(H[g, g]) (H T)[g] (An, Liu and Venkatesh, 2007).
 #include "search/ridge_path.hpp"
 
 #include <cmath>
 #include <map>
 
-#include "base/blas.hpp"
 #include "base/call.hpp"
 #include "base/error.hpp"
 #include "linalg/cholesky.hpp"
 #include "linalg/products.hpp"
 #include "linalg/statistics.hpp"
+#include "linalg/tridiagonal.hpp"
+#include "simd/cholesky.hpp"
+#include "simd/product.hpp"
 #include "simd/rows.hpp"
 
 namespace swarmfit {
 namespace {
 
-using Groups = std::vector<std::vector<Index>>;
+using Group = std::vector<Index>;
+using Groups = std::vector<Group>;
 
 Groups rows_by_group(const Targets& targets, Index rows) {
   std::map<Index, std::vector<Index>> found;
@@ -27,78 +30,115 @@ Groups rows_by_group(const Targets& targets, Index rows) {
   return groups;
 }
 
-// Overwrites a symmetric matrix with its eigenvectors, one a row, and returns the eigenvalues.
-std::vector<double> decompose(MatrixView square) {
-  const int size = square.rows, stride = square.stride;
-  const int work_size = 1 + 70 * size + 2 * size * size, index_size = 3 + 5 * size;
-  const Matrix work(1, work_size);
-  std::vector<int> indices(index_size);
-  std::vector<double> values(size);
-  int info = 0;
-  blas.dsyevd("V", "L", &size, square.data, &stride, values.data(), work.data, &work_size,
-              indices.data(), &index_size, &info);
-  if (info != 0) throw NumericalFailure("the kernel's eigenvalues did not converge");
-  return values;
+Tridiagonal reduced_kernel(ConstView distances, double gamma) {
+  const Index n = distances.rows;
+  Matrix kernel = Tridiagonal::room(n);
+  for (Index i = 0; i < n; ++i) simd::rows().decay(distances[i] + i, n - i, gamma, kernel[i] + i);
+  return Tridiagonal(std::move(kernel));
 }
 
-class RidgePath {
+// The residuals of a fit with one C, a column a side. They are lost where the ridge is.
+struct Residuals {
+  double c;
+  ShiftedFactor factor;
+  // (S T)'
+  Matrix solved_sides;
+  Matrix values;
+  bool lost = false;
+};
+
+// Whole groups, with about as many rows as let their columns of S stay in cache for every C.
+class Band {
  public:
-  // `sides` has a row for each right-hand side.
-  RidgePath(ConstView distances, double gamma, ConstView sides) {
-    const Index n = distances.rows;
-    Matrix kernel = Matrix::padded(n, n);
-    for (Index i = 0; i < n; ++i) simd::rows().decay(distances[i] + i, n - i, gamma, kernel[i] + i);
-    values_ = decompose(kernel);
-    projected_ = Matrix(sides.rows, n);
-    dot_rows(projected_, sides, kernel);
-    vectors_ = transposed(kernel);
-    for (Index i = 0; i < n; ++i) {
-      for (Index j = 0; j < n; ++j) kernel[i][j] = vectors_[i][j] * vectors_[i][j];
+  static std::vector<std::span<const Group>> divide(std::span<const Group> groups) {
+    constexpr Index kRows = 24;
+    std::vector<std::span<const Group>> bands;
+    while (!groups.empty()) {
+      std::size_t count = 0;
+      for (Index rows = 0; rows < kRows && count < groups.size();)
+        rows += std::ssize(groups[count++]);
+      bands.push_back(groups.first(count));
+      groups = groups.subspan(count);
     }
-    squares_ = std::move(kernel);
+    return bands;
   }
 
-  // A column a side. Throws NumericalFailure where the ridge is lost in rounding.
-  Matrix residuals(double c, const Groups& groups) const {
-    const Index n = vectors_.rows, sides = projected_.rows;
-    if (1 / c < 1e-15 * values_.back()) throw NumericalFailure("C is too large");
-    std::vector<double> gains(n);
-    for (Index j = 0; j < n; ++j) gains[j] = 1 / (std::max(values_[j], 0.0) + 1 / c);
-    Matrix out(n, sides);
-    dot_rows(out, vectors_, scaled(projected_, gains));
-    for (const std::vector<Index>& group : groups) {
+  Band(std::span<const Group> groups, ConstView basis) : groups_(groups) {
+    std::vector<Index> rows;
+    for (const Group& group : groups) rows.insert(rows.end(), group.begin(), group.end());
+    turned_ = take_columns(basis, rows);
+    solved_ = Matrix(turned_.rows, turned_.cols);
+  }
+
+  void write(const Residuals& residuals) const {
+    const Matrix diagonal = residuals.factor.forward_solve(turned_, solved_);
+    const Matrix pulls(residuals.solved_sides.rows, solved_.cols);
+    simd::product().multiply({pulls, residuals.solved_sides, solved_});
+    for (Index first = 0; const Group& group : groups_) {
       const Index size = std::ssize(group);
-      if (size == 1) {
-        const double diagonal = simd::rows().dot_about(squares_[group[0]], n, 0, gains.data());
-        for (Index k = 0; k < sides; ++k) out[group[0]][k] /= diagonal;
-        continue;
-      }
-      const Matrix own = take_rows(vectors_, group), system = make_system(size, sides);
-      dot_rows(system.col_range(0, size), own, scaled(own, gains));
-      copy(take_rows(out, group), system.col_range(size, sides));
-      eliminate(system, size, 0);
-      const Matrix solution = back_substitute(system);
+      const MatrixView own = pulls.col_range(first, size);
+      if (size > 1) divide_by_block(solved_.col_range(first, size), own);
+      const double scale = size > 1 ? 1 : 1 / diagonal.data[first];
       for (Index i = 0; i < size; ++i) {
-        for (Index k = 0; k < sides; ++k) out[group[i]][k] = solution[k][i];
+        for (Index k = 0; k < own.rows; ++k) residuals.values[group[i]][k] = scale * own[k][i];
       }
+      first += size;
     }
-    return out;
   }
 
  private:
-  static Matrix scaled(ConstView rows, const std::vector<double>& gains) {
-    Matrix out(rows.rows, rows.cols);
-    for (Index i = 0; i < rows.rows; ++i) {
-      for (Index j = 0; j < rows.cols; ++j) out[i][j] = rows[i][j] * gains[j];
+  // sides = sides * inverse(solved' * solved)
+  static void divide_by_block(ConstView solved, MatrixView sides) {
+    constexpr Index kDepth = 96;
+    const Index size = solved.cols;
+    const Matrix system = make_system(size, sides.rows);
+    const Matrix strips(kDepth, round_up(size, simd::kStripMultiple));
+    fill(system, 0);
+    for (Index top = 0; top < solved.rows; top += kDepth) {
+      const Index depth = std::min(kDepth, solved.rows - top);
+      simd::cholesky().pack(solved.row_range(top, depth), strips.data);
+      add_panel_square(system.col_range(0, size), strips.data, depth, 1);
     }
-    return out;
+    transpose(sides, system.col_range(size, sides.rows));
+    eliminate(system, size, 0);
+    copy(back_substitute(system), sides);
   }
 
-  std::vector<double> values_;
-  // A column an eigenvector.
-  Matrix vectors_, squares_;
-  Matrix projected_;
+  std::span<const Group> groups_;
+  Matrix turned_, solved_;
 };
+
+// Each row's residuals in a fit without its group, for those of `cs` that can be solved.
+std::vector<Residuals> held_out_residuals(const Tridiagonal& kernel, ConstView sides,
+                                          const Groups& groups, std::span<const double> cs) {
+  const Matrix basis = kernel.basis(), turned(sides.rows, sides.cols),
+               solved(sides.rows, sides.cols);
+  dot_rows(turned, basis, transposed(sides));
+  std::vector<Residuals> all;
+  for (const double c : cs) {
+    // The kernel's trace is the number of rows.
+    if (1 / c < 1e-15 * sides.rows) continue;
+    try {
+      ShiftedFactor factor(kernel.diagonals(), 1 / c);
+      factor.forward_solve(turned, solved);
+      all.push_back({c, std::move(factor), transposed(solved), Matrix(sides.rows, sides.cols)});
+    } catch (const NumericalFailure&) {
+    }
+  }
+  for (const auto own : Band::divide(groups)) {
+    const Band band(own, basis);
+    for (Residuals& each : all) {
+      checkpoint();
+      try {
+        band.write(each);
+      } catch (const NumericalFailure&) {
+        each.lost = true;
+      }
+    }
+  }
+  std::erase_if(all, [](const Residuals& each) { return each.lost; });
+  return all;
+}
 
 BestRidge judge_classes(double c, Matrix residuals, const Targets& targets) {
   double loss = 0;
@@ -141,27 +181,18 @@ Matrix centred_beside_ones(ConstView numbers) {
 
 BestRidge best_ridge(ConstView distances, double gamma, const Targets& targets,
                      std::span<const double> cs) {
-  // LAPACK counts its work space in 32 bits.
-  constexpr Index kMostRows = 30000;
   require(distances.rows == distances.cols, "the distances must be square");
-  require(distances.rows <= kMostRows, "cannot tune on more than ", kMostRows, " rows");
   const bool classifies = !targets.labels.empty();
   targets.require_rows(distances.rows, classifies);
   const Groups groups = rows_by_group(targets, distances.rows);
   require(groups.size() > 1, "cannot cross-validate 1 group");
 
   const Matrix sides = classifies ? targets.indicators(-1) : centred_beside_ones(targets.numbers);
-  const RidgePath path(distances, gamma, transposed(sides));
   BestRidge best;
-  for (const double c : cs) {
-    checkpoint();
-    try {
-      Matrix residuals = path.residuals(c, groups);
-      BestRidge tried = classifies ? judge_classes(c, std::move(residuals), targets)
-                                   : judge_numbers(c, residuals, sides, groups, targets);
-      if (best.c == 0 || tried.loss < best.loss) best = std::move(tried);
-    } catch (const NumericalFailure&) {
-    }
+  for (Residuals& each : held_out_residuals(reduced_kernel(distances, gamma), sides, groups, cs)) {
+    BestRidge tried = classifies ? judge_classes(each.c, std::move(each.values), targets)
+                                 : judge_numbers(each.c, each.values, sides, groups, targets);
+    if (best.c == 0 || tried.loss < best.loss) best = std::move(tried);
   }
   if (best.c == 0) throw NumericalFailure("no C gives a kernel that can be solved");
   return best;

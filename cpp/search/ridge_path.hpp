@@ -1,4 +1,4 @@
-// Exact held-out outputs of an RBF KELM for every C, from one eigendecomposition of its kernel.
+// Exact held-out outputs of an RBF KELM for every C, from one decomposition of its kernel.
 #pragma once
 
 #include "steps/targets.hpp"
@@ -14,7 +14,7 @@ struct BestRidge {
 };
 
 // The best of `cs` for the kernel exp(-gamma * distances). Numbers are centred on the mean of the
-// rows that each fit learns from. BLAS must be held to one thread.
+// rows that each fit learns from.
 BestRidge best_ridge(ConstView distances, double gamma, const Targets& targets,
                      std::span<const double> cs);
 

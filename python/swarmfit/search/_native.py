@@ -1,6 +1,7 @@
 """Describes an estimator and its space to the core, if the core can run all of it."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -11,6 +12,7 @@ from .._core import search as core
 from .._input import Targets, as_table, both_targets
 from .._series import as_curves, is_series
 from .._step import NativeStep
+from ._every_c import shared_kernel_hint
 from ._metadata import NO_METADATA, Metadata
 from ._space import ParameterSpace
 from ._supplies import NotNative, Supplies
@@ -29,12 +31,14 @@ def native_scorer(
     loss_weight: float = 0,
     metadata: Metadata = NO_METADATA,
     has_axis: bool = False,
+    proposals: int | None = None,
 ) -> Callable[..., core.CrossValidation] | None:
     """A function from X to its cross-validation in the core, if the core can run it.
 
     ``scoring`` is one scorer, or several by name, of which the first steers.
     Given each column's bit as well, it scores masks of those bits.
     ``has_axis`` says that X will be a DataFrame headed by wavelengths.
+    ``proposals`` is the search's budget, if it has one.
     """
     named = scoring if isinstance(scoring, dict) else {"score": scoring}
     try:
@@ -56,7 +60,8 @@ def native_scorer(
     targets = targets._replace(
         weights=supplies.weights("model", rows), groups=supplies.groups(rows)
     )
-    slots = _Compiler(space, targets, supplies).slots()
+    hint = partial(shared_kernel_hint, space, splits, proposals)
+    slots = _Compiler(space, targets, supplies, hint).slots()
     weights = supplies.weights("scorers", rows), supplies.weights("transformers", rows)
     settings = targets.arrays, splits, slots, metrics, loss_weight, *weights
 
@@ -69,7 +74,14 @@ def native_scorer(
 
 
 class _Compiler:
-    def __init__(self, space: ParameterSpace, targets: Targets | None, supplies: Supplies) -> None:
+    def __init__(
+        self,
+        space: ParameterSpace,
+        targets: Targets | None,
+        supplies: Supplies,
+        hint: Callable[[NativeStep, str], dict] = lambda *_: {},
+    ) -> None:
+        self._hint = hint
         self._space = space
         self._targets = targets
         self._supplies = supplies
@@ -125,4 +137,5 @@ class _Compiler:
             for name in searched
         ]
         hints = {f"largest {name}": self._space.largest(prefix + name) for name in searched}
+        hints |= self._hint(step, prefix)
         return core.StepTemplate(step._step, step._settings(self._targets) | hints, knobs, weighted)

@@ -1,5 +1,6 @@
 """A search space over the parameters of an estimator."""
 
+import math
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
@@ -51,6 +52,16 @@ class ParameterSpace:
         if isinstance(dimension, Choice):
             return max((float(v) for v in dimension.items if isinstance(v, Number)), default=0)
         return dimension.hi
+
+    def size(self, name: str) -> float:
+        """How many values a parameter can take."""
+        match self.dimensions[name]:
+            case Choice(items):
+                return len(items)
+            case Integer(lo, hi, step):
+                return (hi - lo) // step + 1
+            case real:
+                return 1 if real.lo == real.hi else math.inf
 
     def parameters(self, points: Sequence[Sequence[float]]) -> list[dict[str, Any]]:
         candidates = self.bounds.points(np.array(points))

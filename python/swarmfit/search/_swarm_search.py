@@ -167,12 +167,14 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         self.n_splits_ = len(splits)
         self._keep_scorers(scorers)
 
-        judges = [self._judge(space, X, y, splits, scorers, metadata) for space in spaces]
+        budget = self._budget(len(spaces))
+        share = budget and budget // len(spaces)
+        judges = [self._judge(space, X, y, splits, scorers, metadata, share) for space in spaces]
         natives = [isinstance(judge, core.CrossValidation) for judge in judges]
         self.native_ = all(natives)
         searches = list(map(core.Trials, judges, shared_caps(spaces, self.caps), strict=True))
         try:
-            self._search_each(searches, spaces, natives)
+            self._search_each(searches, spaces, natives, budget)
         finally:
             self._record(searches, spaces, list(scorers))
         report_failures(searches, self.error_score == "raise")
@@ -256,11 +258,14 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         splits: list,
         scorers: dict[str, Any],
         metadata: Metadata,
+        share: int | None,
     ) -> core.TrialScorer:
         loss_weight = real_number("loss_weight", self.loss_weight, least=0)
         scoring = named_scoring(self.scoring, self.refit)
         has_axis = heading_axis(X) is not None
-        if native := native_scorer(space, y, splits, scoring, loss_weight, metadata, has_axis):
+        if native := native_scorer(
+            space, y, splits, scoring, loss_weight, metadata, has_axis, share
+        ):
             return native(X)
 
         def candidates(points: list[list[float]]) -> Any:
@@ -269,17 +274,19 @@ class SwarmSearchCV(MetaEstimatorMixin, Delegator):
         raises = self.error_score == "raise"
         return generic_scorer(candidates, y, splits, scorers, metadata, self.n_jobs, raises)
 
+    def _budget(self, spaces: int) -> int | None:
+        if self.max_evals is None:
+            return None if self.method == "grid" else max(_DEFAULT_EVALUATIONS, spaces)
+        return whole_number("max_evals", self.max_evals, least=spaces)
+
     def _search_each(
-        self, searches: list[core.Trials], spaces: list[ParameterSpace], natives: list[bool]
+        self,
+        searches: list[core.Trials],
+        spaces: list[ParameterSpace],
+        natives: list[bool],
+        budget: int | None,
     ) -> None:
         """Each space gets an even share of what those before it have left of the budget."""
-        budget = (
-            _DEFAULT_EVALUATIONS
-            if self.max_evals is None and self.method != "grid"
-            else self.max_evals
-        )
-        if budget is not None:
-            budget = whole_number("max_evals", budget, least=len(spaces))
         histories, counts, spent = [], [], 0
         for k, (trials, space, native) in enumerate(zip(searches, spaces, natives, strict=True)):
             share = None if budget is None else max(1, (budget - spent) // (len(spaces) - k))

@@ -1,0 +1,38 @@
+"""Whether a search of a KELM should get every C from one decomposition of each kernel."""
+
+import math
+from typing import Any
+
+from ..models import KELMClassifier, KELMRegressor
+from ._space import ParameterSpace
+
+# What such a decomposition costs, in Cholesky factorisations of the same rows.
+_DECOMPOSITION = 9
+# Folds that share one factorisation need no more than two of all the rows.
+_SHARED_FOLDS = 2
+# A larger kernel outgrows the processor's caches, and its decomposition costs far more.
+_MOST_ROWS = 2048
+_MOST_BYTES = 1e9
+
+
+def shared_kernel_hint(
+    space: ParameterSpace, splits: list, proposals: int | None, step: Any, prefix: str
+) -> dict[str, float]:
+    """The setting that tells ``step`` to, if the search tries enough values of C a kernel.
+
+    It is settled before the search, so that no score depends on the candidates before it.
+    """
+    c = f"{prefix}C"
+    if not (isinstance(step, KELMClassifier | KELMRegressor) and c in space.names and splits):
+        return {}
+    kernels = math.prod(space.size(name) for name in space.names if name != c)
+    candidates = min(kernels * space.size(c), proposals or math.inf)
+    sizes = [(len(train), len(test)) for train, test in splits]
+    each_fold = sum(train**3 for train, _ in sizes)
+    plain = min(each_fold, _SHARED_FOLDS * max(map(sum, sizes)) ** 3)
+    worth = (
+        kernels * _DECOMPOSITION * each_fold < candidates * plain
+        and max(sizes)[0] <= _MOST_ROWS
+        and 8 * kernels * sum(map(math.prod, sizes)) <= _MOST_BYTES
+    )
+    return {"largest count of shared kernels": kernels} if worth else {}
