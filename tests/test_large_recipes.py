@@ -8,7 +8,7 @@ from numpy.testing import assert_array_equal
 
 import swarmfit as sf
 from swarmfit import _progress
-from swarmfit.recipes import TunedKELM, _base, _size
+from swarmfit.recipes import TunedKELM, TunedPLSOLDASVM, _base, _grnn, _pls_olda_svm, _size
 from swarmfit.recipes._candidates import kelm_fronts
 from tests.simulated import blobs
 
@@ -59,7 +59,7 @@ def test_what_cannot_fit_is_refused_before_any_work(monkeypatch):
         sf.recipe().fit(*data(400, True))
 
 
-def test_the_bar_moves_with_each_final_fit(monkeypatch):
+def test_the_bar_moves_with_the_race_and_each_final_fit(monkeypatch):
     shares = {}
 
     @contextmanager
@@ -70,6 +70,42 @@ def test_the_bar_moves_with_each_final_fit(monkeypatch):
     model = sf.recipe(progress=True, **QUICK["auto"]).fit(*data(200, False))
     count = len(last_steps(model))
     assert shares["Fitting on all the rows", True] == [k / count for k in range(count)]
+    tuning = shares["Tuning pipelines", True]
+    assert tuning == sorted(tuning)
+    assert tuning[0] == 0 < tuning[1] < 0.5 < tuning[-1] < 1
+
+
+@pytest.mark.parametrize("classes", [True, False])
+def test_grnn_tests_a_bounded_number_of_rows_against_all_the_others(classes, monkeypatch):
+    monkeypatch.setattr(_grnn, "_MOST_TESTED_ROWS", 200)
+    X, y = data(900, classes)
+    groups = np.arange(700) // 2
+    model = sf.recipe("grnn", max_evals=20).fit(X[:700], y[:700], groups)
+    folds = model.search_.cv
+    assert sum(len(test) for _, test in folds) == 200
+    for train, test in folds:
+        assert len(train) > 500
+        assert not set(groups[train]) & set(groups[test])
+    assert model.score(X[700:], y[700:]) > 0.85
+    if not classes:
+        assert np.isfinite(model.residuals_).sum() == 200
+        assert np.isfinite(model.rmsecv_).all()
+
+
+def test_the_svm_recipe_tunes_on_a_sample_and_learns_all_rows(monkeypatch):
+    monkeypatch.setattr(TunedPLSOLDASVM, "_most_tuning_rows", 100)
+    model = sf.recipe("pso-pls-olda-svm", max_evals=4, cv=2).fit(*data(400, True))
+    assert all(len(train) + len(test) <= 103 for train, test in model.search_.cv)
+    assert model.best_estimator_["pls"].state_["n_samples"] == 400
+
+
+def test_the_svm_recipe_refuses_what_it_would_not_finish(monkeypatch):
+    monkeypatch.setattr(TunedPLSOLDASVM, "_plan", None)
+    with pytest.raises(ValueError, match=r"for 101 would take very long; use the recipe 'auto'"):
+        sf.recipe("pso-pls-olda-svm").fit(*blobs(404, 6, classes=101))
+    monkeypatch.setattr(_pls_olda_svm, "_MOST_ROWS", 300)
+    with pytest.raises(ValueError, match=r"at most 300 rows, but X has 400; use the recipe 'auto'"):
+        sf.recipe("pso-pls-olda-svm").fit(*data(400, True))
 
 
 def test_the_windows_stop_growing_with_the_columns():

@@ -8,11 +8,14 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 from sklearn.kernel_ridge import KernelRidge
+from sklearn.model_selection import KFold
 from sklearn.pipeline import make_pipeline
 
 import swarmfit as sf
 from swarmfit._core import search as core
 from swarmfit._input import Targets
+from swarmfit.models import member_outputs
+from swarmfit.recipes._problem import TuningProblem
 from swarmfit.recipes._weights import thinned
 from tests.simulated import spectra
 
@@ -27,8 +30,9 @@ def refitted(kernel, Y, groups, c, centre):
     return outputs
 
 
+@pytest.mark.kernel
 @settings(max_examples=25, deadline=None, derandomize=True)
-@given(rows=st.integers(6, 40), count=st.integers(2, 40), classes=st.booleans())
+@given(rows=st.integers(6, 70), count=st.integers(2, 70), classes=st.booleans())
 def test_held_out_outputs_equal_fits_without_each_group(rows, count, classes):
     rng = np.random.default_rng(rows)
     X, groups = rng.normal(size=(rows, 3)), rng.permutation(rows) % count
@@ -50,6 +54,30 @@ def test_held_out_outputs_equal_fits_without_each_group(rows, count, classes):
         losses = ((plain - truth) ** 2).mean(axis=(1, 2))
     assert (c, loss) == (cs[losses.argmin()], pytest.approx(losses.min()))
     assert_allclose(outputs, plain[losses.argmin()], atol=1e-7)
+
+
+@pytest.mark.parametrize("count", [3, 40, 130])
+def test_ridges_have_the_same_bits_at_any_thread_count(count):
+    X, y = spectra(130, 20)
+    kernels = [(cdist(X, X, "sqeuclidean"), gamma) for gamma in (0.01, 0.1, 1)]
+    arrays = Targets(y)._replace(groups=np.arange(130) % count).arrays
+    found = [core.best_ridges(kernels, arrays, [1, 1e3, 1e6], threads) for threads in (1, 2, 4)]
+    np.testing.assert_equal(found[1:], found[:1] * 2)
+
+
+@pytest.mark.parametrize("classes", [True, False])
+def test_the_core_s_held_out_outputs_equal_plain_fits(classes):
+    X, y = spectra(60, 20)
+    # The only row of a class, which one fold therefore lacks.
+    y[0], y[1:] = 0, y[1:] + 1
+    problem = TuningProblem(X, y if classes else X[:, :2] ** 2, None)
+    last = sf.KELMClassifier() if classes else sf.KELMRegressor()
+    model, folds = make_pipeline(sf.SNV(), sf.PLS(4), last), list(KFold(3).split(X))
+    plain = [
+        member_outputs(model.fit(X[a], problem.y[a]), X[b], np.arange(4) if classes else None)
+        for a, b in folds
+    ]
+    assert_allclose(problem.held_out_outputs(model, folds), np.concatenate(plain), atol=1e-8)
 
 
 def test_distances_are_in_the_units_of_kelm_s_median():

@@ -1,4 +1,3 @@
-#include "base/pool.hpp"
 #include "bindings/steps.hpp"
 #include "models/distances.hpp"
 #include "search/cross_validation.hpp"
@@ -60,23 +59,27 @@ py::array distances_of(const Input<>& x, int threads) {
 }
 
 // For each matrix of distances with its gamma: the best C, its loss and its held-out outputs.
-py::list best_ridges(const std::vector<std::pair<Input<>, double>>& kernels, const TargetArrays& y,
-                     const std::vector<double>& cs, int threads) {
+py::list best_ridges_of(const std::vector<std::pair<Input<>, double>>& kernels,
+                        const TargetArrays& y, const std::vector<double>& cs, int threads) {
   if (kernels.empty()) return py::list();
-  std::vector<ConstView> distances;
-  for (const auto& kernel : kernels) distances.push_back(view_of(kernel.first, "distances"));
-  const Targets targets = to_targets(y, distances[0].rows);
-  std::vector<BestRidge> found(kernels.size());
-  run_native(threads, [&] {
-    parallel_for(std::ssize(found), [&](Index i) {
-      found[i] = best_ridge(distances[i], kernels[i].second, targets, cs);
-    });
-  });
+  std::vector<RbfKernel> views;
+  for (const auto& kernel : kernels)
+    views.push_back({view_of(kernel.first, "distances"), kernel.second});
+  const Targets targets = to_targets(y, views[0].distances.rows);
+  std::vector<BestRidge> found =
+      run_native(threads, [&] { return best_ridges(views, targets, cs); });
   py::list results;
   for (BestRidge& each : found) {
     results.append(py::make_tuple(each.c, each.loss, to_numpy(std::move(each.outputs))));
   }
   return results;
+}
+
+py::list held_out_outputs(CrossValidation& folds, const std::vector<double>& point, int threads) {
+  py::list arrays;
+  for (Matrix& each : run_native(threads, [&] { return folds.held_out_outputs(point); }))
+    arrays.append(to_numpy(std::move(each)));
+  return arrays;
 }
 
 template <class Field>
@@ -91,7 +94,7 @@ py::list column(const Trials& trials, Field Trial::* field) {
 void register_search(py::module_ module) {
   module.def("metric_names", metric_names, "of_classes"_a);
   module.def("relative_distances", distances_of, "X"_a, "threads"_a);
-  module.def("best_ridges", best_ridges, "kernels"_a, "y"_a, "cs"_a, "threads"_a);
+  module.def("best_ridges", best_ridges_of, "kernels"_a, "y"_a, "cs"_a, "threads"_a);
   py::classh<Knob>(module, "Knob").def(py::init(&make_knob), "setting"_a, "dimension"_a, "items"_a);
   py::classh<StepTemplate>(module, "StepTemplate")
       .def(py::init([](std::string name, const py::dict& settings, std::vector<Knob> knobs,
@@ -109,7 +112,8 @@ void register_search(py::module_ module) {
   py::classh<CrossValidation, TrialScorer>(module, "CrossValidation")
       .def(py::init(&make_cross_validation), "X"_a, "recordings"_a, "y"_a, "splits"_a, "slots"_a,
            "metrics"_a, "loss_weight"_a, "score_weights"_a, "transformer_weights"_a,
-           "bit_of_column"_a);
+           "bit_of_column"_a)
+      .def("held_out_outputs", held_out_outputs, "point"_a, "threads"_a);
 
   py::classh<Cap>(module, "Cap")
       .def(py::init<Index, Index, double, double>(), "dimension"_a, "limit"_a, "lowest"_a,

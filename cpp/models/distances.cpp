@@ -5,6 +5,7 @@
 
 #include "base/pool.hpp"
 #include "linalg/products.hpp"
+#include "linalg/selection.hpp"
 #include "linalg/statistics.hpp"
 #include "simd/rows.hpp"
 
@@ -17,16 +18,14 @@ std::vector<Index> median_sample(Index rows) {
 
 double median_among(ConstView distances, std::span<const Index> rows) {
   std::vector<double> apart;
+  apart.reserve(rows.size() * rows.size() / 2);
   for (Index i = 0; i < std::ssize(rows); ++i) {
     for (const Index other : rows.subspan(i)) {
       if (const double distance = distances[rows[i]][other]; distance > 0)
         apart.push_back(distance);
     }
   }
-  if (apart.empty()) return 0;
-  const auto middle = apart.begin() + apart.size() / 2;
-  std::ranges::nth_element(apart, middle);
-  return *middle;
+  return apart.empty() ? 0 : value_at_rank(apart, apart.size() / 2);
 }
 
 }  // namespace
@@ -68,9 +67,11 @@ Matrix relative_distances(ConstView x) {
   Matrix distances(x.rows, x.rows);
   upper_squared_distances(x, distances);
   const double median = median_among(distances, median_sample(x.rows));
-  for (Index i = 0; median > 0 && i < x.rows; ++i) {
-    for (Index j = i; j < x.rows; ++j) distances[i][j] /= median;
-  }
+  parallel_ranges(median > 0 ? x.rows : 0, rows_per_task(x.rows), [&](Index first, Index count) {
+    for (Index i = first; i < first + count; ++i) {
+      for (Index j = i; j < x.rows; ++j) distances[i][j] /= median;
+    }
+  });
   mirror_upper(distances);
   return distances;
 }

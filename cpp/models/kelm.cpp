@@ -2,9 +2,9 @@
 // The exact fit takes n^2 memory and n^3 time; with landmarks, both are linear in the rows.
 #include "base/pool.hpp"
 #include "linalg/cholesky.hpp"
+#include "linalg/ridge_fold.hpp"
 #include "linalg/statistics.hpp"
 #include "models/class_weights.hpp"
-#include "models/every_ridge.hpp"
 #include "models/held_out.hpp"
 #include "models/kernel.hpp"
 #include "models/kernel_ridge.hpp"
@@ -14,6 +14,8 @@
 
 namespace swarmfit {
 namespace {
+
+constexpr Index kMostColumnsAnew = 24;
 
 // Equal for the candidates of a search that differ only in C; empty unless there are many such.
 std::string key_without_c(const Settings& settings) {
@@ -114,22 +116,38 @@ class Kelm : public Step {
   Matrix predict_by_cholesky(const Split& split, ConstView coded,
                              std::span<const double> weights) const {
     const double gamma = kernel_.gamma(split, split.train_targets.weights);
-    const SharedMatrix base = kernel_.base(split.table);
-    Matrix system = make_system(coded.rows, coded.cols);
-    kernel_.gather_upper(gamma, *base, split.train, system);
-    copy(coded, system.col_range(coded.rows, coded.cols));
-    eliminate(system, coded.rows, add_ridge(system, weights, c_));
-    const Matrix coefficients = back_substitute(system);
-
-    Matrix out(std::ssize(split.test), coefficients.rows);
-    kernel_.expand(gamma, *base, split.train, {coefficients}, split.test, out);
+    Matrix system = make_system(coded.rows, coded.cols), out(std::ssize(split.test), coded.cols);
+    const auto solve = [&] {
+      copy(coded, system.col_range(coded.rows, coded.cols));
+      eliminate(system, coded.rows, add_ridge(system, weights, c_));
+      return back_substitute(system);
+    };
+    // Memory for the base of one fold's few columns costs more than computing it again.
+    if (split.sharing_folds == 1 && split.table.shape().cols <= kMostColumnsAnew) {
+      const SharedMatrix x = split.table.values();
+      State state;
+      kernel_.store_support(take_rows(*x, split.train), gamma, state);
+      kernel_.upper_base(state, system);
+      evaluate_upper(gamma, system, system);
+      kernel_.expand(state, {solve()}, take_rows(*x, split.test), out);
+    } else {
+      const SharedMatrix base = kernel_.base(split.table);
+      kernel_.gather_upper(gamma, *base, split.train, system);
+      kernel_.expand(gamma, *base, split.train, {solve()}, split.test, out);
+    }
     return out;
   }
 
   Matrix predict_for_every_c(const Split& split, ConstView coded,
                              std::span<const double> weights) const {
     const SharedMatrix turned = split.table.derived(split.name + " every C " + shared_key_, [&] {
-      return turn_fold(kernel_, split, coded, weights);
+      const double gamma = kernel_.gamma(split, split.train_targets.weights);
+      const SharedMatrix base = kernel_.base(split.table);
+      const auto kernel = [&](Index row, std::span<const Index> others, double* out) {
+        gather_columns(base->row_range(row, 1), others, MatrixView(out, 1, std::ssize(others)));
+        kernel_.evaluate(gamma, out, std::ssize(others), out);
+      };
+      return turn_fold(kernel, split.train, split.test, coded, weights);
     });
     return predict_turned_fold(*turned, coded.cols, c_);
   }

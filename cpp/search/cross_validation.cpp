@@ -260,6 +260,15 @@ void CrossValidation::score(std::span<Trial> trials) {
   }
 }
 
+std::vector<Matrix> CrossValidation::held_out_outputs(const std::vector<double>& point) {
+  const Candidate candidate(links_of(point), columns_of(point), data_);
+  std::vector<Matrix> outputs(folds_.size());
+  parallel_for(std::ssize(folds_), [&](Index k) {
+    outputs[k] = predict_fold(candidate.table, candidate.rest, folds_[k]);
+  });
+  return outputs;
+}
+
 std::vector<Link> CrossValidation::links_of(const std::vector<double>& point) {
   std::vector<Link> chain = build_chain(slots_, point, recordings_);
   // Keys are joined, copied and hashed for every fold, so each is replaced by a serial number.

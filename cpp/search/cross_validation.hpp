@@ -38,6 +38,8 @@ class CrossValidation : public TrialScorer {
                   std::vector<Index> bit_of_column = {});
 
   void score(std::span<Trial> trials) override;
+  // The model's outputs for each fold's test rows: for classes, a column for each that it learned.
+  std::vector<Matrix> held_out_outputs(const std::vector<double>& point);
 
  private:
   // What a step learns from in one fold. The fitted rows are the same rows, in a table that a

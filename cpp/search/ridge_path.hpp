@@ -13,9 +13,15 @@ struct BestRidge {
   Matrix outputs;
 };
 
-// The best of `cs` for the kernel exp(-gamma * distances). Numbers are centred on the mean of the
-// rows that each fit learns from.
-BestRidge best_ridge(ConstView distances, double gamma, const Targets& targets,
-                     std::span<const double> cs);
+// exp(-gamma * distances)
+struct RbfKernel {
+  ConstView distances;
+  double gamma;
+};
+
+// The best of `cs` for each kernel, on the pool. Numbers are centred on the mean of the rows that
+// each fit learns from.
+std::vector<BestRidge> best_ridges(std::span<const RbfKernel> kernels, const Targets& targets,
+                                   std::span<const double> cs);
 
 }  // namespace swarmfit

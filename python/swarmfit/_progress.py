@@ -46,6 +46,19 @@ def counting(title: str, wanted: bool) -> Iterator[None]:
             _update.reset(token)
 
 
+@contextmanager
+def portion(start: float, end: float) -> Iterator[None]:
+    """Give the block's work that part of the bar."""
+    if not (whole := _update.get()):
+        yield
+        return
+    token = _update.set(lambda done, status: whole(start + done * (end - start), status))
+    try:
+        yield
+    finally:
+        _update.reset(token)
+
+
 def counted(work: Sequence) -> Iterator:
     for done, item in enumerate(work):
         if update := _update.get():

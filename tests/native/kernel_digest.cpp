@@ -6,7 +6,9 @@
 
 #include "base/cpu.hpp"
 #include "fixtures.hpp"
+#include "models/distances.hpp"
 #include "rnn/loss.hpp"
+#include "search/ridge_path.hpp"
 #include "steps/series_step.hpp"
 #include "swarm/run.hpp"
 #include "swarm/test_function.hpp"
@@ -37,6 +39,14 @@ void run_steps() {
       record(join(name, width), apply_step(*step, step->fit(sample.x, sample.targets), sample.x));
     }
   }
+}
+
+void run_ridges() {
+  const Sample sample(203, 11);
+  const Matrix distances = relative_distances(sample.x);
+  const RbfKernel kernels[] = {{distances, 0.5}};
+  const double cs[] = {100};
+  record("ridges", best_ridges(kernels, sample.targets, cs)[0].outputs);
 }
 
 void run_curves() {
@@ -100,6 +110,7 @@ void run_networks() {
 int main(int count, char** arguments) {
   use_plain_blas();
   run_steps();
+  run_ridges();
   run_curves();
   run_swarms();
   run_evolution();

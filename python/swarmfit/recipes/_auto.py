@@ -6,10 +6,11 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from .._arguments import seed_from, whole_number
+from .._progress import counted, counting, portion
 from ..models import BlendClassifier, BlendRegressor
 from ..optimize import Integer
 from ..validation import Split
-from ._base import Recipe, by_target, shown
+from ._base import Recipe, by_target
 from ._candidates import Candidate, Tuned, supervised
 from ._problem import TuningProblem
 from ._race import race, race_on_series
@@ -112,9 +113,9 @@ class Auto(Recipe):
         rows = problem.sample(whole_number("max_tuning_rows", self.max_tuning_rows, least=50), rng)
         shape, problem = problem.y.shape, problem.take(rows)
         folds = problem.folds(self.cv, rng)
-        names, models, parameters, held_out = zip(
-            *self._contest(problem, spectral, folds, rng, shape[0]), strict=True
-        )
+        with counting("Tuning pipelines", self.progress):
+            tuned = self._contest(problem, spectral, folds, rng, shape[0])
+        names, models, parameters, held_out = zip(*tuned, strict=True)
         outputs, truth = np.array(held_out), problem.held_out_targets(folds)
         scores = [_score(each, truth) for each in outputs]
         self.leaderboard_ = dict(sorted(zip(names, scores, strict=True), key=lambda row: -row[1]))
@@ -152,7 +153,10 @@ class Auto(Recipe):
         self, problem: TuningProblem, spectral: bool, folds: list[Split], rng: Any, all_rows: int
     ) -> list[Tuned]:
         """The pipelines that may enter the blend, with outputs for the test rows of the folds."""
-        raced = race_on_series(problem, rng) if problem.is_series else race(problem, spectral, rng)
+        with portion(0, 1 if problem.is_series else 0.5):
+            raced = (
+                race_on_series(problem, rng) if problem.is_series else race(problem, spectral, rng)
+            )
         tested = np.concatenate([test for _, test in folds])
         tuned = [
             each._replace(outputs=each.outputs[tested])
@@ -161,9 +165,8 @@ class Auto(Recipe):
         ]
         rest = () if problem.is_series else supervised(problem, spectral, raced)
         kept = [each for each in rest if affordable(each.model, all_rows)]
-        return tuned + [
-            self._tune(problem, each, folds, rng) for each in shown(kept, self.progress)
-        ]
+        with portion(0.5, 1):
+            return tuned + [self._tune(problem, each, folds, rng) for each in counted(kept)]
 
     def _tune(
         self, problem: TuningProblem, candidate: Candidate, folds: list[Split], rng: Any

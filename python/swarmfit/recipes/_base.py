@@ -282,7 +282,7 @@ class SingleSearch(Recipe):
             outputs = problem.held_out_outputs(model, search.cv)
             residuals = problem.residuals(outputs, search.cv)
             self.residuals_ = _among(count, rows, residuals)
-            self.rmsecv_ = np.sqrt((residuals**2).mean(axis=0))
+            self.rmsecv_ = np.sqrt(np.nanmean(residuals**2, axis=0))
         elif hasattr(model, "predict_proba"):
             outputs = problem.held_out_outputs(model, search.cv)
             truth = problem.held_out_targets(search.cv)

@@ -19,7 +19,7 @@ from ..spectra import (
     WavelengthRange,
     derivative_windows,
 )
-from ._parts import KELM_SPACE, Steps, kelm, target_kind
+from ._parts import Steps, kelm, target_kind
 from ._problem import TuningProblem
 
 _SUPERVISED_FRONTS = 2
@@ -77,10 +77,7 @@ def supervised(problem: TuningProblem, spectral: bool, leaders: list[Tuned]) -> 
     for front, steps in list(fronts.items())[:_SUPERVISED_FRONTS]:
         families = _families(problem, transformed(steps, problem.X[:1]).shape[1], spectral)
         for family, (model, space) in families.items():
-            # On spectra, a calibration gains too little from a KELM after PLS to pay for it.
-            skipped = spectral and not problem.classifies and "KELM" in family
-            if family not in ("KELM", "z-scores, KELM") and not skipped:
-                yield Candidate(_joined(front, family), Pipeline(steps + model), space)
+            yield Candidate(_joined(front, family), Pipeline(steps + model), space)
 
 
 def transformed(front: Steps, X: np.ndarray) -> np.ndarray:
@@ -123,15 +120,11 @@ def _families(problem: TuningProblem, width: int, spectral: bool) -> dict[str, t
         "kelm__C": Real(0.1, 1e4 if problem.classifies else 1e8, log=True),
         "kelm__gamma_factor": Real(1e-2 if problem.classifies else 1e-4, 10, log=True),
     }
-    on_columns = KELM_SPACE if spectral else KELM_SPACE | {"kelm__C": Real(0.1, 1e6, log=True)}
-    families: dict[str, tuple[Steps, dict]] = {
-        "KELM": (kelm(problem), on_columns),
-        "z-scores, KELM": (scale + kelm(problem), on_columns),
-        f"{named}whitened PLS, KELM": (
-            [*pls, ("whiten", Standardize()), *kelm(problem)],
-            on_scores,
-        ),
-    }
+    families: dict[str, tuple[Steps, dict]] = {}
+    # On spectra, a calibration gains too little from a KELM after PLS to pay for it.
+    if problem.classifies or not spectral:
+        whitened = [*pls, ("whiten", Standardize()), *kelm(problem)]
+        families[f"{named}whitened PLS, KELM"] = whitened, on_scores
     if not problem.classifies:
         return families | {f"{named}PLS": ([*before, ("pls", PLSRegressor())], components)}
     families[f"{named}PLS, LDA, KELM"] = [*pls, ("lda", LDA()), *kelm(problem)], on_scores

@@ -8,15 +8,30 @@ from sklearn.pipeline import Pipeline
 from ..models import GRNNClassifier, GRNNRegressor
 from ..optimize import Real
 from ..search import SwarmSearchCV
+from ..validation import Split
 from ._base import SingleSearch
 from ._parts import preprocessing
 from ._problem import TuningProblem
+
+# The best spread shrinks with more training rows, so a large set keeps those and tests fewer.
+_MOST_TESTED_ROWS = 2000
+
+
+def _testing_at_most(folds: list[Split], most: int) -> list[Split]:
+    """The first folds that test ``most`` rows between them, the last with a part of its own."""
+    kept = []
+    for train, test in folds:
+        if (count := min(most, len(test))) > 0:
+            kept.append((train, test[np.arange(count) * len(test) // count]))
+        most -= count
+    return kept
 
 
 class TunedGRNN(SingleSearch):
     """Preprocessing and a GRNN whose spread is tuned on folds.
 
-    Unlike the GRNN's own leave-one-out, folds can keep replicates together.
+    Unlike the GRNN's own leave-one-out, folds can keep replicates together. They test at most
+    2,000 rows between them, so that the time is linear in the rows.
 
     Parameters
     ----------
@@ -62,13 +77,14 @@ class TunedGRNN(SingleSearch):
         steps = preprocessing(self.preprocess, problem.width)
         rows = Pipeline([*steps, ("end", "passthrough")]).fit_transform(problem.X)
         radius = float(np.sqrt(np.asarray(rows).var(axis=0, dtype=float).sum())) or 1.0
+        folds = _testing_at_most(problem.folds(self.cv, self.random_state), _MOST_TESTED_ROWS)
         return self._search(
             problem,
             Pipeline(
                 [*steps, ("grnn", GRNNClassifier() if problem.classifies else GRNNRegressor())]
             ),
             {"grnn__spread": Real(radius / 1000, 2 * radius, log=True)},
-            cv=problem.folds(self.cv, self.random_state),
+            cv=folds,
             max_evals=60 if self.max_evals is None else self.max_evals,
             loss_weight=1,
         )

@@ -2,14 +2,23 @@
 
 from typing import Any
 
+import numpy as np
 from sklearn.pipeline import Pipeline
 
 from .._arguments import seed_from
+from ..optimize import Choice, Real
 from ..search import SwarmSearchCV
 from ..spectra import CARS, looks_like_spectra
 from ._base import SingleSearch
-from ._parts import KELM_SPACE, kelm, preprocessing, suitable, target_kind
+from ._parts import kelm, preprocessing, suitable, target_kind
 from ._problem import TuningProblem
+
+# On spectra the best C and width lie on a ridge that runs out to nearly polynomial kernels. With
+# two widths a decade, many candidates share each kernel, and one decomposition gives all their Cs.
+_SPACE = {
+    "kelm__C": Real(1, 1e12, log=True),
+    "kelm__gamma_factor": Choice(np.logspace(-5, 1, 13).tolist()),
+}
 
 
 class TunedKELM(SingleSearch):
@@ -68,7 +77,7 @@ class TunedKELM(SingleSearch):
                 else suitable(["snv", "standardize"], problem.width)
             )
         choices = [preprocessing(name, problem.width) for name in names]
-        steps, space = choices[0], dict[str, Any](KELM_SPACE)
+        steps, space = choices[0], dict[str, Any](_SPACE)
         if len(choices) > 1:
             space["preprocess"] = [step for [(_, step)] in choices]
         if self.cars:

@@ -3,7 +3,6 @@
 from typing import Any
 
 from ..models import KELMClassifier, KELMRegressor
-from ..optimize import Real
 from ..spectra import MSC, SNV, Normalize, SavitzkyGolay, Standardize
 from ._problem import TuningProblem
 
@@ -18,9 +17,6 @@ _PREPROCESSING = {
 }
 # These take a level or a size out of each row, which leaves at most a sign of a narrower one.
 _FEWEST_COLUMNS = {"snv": 3, "msc": 3, "normalize": 2}
-
-# On spectra the best C and width lie on a ridge that runs out to nearly polynomial kernels.
-KELM_SPACE = {"kelm__C": Real(1, 1e12, log=True), "kelm__gamma_factor": Real(1e-5, 10, log=True)}
 
 
 def suitable(names: list[str], width: int) -> list[str]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 
 from .._arguments import seed_from, whole_number
@@ -12,6 +13,9 @@ from ..search import SwarmSearchCV
 from ..spectra import OLDA, PLS, Derivative, MovingAverage, Normalize, Standardize
 from ._base import SingleSearch
 from ._problem import TuningProblem
+
+# An SVM has no reduced form. Its time grows with the square of the rows, and of the classes.
+_MOST_ROWS, _MOST_CLASSES = 100_000, 100
 
 
 def pls_olda_svm() -> Pipeline:
@@ -32,6 +36,9 @@ def pls_olda_svm() -> Pipeline:
 class TunedPLSOLDASVM(SingleSearch):
     """Tune two windows, the PLS components and the OLDA vectors on random half splits.
 
+    Over 2,000 rows are tuned on a sample of that size, and over 100,000 are refused. More than 100
+    classes need ``max_evals``.
+
     Parameters
     ----------
     max_window, max_components : int
@@ -45,6 +52,7 @@ class TunedPLSOLDASVM(SingleSearch):
     """
 
     _takes_numbers = False
+    _most_tuning_rows = 2000
 
     def __init__(
         self,
@@ -75,6 +83,20 @@ class TunedPLSOLDASVM(SingleSearch):
 
     def _prototype(self) -> Pipeline:
         return pls_olda_svm()
+
+    def _choose(self, problem: TuningProblem) -> BaseEstimator:
+        if (rows := len(problem.y)) > _MOST_ROWS:
+            raise ValueError(
+                f"this recipe's SVM takes at most {_MOST_ROWS:,} rows, but X has {rows:,}; use the "
+                "recipe 'auto' or 'ngo-kelm', whose time is linear in the rows"
+            )
+        classes = problem.y.max() + 1 if problem.classifies else 0
+        if classes > _MOST_CLASSES and self.max_evals is None:
+            raise ValueError(
+                f"this recipe fits an SVM to each pair of classes, so tuning it for {classes} "
+                "would take very long; use the recipe 'auto', or set max_evals (usually 1,000)"
+            )
+        return super()._choose(problem)
 
     def _plan(self, problem: TuningProblem) -> SwarmSearchCV:
         if not problem.classifies:

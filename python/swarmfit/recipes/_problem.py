@@ -1,5 +1,6 @@
 """The training data as a recipe sees it."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -11,9 +12,8 @@ from sklearn.utils import _safe_indexing, assert_all_finite
 from .._core import steps
 from .._input import as_table, class_targets, numeric_targets
 from .._series import as_recordings, is_series
-from .._step import RowWiseTransformer
-from ..models import member_outputs
-from ..search import group_arguments
+from ..models import KELMClassifier, member_outputs
+from ..search import group_arguments, native_outputs
 from ..spectra import looks_like_spectra
 from ..validation import Grouping, Split, can_split, make_folds
 
@@ -114,16 +114,25 @@ class TuningProblem:
 
     def held_out_outputs(self, model: Any, folds: list[Split]) -> np.ndarray:
         """Each fold's outputs for its test rows, fold after fold."""
-        if type(model) is Pipeline and len(model) > 1 and isinstance(model[0], RowWiseTransformer):
-            # It learns nothing, so one pass serves all the folds.
-            after = replace(self, X=clone(model[0]).fit_transform(self.X))
-            return after.held_out_outputs(model[1:] if len(model) > 2 else model[1], folds)
+        last = model[-1] if isinstance(model, Pipeline) else model
+        if not self.classifies or isinstance(last, KELMClassifier):
+            # Plain fits take any model, lower a C that is too large, and say best what is wrong.
+            with suppress(ValueError):
+                [native] = native_outputs(model, self.X, self.y, folds, self.groups)
+                return np.concatenate(list(map(self._as_member_outputs, native, folds, strict=True)))
         classes = np.unique(self.y) if self.classifies else None
         fits = (self._fitted(model, train) for train, _ in folds)
         pairs = zip(fits, folds, strict=True)
         return np.concatenate(
             [member_outputs(fit, self.rows(test), classes) for fit, (_, test) in pairs]
         )
+
+    def _as_member_outputs(self, native: np.ndarray, fold: Split) -> np.ndarray:
+        if not self.classifies:
+            return native
+        outputs = np.zeros((len(native), self.y.max() + 1))
+        outputs[:, np.unique(self.y[fold[0]])] = (1 + native) / 2
+        return outputs
 
     def _fitted(self, model: Any, rows: np.ndarray) -> Any:
         groups = group_arguments(model, None if self.groups is None else self.groups[rows])

@@ -10,6 +10,7 @@ from sklearn.pipeline import Pipeline
 from .._blas import single_threaded_blas
 from .._core import search as core
 from .._input import Targets, as_group_numbers
+from .._progress import counted, portion
 from .._threads import thread_count
 from ._candidates import Tuned, column_ranges, kelm_fronts, preprocessing_in, transformed
 from ._parts import Steps, kelm
@@ -46,7 +47,7 @@ class _Heat:
 
     def run(self, entries: Iterable[tuple[str, int]]) -> None:
         new = [(name, at) for name, at in entries if at not in self.results.get(name, ())]
-        kernels = [(self._distances_after(name), self._gammas[at]) for name, at in new]
+        kernels = [(self._distances_after(name), self._gammas[at]) for name, at in counted(new)]
         found = core.best_ridges(kernels, self._targets.arrays, self._cs, thread_count(None))
         for (name, at), result in zip(new, found, strict=True):
             c, loss, outputs = result
@@ -109,18 +110,24 @@ def race(problem: TuningProblem, spectral: bool, rng: np.random.Generator) -> li
     gammas = _CALIBRATION_GAMMAS if calibrates else _GAMMAS
     heat, final = _heats(problem, fronts, gammas, rng)
     with single_threaded_blas:
-        heat.run((name, _FIRST_GAMMA) for name in fronts)
-        heat.refine(_SEMIFINALISTS)
-        heat.refine(_REFINED)
+        with portion(0, 0.3):
+            heat.run((name, _FIRST_GAMMA) for name in fronts)
+        with portion(0.3, 0.4):
+            heat.refine(_SEMIFINALISTS)
+        with portion(0.4, 0.45):
+            heat.refine(_REFINED)
         whole = _of_different_preprocessing(heat.leaders())
         entries = []
         for (name, at), (cut, steps) in product(whole[:_REFINED], cuts.items()):
             fronts[f"{cut}, {name}"] = steps + fronts[name]
             entries.append((f"{cut}, {name}", at))
-        heat.run(entries)
+        with portion(0.45, 0.5):
+            heat.run(entries)
         # On few rows, luck in a skewed target can hide the best preprocessing, so each goes on.
-        final.run(dict.fromkeys(heat.leaders(_FINALISTS) + (whole if calibrates else [])))
-        final.refine(1)
+        with portion(0.5, 0.9):
+            final.run(dict.fromkeys(heat.leaders(_FINALISTS) + (whole if calibrates else [])))
+        with portion(0.9, 1):
+            final.refine(1)
     return _finalists(problem, final, fronts, gammas)
 
 
@@ -130,9 +137,12 @@ def race_on_series(problem: TuningProblem, rng: np.random.Generator) -> list[Tun
     gammas = _GAMMAS[1:-1]
     heat, final = _heats(problem, fronts, gammas, rng)
     with single_threaded_blas:
-        heat.run(product(fronts, range(len(gammas))))
-        final.run(heat.leaders(None if problem.classifies else _FINALISTS))
-        final.refine(_REFINED if problem.classifies else 1)
+        with portion(0, 0.4):
+            heat.run(product(fronts, range(len(gammas))))
+        with portion(0.4, 0.8):
+            final.run(heat.leaders(None if problem.classifies else _FINALISTS))
+        with portion(0.8, 1):
+            final.refine(_REFINED if problem.classifies else 1)
     return _finalists(problem, final, fronts, gammas)
 
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..enose import Flatten
+from ..search import native_outputs
 from ..spectra import PLSRegressor, Standardize
 from ..validation import make_folds
 from ._problem import TuningProblem
@@ -84,11 +85,11 @@ def _leading(y: np.ndarray, expected: np.ndarray, suspect: np.ndarray) -> np.nda
 def _held_out(table: np.ndarray, y: np.ndarray, folds: list) -> np.ndarray:
     """Predictions from bounded targets, with the number of components that suits most rows."""
     bounded = np.clip(y, *(np.median(y) + np.array([-3, 3]) * _spread(y)))
+    outputs = native_outputs(PLSRegressor(), table, bounded, folds, n_components=_COMPONENTS)
     predictions = np.empty((len(_COMPONENTS), len(y)))
-    for train, test in folds:
-        learned, tested = table[train], table[test]
-        for row, count in zip(predictions, _COMPONENTS, strict=True):
-            row[test] = PLSRegressor(count).fit(learned, bounded[train]).predict(tested)
+    predictions[:, np.concatenate([test for _, test in folds])] = [
+        np.concatenate(each)[:, 0] for each in outputs
+    ]
     return predictions[np.abs(predictions - bounded).mean(axis=1).argmin()]
 
 

@@ -1,4 +1,5 @@
 from ._delegate import Delegator as Delegator
+from ._held_out import native_outputs as native_outputs
 from ._metadata import group_arguments as group_arguments
 from ._selector import SwarmSelector as SwarmSelector
 from ._space import ParameterSpace as ParameterSpace

@@ -7,7 +7,7 @@ from ..models import KELMClassifier, KELMRegressor
 from ._space import ParameterSpace
 
 # What such a decomposition costs, in Cholesky factorisations of the same rows.
-_DECOMPOSITION = 9
+_DECOMPOSITION = 7
 # Folds that share one factorisation need no more than two of all the rows.
 _SHARED_FOLDS = 2
 # A larger kernel outgrows the processor's caches, and its decomposition costs far more.
