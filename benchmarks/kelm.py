@@ -77,6 +77,22 @@ def search_row(n, p, evaluations, sampled, targets):
     )
 
 
+def every_c_row(n, p):
+    X, y = spectra(n, p, classes=5)
+    gammas = np.logspace(-2, 0, 5) / X.var(axis=0).sum()
+    space = {"C": np.logspace(0, 6, 30).tolist(), "gamma": gammas.tolist()}
+    search = sf.SwarmSearchCV(sf.KELMClassifier(), space, method="grid", n_jobs=1)
+    candidates = search.fit(X, y).cv_results_["params"]
+    folds = list(StratifiedKFold(5).split(X, y))
+    cholesky = partial(one_cholesky_scorer(X, y, folds), candidates[:30])
+    return Speed(
+        ours=lambda: search.fit(X, y).cv_results_["mean_test_score"],
+        peers=[Peer("SciPy, one Cholesky", cholesky, 2, per=30)],
+        check=lambda ours, theirs: np.allclose(ours[: len(theirs)], theirs),
+        per=len(candidates),
+    )
+
+
 def threads_row():
     X, y = spectra(500, 256, classes=5)
     return Threads(lambda n_jobs: swarm_search(X, y, 300, n_jobs)["mean_test_score"], target=1.8)
@@ -120,6 +136,7 @@ def rows():
     yield "search per candidate, 105 x 1845", partial(search_row, 105, 1845, 300, 10, (150, 2))
     yield "search per candidate, 500 x 256", partial(search_row, 500, 256, 300, 6, (14, 2))
     yield "search per candidate, 2000 x 128", partial(search_row, 2000, 128, 40, 1, (3.5, 1.3, 0.8))
+    yield "search per candidate, 500 x 256, 30 Cs a gamma", partial(every_c_row, 500, 256)
     yield "search, 500 x 256, two threads", threads_row
     for n, p in ((70, 601), (900, 331), (4000, 13)):
         yield f"fit, {n} x {p}", partial(plain_row, n, p, 0)

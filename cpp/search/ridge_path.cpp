@@ -55,7 +55,7 @@ struct Residuals {
     try {
       work();
     } catch (const NumericalFailure&) {
-      std::atomic_ref(lost) = true;
+      std::atomic_ref<bool>{lost}.store(true);
     }
   }
 };

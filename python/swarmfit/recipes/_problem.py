@@ -119,7 +119,9 @@ class TuningProblem:
             # Plain fits take any model, lower a C that is too large, and say best what is wrong.
             with suppress(ValueError):
                 [native] = native_outputs(model, self.X, self.y, folds, self.groups)
-                return np.concatenate(list(map(self._as_member_outputs, native, folds, strict=True)))
+                return np.concatenate(
+                    list(map(self._as_member_outputs, native, folds, strict=True))
+                )
         classes = np.unique(self.y) if self.classifies else None
         fits = (self._fitted(model, train) for train, _ in folds)
         pairs = zip(fits, folds, strict=True)
