@@ -11,7 +11,7 @@ import pandas as pd
 
 from .._names import require_one_spelling
 from ._dataset import Dataset
-from ._headings import UNIT
+from ._headings import is_unit
 
 MISSING = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null"}
 _SHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
@@ -56,19 +56,14 @@ def is_text(cells: np.ndarray) -> bool:
 
 def _stands_for_number(cell: str) -> bool:
     if match := _QUANTITY.fullmatch(cell):
-        return not match[2] or _is_unit(match[2])
+        return not match[2] or is_unit(match[2])
     return _SHEET_ERROR.fullmatch(cell) is not None
-
-
-def _is_unit(text: str) -> bool:
-    # 1a and 2A are names more often than currents.
-    return text not in ("a", "A") and UNIT.fullmatch(text) is not None
 
 
 def to_measurements(cells: np.ndarray, decimal: str) -> np.ndarray:
     """Like `to_numbers`, but all may have the unit that the first has."""
     first = _QUANTITY.fullmatch(str(cells[0]).strip()) if len(cells) else None
-    if first and _is_unit(first[2]):
+    if first and is_unit(first[2]):
         cells = np.array([str(cell).strip().removesuffix(first[2]) for cell in cells], object)
     return to_numbers(cells, decimal)
 

@@ -87,9 +87,12 @@ def sample_ids(table: Table, id_columns: list[int]) -> np.ndarray | None:
     """The finest column of ids that repeats, but not one that numbers each sample's scans."""
     if not id_columns:
         return None
-    columns = (table.as_ids(at) for at in id_columns if not numbers_scans(table.layout.heading(at)))
-    repeating = [ids for ids in columns if len(set(ids)) < len(ids)]
-    return max(repeating, key=lambda ids: len(set(ids)), default=np.arange(len(table)))
+    places = (at for at in id_columns if not numbers_scans(table.layout.heading(at)))
+    # Equal numbers may still be written differently, like 7 and 007.
+    suspects = (table.as_ids(at) for at in places if not is_unique(table[at]))
+    counted = [(len(set(ids.tolist())), ids) for ids in suspects]
+    repeating = (each for each in counted if each[0] < len(table))
+    return max(repeating, key=lambda each: each[0], default=(0, np.arange(len(table))))[1]
 
 
 def _as_in(

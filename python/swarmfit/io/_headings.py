@@ -11,6 +11,7 @@ DESCRIPTION = "describes the row"
 CLOCK = "counts time or rows"
 DOUBTFUL = "may be a clock or counter, or something that was set or measured"
 
+# Patterns that few files need are left as text, since compiling them delays every command.
 _NUMBERED = r"(id|n[or]\.?|num(ber)?|index|idx|#)"
 _SECONDS = r"([mun\u03bc]?s|m?secs?|(milli|micro|nano)?seconds?|millis|micros)"
 _LONGER = r"(minutes?|hrs?|hours?|days?|weeks?|months?)"
@@ -40,7 +41,7 @@ _VOCABULARY = {
     ),
 }
 # A table's ``Time (min)`` may be a setting, but in a log, time passes.
-_TIME_IN_A_LOG = re.compile(
+_TIME_IN_A_LOG = (
     rf"((elapsed|unix|host) ?)?{_TIME} ?(min|h|{_LONGER}|[(\[/].*)"
     r"|(t ?[(\[/]?)?min(ute)?s?[)\]]?|t ?[(\[/]h[)\]]?"
 )
@@ -57,14 +58,12 @@ _UNIT = (
     r"[%°]\w*|[munpkMµμ]?(m|g|l|s|v|a|pa|hz|ohms?|ω|mol|bar)|cm\^?-1|a\.? ?u\.?|counts?|adc"
     r"|pp[mbt]|deg ?[cf]|[cfk]|hpa|rh|min|h|sec|brix|lux|db"
 )
-UNIT = re.compile(rf"({_UNIT})(/\w+[²³]?)?", re.IGNORECASE)
 # What stands under a heading: units, and the types and roles that some programs write there.
-_ANNOTATION = re.compile(
+_ANNOTATION = (
     rf"{_UNIT}|[(\[].*[)\]]|units?:?|.*[/%°].*|abs(orbance)?|reflectance|transmittance|intensity"
     r"|<?(str(ing)?|text|char|chr|u?int(eger)?|float|double|dbl|real|num(eric|ber)?|bool(ean)?)\d*>?"
     r"|object|factor|categor(y|ical)|continuous|discrete|nominal|d|date(time)?|time"
-    r"|class|meta|feature|attribute|ignore|target|input|output|weight",
-    re.IGNORECASE,
+    r"|class|meta|feature|attribute|ignore|target|input|output|weight"
 )
 
 
@@ -89,7 +88,7 @@ def role_in_a_log(heading: str) -> str | None:
     """As in a table, but for the time, and for ``no``, which among gases is nitric oxide."""
     if heading == "no":
         return DOUBTFUL
-    return CLOCK if _TIME_IN_A_LOG.fullmatch(heading_words(heading)) else role_of(heading)
+    return CLOCK if re.fullmatch(_TIME_IN_A_LOG, heading_words(heading)) else role_of(heading)
 
 
 def numbers_scans(heading: str) -> bool:
@@ -106,4 +105,9 @@ def heads_an_axis(cell: str) -> bool:
 
 
 def annotates(cell: str) -> bool:
-    return cell != "a" and _ANNOTATION.fullmatch(cell) is not None
+    return cell != "a" and re.fullmatch(_ANNOTATION, cell, re.IGNORECASE) is not None
+
+
+def is_unit(text: str) -> bool:
+    # 1a and 2A are names more often than currents.
+    return text not in ("a", "A") and bool(re.fullmatch(rf"(?i)({_UNIT})(/\w+[²³]?)?", text))
