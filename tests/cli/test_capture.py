@@ -196,6 +196,14 @@ def test_a_new_fit_does_not_lose_what_was_taught(capture, save_model, capsys):
     assert fit()[0] == 0
 
 
+@pytest.mark.filterwarnings("ignore:the model records no names")
+def test_a_model_without_names_is_asked_nothing_about_a_heading(capture, tmp_path):
+    sf.save(make_pipeline(sf.Flatten(), sf.KELMClassifier()).fit(*curves(20, 12, 2)), "nose")
+    (tmp_path / "t.csv").write_text("t,a\n" + "".join(f"21.5,{i % 5}\n" for i in range(12)))
+    status, _, err = capture(*replaying("t"))
+    assert status == 0, err
+
+
 def test_a_model_gets_its_own_columns_whatever_a_sample_looks_like(capture, tmp_path):
     """Alone, this sample's first column would pass for a counter."""
     names = ("column 1", "column 2")

@@ -13,7 +13,7 @@ from typing import Self
 
 import numpy as np
 
-from ..io import read_recordings
+from ..io import read_for_replay
 
 _RATE = 10.0
 _RESPONSE_SECONDS = 0.5
@@ -108,7 +108,7 @@ class SimulatedBoard:
         replay: str | os.PathLike[str] | None = None,
         rng: int | np.random.Generator | None = None,
     ) -> None:
-        log = None if replay is None else read_recordings(replay)
+        log = None if replay is None else read_for_replay(replay)
         if log and len(log.X) > 1:
             raise ValueError(f"replay must be one log, but {replay} holds {len(log.X)}")
         self.odour, self.rate = odour, ((log and log.rate) or _RATE) if rate is None else rate

@@ -19,12 +19,15 @@ class Identifier:
     def __init__(self, path: Path) -> None:
         self._path, self.deployed = path, load_deployed(path)
         self._learns = learns_online(self.deployed.model)
+        # A model that names no sensors gets those that the board is taken to have.
+        self._chosen: tuple[str, ...] = ()
 
     def require_fit(self, board: Board, cycle: Cycle, label: str | None) -> None:
         """Refuse other sensors, another rate or another duration before a sample is spent."""
         if label and self._learns:
             _as_class(label, self.deployed.model.classes_)
         names = board.columns if self.deployed.feature_names else board.sensors
+        self._chosen = () if self.deployed.like else names
         X = np.zeros((1, round(cycle.seconds * board.rate), len(names)))
         try:
             self.deployed.prepared(Dataset(X, feature_names=names, rate=board.rate))
@@ -32,7 +35,7 @@ class Identifier:
             raise ValueError(f"this capture would not suit {self._path}: {error}") from None
 
     def identify(self, recording: Recording) -> None:
-        deployed, data = self.deployed, recording.read(self.deployed.like)
+        deployed, data = self.deployed, recording.read(self.deployed.like, features=self._chosen)
         [found] = deployed.identify(data)
         print(f"  {_verdict(found)}", flush=True)
         if recording.label and hasattr(deployed.model, "classes_"):

@@ -20,6 +20,7 @@ from ._recording_format import VERSION as VERSION
 from ._recording_format import VERSION_KEY as VERSION_KEY
 from ._recording_format import escaped as escaped
 from ._recording_format import note_lines as note_lines
+from ._recordings import read_for_replay as read_for_replay
 from ._recordings import read_recordings as read_recordings
 from ._roles import LEFT_OUT_WARNING as LEFT_OUT_WARNING
 from ._spectra import read_spectra as read_spectra

@@ -91,7 +91,22 @@ def read_recordings(
     """
     form = TextFormat(separator, decimal, encoding, header_row)
     roles = Roles([], None, as_list(ignore), as_list(keep), as_list(features))
-    folder = Path(folder)
+    return _read(Path(folder), target, roles, form, sheet, like)
+
+
+def read_for_replay(path: str | os.PathLike[str]) -> Dataset:
+    """Also the columns that may be clocks, as the board sent them."""
+    return _read(Path(path), None, Roles([], keeps_doubtful=True), TextFormat(), None, None)
+
+
+def _read(
+    folder: Path,
+    target: str | None,
+    roles: Roles,
+    form: TextFormat,
+    sheet: str | None,
+    like: Dataset | None,
+) -> Dataset:
     root, paths = (folder.parent, [folder]) if folder.is_file() else (folder, _find_logs(folder))
     logs = _read_finished(paths, form, sheet)
     # Path.relative_to would take a tenth of the time for short logs.
@@ -114,10 +129,10 @@ def read_recordings(
             X.append(log.table.as_numbers(places[key], sensors))
     if like is None and not all(log.notes for log in logs):
         words = {logs[0].names.get(at) for at in logs[0].table.words}
-        report(folder, {name: why for name, why in left_out.items() if name not in words})
+        report(folder, {n: why for n, why in left_out.items() if n not in words}, stacklevel=4)
     if cut:
         message = f"{folder}: dropped {len(cut)} incomplete first or last line(s): {listing(cut)}"
-        warnings.warn(message, stacklevel=2)
+        warnings.warn(message, stacklevel=3)
     return Dataset(
         np.array(X) if len(set(map(len, X))) == 1 else X,
         None if labels is None else np.array(labels),
@@ -158,7 +173,7 @@ def _read_finished(paths: list[Path], form: TextFormat, sheet: str | None) -> li
         if not logs:
             raise ValueError(f"there are only unfinished recordings: {listing(unfinished)}")
         message = f"skipped {len(unfinished)} unfinished recording(s): {listing(unfinished)}"
-        warnings.warn(message, stacklevel=3)
+        warnings.warn(message, stacklevel=4)
     return logs
 
 
@@ -230,9 +245,10 @@ def _choose_sensors(
         reasons = {name: None if at in chosen else NOT_CHOSEN for at, name in enumerate(names)}
     reasons |= {names[find_name(name, names, "column")]: None for name in roles.keep}
     reasons |= {names[find_name(name, names, "column")]: IGNORED for name in roles.ignore}
-    if like is None:
-        require_answers(reasons)
-    sensors = [name for name in names if reasons[name] in (None, DOUBTFUL)]
+    if like is not None or roles.keeps_doubtful:
+        reasons = {name: None if why == DOUBTFUL else why for name, why in reasons.items()}
+    require_answers(reasons)
+    sensors = [name for name in names if reasons[name] is None]
     if like is not None:
         if like.X[0].ndim != 2 or not like.feature_names:
             raise ValueError("the other data names no sensors to match these by")

@@ -33,6 +33,7 @@ class Roles:
     ignore: list[str] = field(default_factory=list)
     keep: list[str] = field(default_factory=list)
     features: list[str] = field(default_factory=list)
+    keeps_doubtful: bool = False
 
 
 def reason_in_table(table: Table, at: int) -> str | None:
@@ -80,7 +81,7 @@ def require_answers(reasons: Mapping[str, str | None]) -> None:
         )
 
 
-def report(place: object, left_out: Mapping[str, str]) -> None:
+def report(place: object, left_out: Mapping[str, str], stacklevel: int = 3) -> None:
     """Warn of the columns of numbers that the user did not ask to leave out."""
     unasked = [
         f"{name!r} ({why})"
@@ -88,7 +89,9 @@ def report(place: object, left_out: Mapping[str, str]) -> None:
         if why not in (EMPTY, TEXT, IGNORED, NOT_CHOSEN, GROUPS)
     ]
     if unasked:
-        warnings.warn(f"{LEFT_OUT_WARNING}, in {place}: {', '.join(unasked)}", stacklevel=3)
+        warnings.warn(
+            f"{LEFT_OUT_WARNING}, in {place}: {', '.join(unasked)}", stacklevel=stacklevel
+        )
 
 
 def codes_at_the_ends(table: Table, columns: list[int]) -> list[int]:
