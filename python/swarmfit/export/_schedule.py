@@ -110,7 +110,7 @@ class Schedule:
         if isinstance(value, float):
             return next(literals(self._rounded(np.array([value]))))
         if not isinstance(value, np.ndarray):
-            return str(value or 0)
+            return str(int(value or 0))
         table = (
             self._rounded(value) if value.dtype.kind == "f" else value.astype(np.int32)
         ).ravel()

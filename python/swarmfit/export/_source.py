@@ -163,7 +163,7 @@ def _braces(items: Iterable[str], in_a_line: int) -> str:
 
 def _operations_for(code: str, precision: str) -> Iterator[str]:
     """The functions of operations.c that ``code`` needs. Each calls only earlier ones."""
-    text = files(__package__).joinpath("operations.c").read_text("utf-8")
+    text = files().joinpath("operations.c").read_text("utf-8")
     needed = []
     for function in reversed(text.replace("_real_", f"_{precision}_").strip().split("\n\n")):
         defined = re.search(r"^static \w+ (op_\w+\()", function, re.MULTILINE)
