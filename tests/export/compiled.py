@@ -1,6 +1,7 @@
 """Compiles exported headers, and runs them on this computer."""
 
 import ctypes
+import os
 import shutil
 import subprocess
 
@@ -23,8 +24,15 @@ const char *output_name(int i) { return model_output_name(i); }
 def tool(name, *arguments, folder):
     if not shutil.which(name):
         pytest.skip(f"{name} is not installed")
+    # A sanitizer that is preloaded for the core would stop the emulators.
+    plain = {key: value for key, value in os.environ.items() if key != "LD_PRELOAD"}
     done = subprocess.run(
-        [name, *map(str, arguments)], cwd=folder, capture_output=True, text=True, timeout=300
+        [name, *map(str, arguments)],
+        cwd=folder,
+        env=plain,
+        capture_output=True,
+        text=True,
+        timeout=300,
     )
     assert done.returncode == 0, done.stderr[:3000]
     return done.stdout + done.stderr

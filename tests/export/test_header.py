@@ -204,6 +204,12 @@ def test_float_keeps_the_digits_of_terms_that_cancel(tmp_path):
     assert assert_exports(model, offset, tmp_path, 1e-5).needs.precision == "float"
 
 
+@pytest.mark.parametrize("unit", [1e-22, 1e22])
+def test_double_is_used_for_weights_beyond_the_range_of_float(unit, tmp_path):
+    model = sf.PLSRegressor(3).fit(X / unit, Y * unit)
+    assert assert_exports(model, X / unit, tmp_path).needs.precision == "double"
+
+
 def test_double_is_used_where_a_correction_would_round_too_much(tmp_path):
     offset = (X + 3000).astype(np.float32)
     model = make_pipeline(sf.MSC(), sf.PLSRegressor(20)).fit(offset, Y)

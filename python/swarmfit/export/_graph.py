@@ -82,7 +82,9 @@ def _fused(x: Node, affine: Affine) -> Node:
     diagonal = bands.taps == bands.shift == 1 and bands.first is None
     if diagonal and bands.rows == x.width and (bands.weights == 1).all() and bands.offset is None:
         return x
-    return Node("linear", (x,), bands.rows, (affine,), x.steps, in_place=diagonal)
+    extreme = affine.matrix.nnz > 0 and not 1e-30 < np.abs(bands.weights).max() < 1e30
+    node = Node("linear", (x,), bands.rows, (affine,), x.steps)
+    return replace(node, in_place=diagonal, needs_double=extreme)
 
 
 def rowwise(operation: str, x: Node, *settings: Any) -> Node:
