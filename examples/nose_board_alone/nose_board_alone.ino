@@ -1,7 +1,7 @@
 // The board of nose_board.ino without a computer: press the button, and it names the sample.
 // It has run under a simulator, but not on a physical board. Put a model beside it first:
 //
-//   swarmfit fit cups --recipe abc-rnn --networks 3 --out board.swarmfit
+//   swarmfit fit RECORDINGS --recipe abc-rnn --networks 3 --out board.swarmfit
 //   swarmfit export board.swarmfit --out model.h
 //
 // It names one of the model's classes whatever it smells, so record clean air as a class too.
