@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.ticker import MaxNLocator
 
 from .._text import plot_text
@@ -87,7 +88,7 @@ def _draw_points(ax: Axes, points: np.ndarray, kinds: Any, names: Mapping[int, A
     for k in np.argsort(-counts, kind="stable"):
         ax.plot(*points[labels == found[k]].T, "o", color=colors[k], ms=size, mew=0, alpha=0.8)
     if kinds is not None:
-        legend(ax, map(short, found), colors, "o", above=True)
+        legend(ax, found, colors, "o", above=True)
     _name_points(ax, [(short(name), points[row]) for row, name in (names or {}).items()])
     return ax
 
@@ -97,24 +98,22 @@ def _name_points(ax: Axes, named: list[tuple[str, np.ndarray]]) -> None:
     ax.autoscale_view()
     to_axes = ax.transScale + ax.transLimits
     taken: list[tuple[float, float]] = []
+    leaders = []
     for name, point in named:
-        x, y = to_axes.transform(point)
+        x, y = start = to_axes.transform(point)
         side, way = (1 if share < 0.6 else -1 for share in (x, y))
         middle = x + side * _NAME_WIDTH / 2
         while any(abs(middle - a) < _NAME_WIDTH and abs(y - b) < _NAME_HEIGHT for a, b in taken):
             y += way * _NAME_HEIGHT / 2
         taken.append((middle, y))
-        ax.annotate(
-            plot_text(name),
-            tuple(point),
-            (x + 0.025 * side, y),
-            textcoords="axes fraction",
-            ha="left" if side > 0 else "right",
-            va="center",
-            size="small",
-            arrowprops={"arrowstyle": "-", "color": "0.6", "lw": 0.6, "relpos": (side < 0, 0.5)},
-            in_layout=False,
+        place = x + 0.025 * side, y
+        leaders.append([start, place])
+        align = "left" if side > 0 else "right"
+        ax.text(
+            *place, plot_text(name), transform=ax.transAxes, ha=align, va="center", size="small"
         )
+    lines = LineCollection(leaders, colors="0.6", linewidths=0.6, transform=ax.transAxes)
+    ax.add_collection(lines, autolim=False)
 
 
 def rmsecv_by_components(rmsecv: Any, chosen: int | None = None, *, ax: Axes | None = None) -> Axes:
@@ -167,5 +166,5 @@ def by_column(
         ax.set_xticks(places, ticks, rotation=45, ha="right", rotation_mode="anchor", size="small")
     ax.axhline(0, color="0.6", linewidth=0.8, zorder=0)
     if len(lines) > 1:
-        legend(ax, map(short, named), colors)
+        legend(ax, named, colors)
     return ax

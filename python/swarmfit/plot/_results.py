@@ -63,5 +63,7 @@ def drift_accuracy(result: Any, *, ax: Axes | None = None) -> Axes:
         range(0, len(result.batches), every), names, rotation=45 * (max(map(len, names)) > 4)
     )
     ax.set_ylim(0, 1.02)
-    legend(ax, (f"{name}\nmean {mean:.3f}" for name, mean in result.mean.items()), colors)
+    legend(
+        ax, (f"{name} (mean {mean:.3f})" for name, mean in result.mean.items()), colors, above=True
+    )
     return ax

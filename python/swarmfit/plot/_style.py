@@ -47,7 +47,7 @@ def legend(
     above: bool = False,
 ) -> None:
     """Outside the axes, where it hides nothing. Too many names to tell apart get none."""
-    labels = [plot_text(name) for name in names]
+    labels = [plot_text(short(name, 40)) for name in names]
     if len(labels) <= _MOST_IN_LEGEND:
         style: Any = "" if marker else "-"
         handles = [Line2D([], [], color=c, marker=marker, linestyle=style) for c in colors]
@@ -60,7 +60,7 @@ def legend(
             labelspacing=0.25,
             loc="lower right" if above else "upper left",
             bbox_to_anchor=(1, 1),
-            ncols=4 if above else 1,
+            ncols=2 if above else 1,
         )
 
 
@@ -76,7 +76,7 @@ def row_colors(ax: Axes, y: Any, count: int, marker: str | None = None) -> np.nd
         # Many colours run in the order of their names, so some of them explain a series of dates.
         colors, every = palette(len(names)), -(-len(names) // _MOST_IN_LEGEND)
         title = f"{len(names[::every])} of {len(names)}" if every > 1 else None
-        legend(ax, map(short, names[::every]), colors[::every], marker, title=title)
+        legend(ax, names[::every], colors[::every], marker, title=title)
         return colors[codes]
     numbers = values.astype(float)
     shades = colormaps["viridis"].with_extremes(bad="0.75")

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from .._arguments import whole_number
 from .._text import plot_text
 from ..comparison import Comparison, counted_values, curves_of, dims_of
-from ._style import axes, legend, log_if_wide, palette
+from ._style import axes, legend, log_if_wide, palette, short
 
 _COCO_TARGETS = np.logspace(-8, 2, 51)
 
@@ -52,7 +52,7 @@ def sweep_convergence(results: Any, problem: str | None = None, *, ax: Axes | No
     problem, methods = _finished_runs(results, problem)
     optimum = _optima(results).fillna(0)[problem]
     ylabel = "best value less the optimum" if optimum else "best value"
-    ax = axes(ax, xlabel="evaluations", ylabel=ylabel, title=problem)
+    ax = axes(ax, xlabel="evaluations", ylabel=ylabel, title=short(problem, 60))
     colors, drawn = palette(len(methods)), [np.empty(0)]
     for runs, color in zip(methods.values(), colors, strict=True):
         if len(runs):
@@ -75,13 +75,15 @@ def sweep_boxes(results: Any, problem: str | None = None, *, ax: Axes | None = N
     problem, methods = _finished_runs(results, problem)
     optimum = _optima(results).fillna(0)[problem]
     ax = axes(
-        ax, ylabel="final value less the optimum" if optimum else "final value", title=problem
+        ax,
+        ylabel="final value less the optimum" if optimum else "final value",
+        title=short(problem, 60),
     )
     values = [runs["fun"].to_numpy() - optimum for runs in methods.values()]
     parts = ax.boxplot(values, patch_artist=True, medianprops={"color": "black"})
     for box, color in zip(parts["boxes"], palette(len(methods)), strict=True):
         box.set_facecolor(color)
-    names = [plot_text(name) for name in methods]
+    names = [plot_text(short(name, 40)) for name in methods]
     ax.set_xticks(range(1, len(names) + 1), names, rotation=30, ha="right", rotation_mode="anchor")
     log_if_wide(ax, np.concatenate(values))
     return ax
@@ -161,7 +163,7 @@ def critical_difference(comparison: Comparison, *, ax: Axes | None = None) -> Ax
         ax.text(
             end,
             row,
-            f" {plot_text(name)} ({rank:.2f}) ",
+            f" {plot_text(short(name, 36))} ({rank:.2f}) ",
             ha="right" if on_left else "left",
             va="center",
         )

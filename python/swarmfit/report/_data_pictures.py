@@ -19,7 +19,7 @@ from ._pictures import on_axes
 from ._samples import CURVE_STEPS, Samples
 
 _MOST_SENSORS = 12
-_MOST_LINES, _MOST_POINTS = 400, 3000
+_MOST_LINES, _MOST_POINTS = 150, 3000
 _MOST_GROUPS = 30
 
 
@@ -28,15 +28,12 @@ def data_pictures(samples: Samples, data: Dataset, leader: Member) -> Iterator[P
     rows, source = _some_rows(samples, _MOST_LINES)
     X, colors = _safe_indexing(samples.X, rows), _targets(samples, rows)
     if samples.recordings:
-        width = X[0].shape[1]
-        some = f"The first {_MOST_SENSORS} of {width} sensors. " * (width > _MOST_SENSORS)
-        draw = partial(_draw_sensors, X, colors, data)
-        explanation = f"{some}A dead or saturated sensor shows here."
-        yield Picture("sensor-curves", "Sensor curves", source, draw, explanation, wide=True)
+        yield _sensor_picture(X, colors, data, source)
     elif samples.spectra:
         draw = partial(_draw_spectra, X, colors, data, leader)
-        explanation = f"Below, after the preprocessing of {leader.name!r}." * bool(leader.front)
-        yield Picture("spectra", "Spectra", source, draw, explanation)
+        explanation = "Below, as the weightiest part of the model sees them." * bool(leader.front)
+        size = 5.2, 4.4 if leader.front else 3.3
+        yield Picture("spectra", "Spectra", source, draw, explanation, size)
     if samples.table.shape[1] > 1:
         yield from _pca_pictures(samples, leader)
 
@@ -79,13 +76,11 @@ def _draw_spectra(X: Any, colors: Any, data: Dataset, leader: Member, figure: Fi
     panels = figure.subplots(1 + bool(leader.front), sharex=True, squeeze=False)[:, 0]
     axis = np.arange(X.shape[1]) if data.axis is None else data.axis
     plot.spectra(X, colors, axis=axis, ax=panels[0]).set(xlabel="")
-    _lift_legend(panels[0], keep=True)
     if leader.front:
-        figure.set_figheight(5.5)
         kept = axis[leader.columns(len(axis))]
         plot.spectra(leader.preprocessed(X), colors, axis=kept, ax=panels[1])
         panels[1].set_title(f"after {leader.describe_front()}", size="medium")
-        _lift_legend(panels[1], keep=False)
+        _remove_key(panels[1])
     name_axis(panels[-1], data)
 
 
@@ -99,29 +94,27 @@ def name_axis(ax: Any, data: Dataset) -> None:
         ax.set_xlabel("wavelength or wavenumber")
 
 
-def _draw_sensors(X: Any, colors: Any, data: Dataset, figure: Figure) -> None:
-    count = min(_MOST_SENSORS, X[0].shape[1])
-    columns = min(4, count)
-    rows = -(-count // columns)
-    figure.set_size_inches(2.7 * columns + 1.5, max(4.3, 2 * rows))
-    for sensor in range(count):
-        ax = figure.add_subplot(rows, columns, sensor + 1)
-        plot.sensor_curves(
-            X, colors, sensor=sensor, names=data.feature_names, rate=data.rate, ax=ax
-        )
-        _lift_legend(ax, keep=sensor == 0)
+def _sensor_picture(X: Any, colors: Any, data: Dataset, source: str) -> Picture:
+    count = min(_MOST_SENSORS, width := X[0].shape[1])
+    rows = -(-count // 4)
+    columns = -(-count // rows)
+
+    def draw(figure: Figure) -> None:
+        for k in range(count):
+            ax = figure.add_subplot(rows, columns, k + 1)
+            plot.sensor_curves(X, colors, sensor=k, names=data.feature_names, rate=data.rate, ax=ax)
+            ax.locator_params(nbins=4)
+            if k != columns - 1:
+                _remove_key(ax)
+
+    some = f"The first {count} of {width} sensors. " * (count < width)
+    explanation = f"{some}A dead or saturated sensor shows here."
+    return Picture("sensor-curves", "Sensor curves", source, draw, explanation, (10, 2.2 * rows))
 
 
-def _lift_legend(ax: Any, keep: bool) -> None:
-    """One legend for the whole figure."""
+def _remove_key(ax: Any) -> None:
+    """One legend or colour bar serves the whole figure."""
     if legend := ax.get_legend():
-        if keep:
-            ax.figure.legend(
-                legend.legend_handles,
-                [label.get_text() for label in legend.get_texts()],
-                title=legend.get_title().get_text(),
-                loc="outside right upper",
-                frameon=False,
-                fontsize="small",
-            )
         legend.remove()
+    else:
+        ax.figure.axes[-1].set_visible(False)

@@ -36,10 +36,14 @@ def write_fit_report(
 ) -> None:
     """``sides`` is the file's own split, if that made ``data`` and ``test``."""
     samples, members = Samples(report, result, data, test, sides), members_of(result.model)
-    scores = _class_scores if samples.classes else _number_scores
+    scores = (
+        _class_scores(report, samples, result)
+        if samples.classes
+        else _number_scores(report, samples)
+    )
     sections = {
         "The fit": _overview(report),
-        summary.scores_title(report): scores(report, samples),
+        summary.scores_title(report): scores,
         "The model": model_pictures(result.model, members, samples, data),
         "Outliers": _outliers(samples),
         "The data": data_pictures(samples, data, members[0]),
@@ -61,26 +65,28 @@ def _scored_rows(samples: Samples, count: int) -> str:
     return f"{count:,} test rows, which no fitting or tuning saw"
 
 
-def _class_scores(report: Report, samples: Samples) -> Iterator[Block]:
+def _class_scores(report: Report, samples: Samples, result: Evaluation) -> Iterator[Block]:
     yield Fields(summary.class_scores(report))
-    true, predicted = samples.reference[samples.tested, 0], samples.predicted[samples.tested, 0]
+    counts = np.array(report["confusion_matrix"])
+    side = 3.3 if len(counts) <= 12 else 5
     yield Picture(
         "confusion-matrix",
         "Confusion matrix",
-        _scored_rows(samples, len(true)),
-        on_axes(plot.confusion_matrix, true.astype(str), predicted.astype(str)),
+        _scored_rows(samples, result.n_test),
+        on_axes(plot.confusion_matrix, result.true, result.predicted),
         "The shade is the share of the true class.",
+        (side, side),
     )
-    title, rows = summary.commonest_confusions(report)
-    yield Table(title, rows, wide=False) if rows else Note(title)
-    counts = np.array(report["confusion_matrix"])
     totals = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
     by_class = [
         [str(name), size, *(f"{hits / total:.3f}" if total else "-" for total in (size, called))]
         for name, hits, size, called in zip(report["classes"], *totals, strict=True)
     ]
     many = len(by_class) > summary.MOST_IN_MATRIX
-    yield Table("By class", [["class", "rows", "recall", "precision"], *by_class], folded=many)
+    heading = ["class", "rows", "recall", "precision"]
+    yield Table("By class", [heading, *by_class], folded=many, wide=False)
+    title, rows = summary.commonest_confusions(report)
+    yield Table(title, rows) if rows else Note(title)
 
 
 def _number_scores(report: Report, samples: Samples) -> Iterator[Block]:
@@ -150,14 +156,13 @@ def _outliers(samples: Samples) -> Iterator[Block]:
             f"ordinary samples exceed a limit; here {len(beyond):,} do ({np.mean(far > 1):.1%}).",
         )
     # Doubtful references come first, as they are few and can be looked up.
-    doubtful = [row for row, reasons in samples.flags.items() if not reasons[-1].endswith("limit")]
-    if flagged := list(dict.fromkeys(doubtful + beyond)):
+    if flagged := list(dict.fromkeys([*samples.doubts, *beyond])):
         rows = [
             [
                 samples.name(row),
                 str(roles[row]),
                 *("-" if np.isnan(value) else f"{value:.3g}" for value in samples.distances[row]),
-                "; ".join(samples.flags[row]),
+                samples.flag(row),
             ]
             for row in flagged[:_MOST_LISTED]
         ]

@@ -85,7 +85,7 @@ def _pls_pictures(
         after = f"The coefficients apply after {member.describe_front()}. " * bool(member.front)
         explanation = f"{after}A variable importance in projection (VIP) above 1 is above average."
         title = f"Coefficients and VIP for {name}"
-        yield Picture(f"coefficients-{k + 1}", title, source, draw, explanation)
+        yield Picture(f"coefficients-{k + 1}", title, source, draw, explanation, (5.2, 4.4))
 
 
 def _draw_pls(

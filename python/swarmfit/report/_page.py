@@ -49,7 +49,12 @@ class Picture:
     source: str
     draw: Callable[[Figure], Any]
     explanation: str = ""
-    wide: bool = False
+    # Of the axes in inches, without their labels.
+    size: tuple[float, float] = (5.2, 3.3)
+
+    @property
+    def wide(self) -> bool:
+        return self.size[0] > 6
 
 
 Block = Note | Fields | Table | Picture

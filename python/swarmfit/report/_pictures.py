@@ -6,8 +6,11 @@ import warnings
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
 from matplotlib import font_manager, rc_context, rcParams
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.image import imsave
 
 from .._text import plot_text
 from ._page import Picture
@@ -21,7 +24,11 @@ _FALLBACK_FONTS = (
     "Malgun Gothic",
     "Arial Unicode MS",
 )
-_LETTERS_AN_INCH = 15
+_LETTERS_AN_INCH = 18
+# In inches, across and down: room for the longest labels and legends that `plot` draws.
+_MARGIN = np.array([3.5, 2.5])
+# In pixels.
+_GAP = 15
 
 
 def on_axes(plot: Callable, *arguments: Any, **options: Any) -> Callable[[Figure], Any]:
@@ -41,11 +48,29 @@ def png_images(pictures: Iterable[Picture]) -> dict[str, bytes]:
 
 
 def _png(picture: Picture) -> bytes:
-    figure = Figure(figsize=(6.6, 4.3), dpi=130, layout="constrained")
+    """Drawn once within wide margins, and cropped. A layout engine would double the time."""
+    width, height = np.add(picture.size, 2 * _MARGIN)
+    side, end = _MARGIN / (width, height)
+    figure = Figure((width, height), dpi=130, layout="none")
+    figure.subplots_adjust(side, end, 1 - side, 1 - end, wspace=0.4, hspace=0.45)
     picture.draw(figure)
     # The file may end up in a slide, without the page's caption.
-    source = textwrap.fill(picture.source, int(_LETTERS_AN_INCH * figure.get_figwidth()))
-    figure.supxlabel(plot_text(source), x=0.99, ha="right", size=7.5, color="0.4")
+    source = textwrap.fill(picture.source, int(_LETTERS_AN_INCH * picture.size[0]))
+    figure.text(0.5, 0.01, plot_text(source), ha="center", va="bottom", size=7.5, color="0.4")
+    (canvas := FigureCanvasAgg(figure)).draw()
     image = io.BytesIO()
-    figure.savefig(image, format="png", dpi="figure")
+    imsave(
+        image,
+        _cropped(np.asarray(canvas.buffer_rgba())),
+        format="png",
+        pil_kwargs={"compress_level": 3},
+    )
     return image.getvalue()
+
+
+def _cropped(pixels: np.ndarray) -> np.ndarray:
+    """Without the margins, and with wide gaps between rows closed."""
+    ink = (colors := pixels.view(np.uint32)[..., 0]) != colors[0, 0]
+    rows, columns = (np.convolve(ink.any(axis), np.ones(_GAP), "same") > 0 for axis in (1, 0))
+    first, last = np.flatnonzero(columns)[[0, -1]]
+    return pixels[rows, first : last + 1]

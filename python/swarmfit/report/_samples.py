@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -42,8 +43,8 @@ class Samples:
     predicted_by : ndarray of str
     distances : ndarray of shape (rows, 2)
         T² and Q over their limits.
-    flags : dict
-        For each row that stands out, the reasons.
+    doubts : dict
+        For each row with a doubtful reference, the remarks on it.
     """
 
     def __init__(
@@ -85,7 +86,7 @@ class Samples:
             units,
             self.spectra,
         )
-        self.flags = self._flags(report, result.model)
+        self.doubts = self._doubts(report, result.model)
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -93,8 +94,13 @@ class Samples:
     def name(self, row: int) -> str:
         if self.ids is not None and str(self.ids[row]):
             return str(self.ids[row])
-        in_test_file = self.files is not None and row not in self.training and row in self.tested
+        in_test_file = self.files is not None and self.files[row] != self.files[0]
         return f"{'test ' * in_test_file}sample {self.numbers[row]}"
+
+    def flag(self, row: int) -> str:
+        """Why a row stands out."""
+        high = compress(("high T2", "high Q"), self.distances[row] > 1)
+        return "; ".join([*high, *self.doubts.get(row, ())])
 
     @property
     def roles(self) -> np.ndarray:
@@ -118,7 +124,8 @@ class Samples:
             else:
                 listed.append((f"{name}residual", true - found))
         flags = np.full(len(self), None)
-        flags[list(self.flags)] = ["; ".join(reasons) for reasons in self.flags.values()]
+        for row in (*self.doubts, *np.flatnonzero(self.distances.max(axis=1) > 1)):
+            flags[row] = self.flag(row)
         listed += [*zip(("T2 / limit", "Q / limit"), self.distances.T, strict=True)]
         headings, cells = zip(*listed, ("flag", flags), strict=True)
         order = np.argsort(self.numbers) if self.files is None else slice(None)
@@ -152,17 +159,15 @@ class Samples:
         labelled = np.flatnonzero(~is_missing(self.reference).all(axis=1))
         return replace(grouping, labels=grouping.labels[np.searchsorted(labelled, self.training)])
 
-    def _flags(self, report: Report, model: Any) -> dict[int, list[str]]:
-        flags = defaultdict(list)
-        for row, which in np.argwhere(self.distances > 1).tolist():
-            flags[row].append(f"{('T2', 'Q')[which]} beyond its limit")
+    def _doubts(self, report: Report, model: Any) -> dict[int, list[str]]:
+        doubts = defaultdict(list)
         for each in getattr(model, "outliers_", ()):
             verdict = "worth a check" if each["learned"] else "not learned"
-            flags[self.training[each["row"]]].append(f"{self.targets[each['target']]} {verdict}")
+            doubts[self.training[each["row"]]].append(f"{self.targets[each['target']]} {verdict}")
         for each in report.get("gross_test_errors", ()):
             [row] = self.tested[self.numbers[self.tested] == each["row"] + 1]
-            flags[row].append(f"{self.targets[each['target']]} weighs heavily on RMSEP")
-        return dict(flags)
+            doubts[row].append(f"{self.targets[each['target']]} weighs heavily on RMSEP")
+        return dict(doubts)
 
 
 def _joined(parts: list) -> Any:
