@@ -5,6 +5,7 @@ import pytest
 
 import swarmfit as sf
 from swarmfit.cli import main
+from tests.report.pages import Page
 from tests.simulated import curves, drifting, spectra
 
 X, y = spectra(60, 40, contrast=0.5)
@@ -52,18 +53,22 @@ def test_a_report_holds_its_pictures_results_settings_and_versions(tmp_path, cap
         "report.json",
         "set.npz",
     }
-    assert (tmp_path / "report" / summary["pictures"][0]).read_bytes().startswith(b"\x89PNG")
+    files = [(tmp_path / "report" / name).read_bytes() for name in summary["pictures"]]
+    assert Page(tmp_path / "report").images == files
+    assert files[0].startswith(b"\x89PNG")
     assert summary["results"] == json.loads(capsys.readouterr().out)
     assert (summary["seed"], summary["versions"]["swarmfit"]) == (3, sf.__version__)
 
 
-def test_only_an_earlier_report_is_replaced(tmp_path, capsys):
+@pytest.mark.parametrize("name", ["pca.png", "report.csv"])
+def test_only_an_earlier_report_is_replaced(tmp_path, capsys, name):
     assert run(tmp_path, "numbers") == run(tmp_path, "drift") == 0
-    assert [path.name for path in tmp_path.rglob("*.png")] == ["accuracy.png"]
-    (tmp_path / "report/pca.png").write_text("mine")
+    left = {path.name for path in (tmp_path / "report").iterdir()}
+    assert left == {"accuracy.png", "report.html", "report.json"}
+    (tmp_path / "report" / name).write_text("mine")
     assert run(tmp_path, "numbers") == 1
-    assert "holds pca.png" in capsys.readouterr().err
-    assert (tmp_path / "report/pca.png").read_text() == "mine"
+    assert f"holds {name}" in capsys.readouterr().err
+    assert (tmp_path / "report" / name).read_text() == "mine"
 
 
 def test_a_sweep_is_pictured_problem_by_problem(tmp_path, capsys):
@@ -81,3 +86,6 @@ def test_a_sweep_is_pictured_problem_by_problem(tmp_path, capsys):
     ]
     assert summary["results"] == json.loads(capsys.readouterr().out)
     assert summary["settings"]["seeds"] == 3
+    page = Page(tmp_path / "report")
+    ranks = summary["results"]["comparison"]["mean_ranks"]
+    assert all([method, f"{rank:.2f}"] in page.rows for method, rank in ranks.items())

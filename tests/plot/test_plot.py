@@ -97,6 +97,51 @@ def test_predicted_against_measured(ax):
     assert ax.get_title().startswith("RMSEP 1,")
 
 
+def test_residuals_and_influence_name_rows_without_overlap(ax):
+    names = {1: "$b$", 2: "c" * 99}
+    plot.residuals([1, 2, 2], [2, 5, 5], ["x", "y", "y"], names, ax=ax)
+    assert [line.get_xydata().tolist() for line in ax.lines[1:]] == [[[5, -3]] * 2, [[2, -1]]]
+    first, second = ax.texts
+    assert (first.get_text(), len(second.get_text())) == (r"\$b\$", 28)
+    assert not first.get_window_extent().overlaps(second.get_window_extent())
+    other = plot.influence([[0.5, 0.2], [0.1, 500]], ax=Figure().subplots())
+    assert other.lines[-1].get_xydata().tolist() == [[0.5, 0.2], [0.1, 500]]
+    assert (other.get_xscale(), other.get_yscale()) == ("linear", "symlog")
+
+
+def test_rmsecv_by_components(ax):
+    curve, mark = plot.rmsecv_by_components([[3.0], [1.0], [2.0]], 2, ax=ax).lines
+    assert curve.get_xydata().tolist() == [[1, 3], [2, 1], [3, 2]]
+    assert mark.get_xydata().tolist() == [[2, 1]]
+
+
+def test_values_by_column_are_a_line_or_the_largest_bars(ax):
+    values = np.arange(30) * (-1) ** np.arange(30)
+    line = plot.by_column(values, axis=AXIS, ax=Figure().subplots()).lines[0]
+    assert_array_equal(line.get_xydata(), np.c_[AXIS, values])
+    plot.by_column(values, names=range(30), ax=ax)
+    bars = {
+        int(t.get_text()): b.get_height()
+        for t, b in zip(ax.get_xticklabels(), ax.patches, strict=True)
+    }
+    assert bars == {k: values[k] for k in range(6, 30)}
+
+
+@pytest.mark.parametrize(
+    ("draw", "arguments"),
+    [
+        (plot.residuals, ([1, 2], [1])),
+        (plot.residuals, ([1, 2], [1, 2], ["a"])),
+        (plot.influence, ([1, 2],)),
+        (plot.rmsecv_by_components, ([1, 2], 3)),
+        (plot.by_column, ([[1, 2]],)),
+    ],
+)
+def test_diagnostics_refuse_other_shapes(ax, draw, arguments):
+    with pytest.raises(ValueError, match=r"got|shape"):
+        draw(*arguments, ax=ax)
+
+
 def test_drift_accuracy(ax):
     result = sf.replay_drift(sf.ODHSClassifier(), *drifting(600))
     lines = plot.drift_accuracy(result, ax=ax).lines

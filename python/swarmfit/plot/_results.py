@@ -35,7 +35,7 @@ def predicted_vs_measured(
     y_true: Any, y_predicted: Any, *, name: str = "", ax: Axes | None = None
 ) -> Axes:
     """Draw one numeric target's predictions against its reference values, with the ideal line."""
-    true, predicted = (np.squeeze(np.asarray(y, dtype=float)) for y in (y_true, y_predicted))
+    true, predicted = (np.atleast_1d(np.squeeze(y)).astype(float) for y in (y_true, y_predicted))
     if true.ndim != 1 or true.shape != predicted.shape:
         raise ValueError(f"give one target; got shapes {true.shape} and {predicted.shape}")
     scores = regression_scores(true, predicted)

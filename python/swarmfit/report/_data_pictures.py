@@ -67,9 +67,11 @@ def _some_rows(samples: Samples, most: int) -> tuple[np.ndarray, str]:
     return rows, f"{which} {len(samples):,} rows, held out or not"
 
 
-def _targets(samples: Samples, rows: np.ndarray) -> pd.Series:
+def _targets(samples: Samples, rows: np.ndarray) -> pd.Series | None:
     first = pd.Series(samples.reference[rows, 0], name=(samples.targets or [""])[0])
-    return first.fillna("no label") if samples.classes else first
+    if samples.classes:
+        return first.fillna("no label")
+    return first if first.notna().any() else None
 
 
 def _draw_spectra(X: Any, colors: Any, data: Dataset, leader: Member, figure: Figure) -> None:

@@ -19,6 +19,7 @@ from ._pictures import on_axes
 from ._samples import Samples
 
 MOST_TARGETS = 12
+_MOST_CLASSES = 6
 _BANDS = 32
 _MOST_SINGLE_COLUMNS = 160
 
@@ -33,7 +34,7 @@ def model_pictures(
     # Each target then has one PLS model, which needs no experiment to explain it.
     if len(plain) == len(members) and all(np.isin(each.weight, (0, 1)).all() for each in plain):
         if (curves := getattr(model, "rmsecv_by_components_", None)) is not None:
-            yield from _rmsecv_pictures(curves, members, samples.targets, tuning)
+            yield from _rmsecv_pictures(curves, members, samples, tuning)
         yield from _pls_pictures(members, samples, data, learned)
     elif len(samples.tested) > 1:
         yield _importance_picture(members, samples, data)
@@ -62,9 +63,11 @@ def _pls_of(members: list[Member], target: int) -> tuple[Member, int]:
 
 
 def _rmsecv_pictures(
-    curves: np.ndarray, members: list[Member], targets: list[str], source: str
+    curves: np.ndarray, members: list[Member], samples: Samples, source: str
 ) -> Iterator[Picture]:
-    for k, name in enumerate(targets[:MOST_TARGETS]):
+    if samples.classes:
+        curves = np.sqrt(np.mean(curves**2, axis=1, keepdims=True))
+    for k, name in enumerate(samples.targets[:MOST_TARGETS] or ["the class indicators"]):
         chosen = _pls_of(members, k)[0].rest[0].n_components_
         draw = on_axes(plot.rmsecv_by_components, curves[:, k], chosen)
         yield Picture(f"rmsecv-{k + 1}", f"RMSECV of {name} by components", source, draw)
@@ -76,26 +79,36 @@ def _pls_pictures(
     """One for each target, or one for all classes."""
     for k, name in enumerate(samples.targets[:MOST_TARGETS] or ["the classes"]):
         member, own = _pls_of(members, k)
-        pls = member.rest[0]
+        pls, explanation = member.rest[0], ""
+        if member.front:
+            explanation = f"The coefficients apply after {member.describe_front()}. "
         if samples.classes:
-            lines = dict(zip(pls.classes_, pls.coef_, strict=False))
+            lines = dict(zip(pls.classes_[:_MOST_CLASSES], pls.coef_, strict=False))
+            if len(lines) < len(pls.classes_):
+                explanation += f"Those of the first {len(lines)} classes are drawn. "
         else:
             lines = {name: pls.coef_[own]}
-        draw = partial(_draw_pls, lines, pls.vip_, member, samples, data)
-        after = f"The coefficients apply after {member.describe_front()}. " * bool(member.front)
-        explanation = f"{after}A variable importance in projection (VIP) above 1 is above average."
-        title = f"Coefficients and VIP for {name}"
-        yield Picture(f"coefficients-{k + 1}", title, source, draw, explanation, (5.2, 4.4))
+        yield Picture(
+            f"coefficients-{k + 1}",
+            f"Coefficients and VIP for {name}",
+            source,
+            partial(_draw_pls, lines, pls.vip_, member, samples, data),
+            f"{explanation}A variable importance in projection (VIP) above 1 is above average.",
+            (5.2, 4.4 if samples.spectra else 6),
+        )
 
 
 def _draw_pls(
     lines: dict, vip: np.ndarray, member: Member, samples: Samples, data: Dataset, figure: Figure
 ) -> None:
-    upper, lower = figure.subplots(2, sharex=samples.spectra)
+    # Bars need room for their names, and each panel picks its own largest.
+    layout: Any = {"sharex": True} if samples.spectra else {"gridspec_kw": {"hspace": 1}}
+    upper, lower = figure.subplots(2, **layout)
     labels = _column_labels(samples, data, member.columns(samples.X.shape[1]))
-    plot.by_column(lines, "coefficient", **labels, ax=upper).set_xlabel("")
+    plot.by_column(lines, "coefficient", **labels, ax=upper)
     plot.by_column(vip, "VIP", **labels, ax=lower).axhline(1, color="0.4", ls="--", linewidth=1)
     if samples.spectra:
+        upper.set_xlabel("")
         name_axis(lower, data)
 
 

@@ -12,7 +12,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.image import imsave
 
-from .._text import plot_text
+from .._text import plot_text, printable
 from ._page import Picture
 
 # matplotlib's own font has no Chinese, Japanese or Korean. These do, on Linux, Windows or macOS.
@@ -55,7 +55,8 @@ def _png(picture: Picture) -> bytes:
     figure.subplots_adjust(side, end, 1 - side, 1 - end, wspace=0.4, hspace=0.45)
     picture.draw(figure)
     # The file may end up in a slide, without the page's caption.
-    source = textwrap.fill(picture.source, int(_LETTERS_AN_INCH * picture.size[0]))
+    caption = f"{textwrap.shorten(printable(picture.title), 80)}. {picture.source}"
+    source = textwrap.fill(caption, int(_LETTERS_AN_INCH * picture.size[0]))
     figure.text(0.5, 0.01, plot_text(source), ha="center", va="bottom", size=7.5, color="0.4")
     (canvas := FigureCanvasAgg(figure)).draw()
     image = io.BytesIO()
