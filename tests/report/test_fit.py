@@ -150,10 +150,10 @@ def test_rows_that_the_tuning_skipped_are_predicted_without_their_group(monkeypa
 def test_users_text_stays_text(fit):
     names = np.array(["<script>a()</script>", r"$\oil{$", "=1+1 油\x1b[2J" + "g" * 300])
     heading = '=<b onclick="a()">{{ 7 * 7 }}$^$'
-    values, kinds = blobs(40, 3, separation=3)
+    values, kinds = blobs(80, 3, separation=3)
     values[0] = 40
     data = pd.DataFrame(values, columns=["<i>", "$_$", "&amp;"])
-    data = data.assign(**{heading: names[kinds], "Sample": [f"@$^$<u>{i}" for i in range(40)]})
+    data = data.assign(**{heading: names[kinds], "Sample": [f"@$^$<u>{i}" for i in range(80)]})
     with matplotlib.rc_context({"text.usetex": True, "figure.constrained_layout.use": True}):
         out = fit(data, "--target", heading, "--recipe", "grnn", render=True)
     assert [

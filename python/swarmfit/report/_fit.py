@@ -20,7 +20,7 @@ from ._pictures import on_axes
 from ._samples import CROSS_VALIDATION, CURVE_STEPS, Samples
 from .summary import Report
 
-_MOST_NAMED, _MOST_LISTED = 8, 20
+_FEWEST_NAMED, _MOST_NAMED, _MOST_LISTED = 2, 8, 20
 # The errors that a picture names, in root mean squares of those of their kind.
 _LARGE_ERROR = 3
 
@@ -142,7 +142,9 @@ def _outliers(samples: Samples) -> Iterator[Block]:
     if np.isnan(far).all():
         yield Note("There are too few training samples to set limits for T² and Q.")
     else:
-        names = {row: samples.name(row) for row in beyond[:_MOST_NAMED]}
+        # Among few training rows, a gross outlier widens the limits enough to stay within them.
+        farthest = _largest(far, 0)[: np.clip(len(beyond), _FEWEST_NAMED, _MOST_NAMED)]
+        names = {row: samples.name(row) for row in farthest}
         if samples.spectra:
             basis = "spectra after each of the model's preprocessings, as in the check of predict"
         else:
