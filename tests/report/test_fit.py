@@ -124,6 +124,14 @@ def test_pls_is_explained_and_outliers_are_named_as_predict_finds_them(fit):
     assert rms(vip[:, 1]) == pytest.approx(1)
 
 
+def test_without_ids_a_sample_is_named_by_its_place_in_its_file(fit):
+    data = table(fat=FAT + 50 * (np.arange(80) == 62))
+    data[60:].to_csv("new.csv", index=False)
+    out = fit(data[:60], "--target", "fat", "--recipe", "pls", "--test", "new.csv")
+    assert out.rows["flag"][62] == "fat weighs heavily on RMSEP"
+    assert out.figures["residuals-1"].axes[0].texts[0].get_text() == "test sample 3"
+
+
 def test_a_published_split_keeps_the_order_of_the_file(fit):
     np.savez("set.npz", X=X, y=KINDS, split=(sides := np.arange(80) % 4 == 1).astype(int))
     out = fit("set.npz", "--split", "--recipe", "pls")
@@ -132,6 +140,24 @@ def test_a_published_split_keeps_the_order_of_the_file(fit):
     assert out.rows["correct"][sides].mean() == pytest.approx(out.results["accuracy"])
     assert out.rows["correct"][~sides].mean() == pytest.approx(out.results["tuning_score"])
     assert {"confusion-matrix", "rmsecv-1", "coefficients-1"} <= out.figures.keys()
+
+
+def test_simca_lists_its_training_rows_too(fit):
+    data = table(herb=np.array(["sage", "sage", "<i>mint"])[KINDS])
+    data[60:].assign(Sample=[f"jar {i}" for i in range(20)]).to_csv("new.csv", index=False)
+    options = "--recipe", "simca", "--genuine", "sage", "--test", "new.csv"
+    out = fit(data[:60], "--target", "herb", *options)
+    folded = (np.arange(80) < 60) & (KINDS < 2)
+    assert_array_equal(out.rows["predicted by"], np.where(folded, "cross-validation", "test"))
+    assert_array_equal(out.rows["accepted"], out.rows["T2"] + out.rows["Q"] <= 1)
+    assert out.rows["accepted"][60:][KINDS[60:] < 2].sum() == out.results["sensitivity"]["right"]
+    assert out.rows["id"][60] == "jar 0"
+    assert list(out.figures) == ["acceptance", "spectra", "pca"]
+    assert out.page.captions["acceptance"].startswith(" 20 test rows")
+
+
+def test_simca_needs_no_target(fit):
+    assert fit(table(), "--recipe", "simca").rows["class"].isna().all()
 
 
 def test_rows_that_the_tuning_skipped_are_predicted_without_their_group(monkeypatch):

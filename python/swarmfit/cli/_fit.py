@@ -144,7 +144,7 @@ def fit(
     if out:
         require_out(out)
     if report_folder:
-        from ..report import authentication, require_report_folder, write_fit_report
+        from ..report import require_report_folder, write_fit_report, write_one_class_report
 
         require_report_folder(report_folder)
     if split and (test or outer_folds):
@@ -179,7 +179,7 @@ def fit(
         print_report(report, as_json)
     if report_folder:
         settings = context.params | {"model": model.get_params()}
-        write: Any = authentication.write if one_class else write_fit_report
+        write: Any = write_one_class_report if one_class else write_fit_report
         write(report_folder, report, settings, result, data, test_data, sides)
 
 

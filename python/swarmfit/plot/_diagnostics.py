@@ -98,7 +98,7 @@ def _name_points(ax: Axes, named: list[tuple[str, np.ndarray]]) -> None:
     ax.autoscale_view()
     to_axes = ax.transScale + ax.transLimits
     taken: list[tuple[float, float]] = []
-    leaders = []
+    leaders: list = []
     for name, point in named:
         x, y = start = to_axes.transform(point)
         side, way = (1 if share < 0.6 else -1 for share in (x, y))

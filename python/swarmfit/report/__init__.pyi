@@ -4,6 +4,7 @@ from ._fit import write_fit_report as write_fit_report
 from ._folder import require_report_folder as require_report_folder
 from ._folder import write_report as write_report
 from ._json import json_text as json_text
+from ._one_class import write_one_class_report as write_one_class_report
 from ._page import Note as Note
 from ._page import Page as Page
 from ._page import Picture as Picture

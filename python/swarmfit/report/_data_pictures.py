@@ -13,17 +13,17 @@ from .. import plot
 from .._text import plot_text
 from ..io import Dataset
 from ..spectra import Standardize
+from ._measurements import CURVE_STEPS, Measurements
 from ._members import Member
 from ._page import Picture
 from ._pictures import on_axes
-from ._samples import CURVE_STEPS, Samples
 
 _MOST_SENSORS = 12
 _MOST_LINES, _MOST_POINTS = 150, 3000
 _MOST_GROUPS = 30
 
 
-def data_pictures(samples: Samples, data: Dataset, leader: Member) -> Iterator[Picture]:
+def data_pictures(samples: Measurements, data: Dataset, leader: Member) -> Iterator[Picture]:
     """``leader`` is the model's weightiest member."""
     rows, source = _some_rows(samples, _MOST_LINES)
     X, colors = _safe_indexing(samples.X, rows), _targets(samples, rows)
@@ -38,7 +38,7 @@ def data_pictures(samples: Samples, data: Dataset, leader: Member) -> Iterator[P
         yield from _pca_pictures(samples, leader)
 
 
-def _pca_pictures(samples: Samples, leader: Member) -> Iterator[Picture]:
+def _pca_pictures(samples: Measurements, leader: Member) -> Iterator[Picture]:
     rows, source = _some_rows(samples, _MOST_POINTS)
     if samples.spectra:
         table = leader.preprocessed(samples.table[rows])
@@ -47,9 +47,9 @@ def _pca_pictures(samples: Samples, leader: Member) -> Iterator[Picture]:
         table = Standardize().fit_transform(samples.table[rows])
         curves = f" of each curve at {CURVE_STEPS} steps" * samples.recordings
         basis = f"Of the z-scores{curves}."
-    title = f"PCA by {'class' if samples.classes else samples.targets[0]}"
-    draw = on_axes(plot.pca_scores, table, _targets(samples, rows))
-    yield Picture("pca", title, source, draw, basis)
+    colors = _targets(samples, rows)
+    title = "PCA" if colors is None else f"PCA by {colors.name}"
+    yield Picture("pca", title, source, on_axes(plot.pca_scores, table, colors), basis)
     if samples.dates is not None:
         unit, labels = "date", samples.dates
     elif samples.groups is not None and len(pd.unique(samples.groups)) <= _MOST_GROUPS:
@@ -61,17 +61,17 @@ def _pca_pictures(samples: Samples, leader: Member) -> Iterator[Picture]:
     yield Picture(f"pca-by-{unit}", f"PCA by {unit}", source, draw, explanation)
 
 
-def _some_rows(samples: Samples, most: int) -> tuple[np.ndarray, str]:
+def _some_rows(samples: Measurements, most: int) -> tuple[np.ndarray, str]:
     rows = np.sort(np.random.default_rng(0).permutation(len(samples))[:most])
     which = "All" if len(rows) == len(samples) else f"A random {most:,} of all"
     return rows, f"{which} {len(samples):,} rows, held out or not"
 
 
-def _targets(samples: Samples, rows: np.ndarray) -> pd.Series | None:
-    first = pd.Series(samples.reference[rows, 0], name=(samples.targets or [""])[0])
-    if samples.classes:
-        return first.fillna("no label")
-    return first if first.notna().any() else None
+def _targets(samples: Measurements, rows: np.ndarray) -> pd.Series | None:
+    first = pd.Series(samples.reference[rows, 0], name=(samples.targets or ["class"])[0])
+    if first.isna().all():
+        return None
+    return first.fillna("no label") if samples.classes else first
 
 
 def _draw_spectra(X: Any, colors: Any, data: Dataset, leader: Member, figure: Figure) -> None:

@@ -13,11 +13,12 @@ from . import summary
 from ._data_pictures import data_pictures
 from ._folder import write_report
 from ._held_out import MOST_LEARNED
+from ._measurements import CURVE_STEPS
 from ._members import members_of
 from ._model_pictures import MOST_TARGETS, model_pictures
 from ._page import Block, Fields, Note, Page, Picture, Table
 from ._pictures import on_axes
-from ._samples import CROSS_VALIDATION, CURVE_STEPS, Samples
+from ._samples import CROSS_VALIDATION, Samples
 from .summary import Report
 
 _FEWEST_NAMED, _MOST_NAMED, _MOST_LISTED = 2, 8, 20

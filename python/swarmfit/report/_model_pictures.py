@@ -138,7 +138,9 @@ def _importance_picture(members: list[Member], samples: Samples, data: Dataset) 
 
     part = "band" if banded else "sensor" if samples.recordings else "column"
     whose = "rows, which this model learned" if samples.in_outer_folds else "test rows"
-    source = f"Random pairs among the {len(samples.tested):,} {whose}; their references are not used"
+    source = (
+        f"Random pairs among the {len(samples.tested):,} {whose}; their references are not used"
+    )
     explanation = (
         f"How far the model's output moves when one {part} is taken from another sample"
         f"{', after the preprocessing' * samples.spectra}; 100% is the effect of taking them all. "

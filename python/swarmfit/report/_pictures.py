@@ -51,7 +51,8 @@ def _png(picture: Picture) -> bytes:
     """Drawn once within wide margins, and cropped. A layout engine would double the time."""
     width, height = np.add(picture.size, 2 * _MARGIN)
     side, end = _MARGIN / (width, height)
-    figure = Figure((width, height), dpi=130, layout="none")
+    figure = Figure((width, height), dpi=130)
+    figure.set_layout_engine("none")
     figure.subplots_adjust(side, end, 1 - side, 1 - end, wspace=0.4, hspace=0.45)
     picture.draw(figure)
     # The file may end up in a slide, without the page's caption.
