@@ -1,19 +1,21 @@
 """Each feature beside its nearest peer, at three sizes, on shapes that nothing was tuned for.
 
 The data is simulated. Times are those of the usual size, and memory that of the largest.
-For ``-k``, names start with step, model, method, workflow, file or command.
+For ``-k``, names start with step, model, method, optimizer, workflow, recipe, deployed, file,
+command or plot.
 """
 
 import ctypes
 import statistics
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
-from . import _breadth_files, _breadth_methods, _breadth_models, _breadth_steps, _breadth_workflows
 from ._breadth_case import Case
 from .harness import WRONG, Line, agrees, duration_text, median_times, ratio_text
 
+_PARTS = "steps", "models", "methods", "optimizers", "workflows", "recipes", "files", "plots"
 _SHARE_OF_SECONDS = 0.1
 _ratios = {}
 
@@ -57,14 +59,8 @@ class ThreeSizes:
 
 
 def rows():
-    for table in (
-        _breadth_steps,
-        _breadth_models,
-        _breadth_methods,
-        _breadth_workflows,
-        _breadth_files,
-    ):
-        for case in table.cases():
+    for part in _PARTS:
+        for case in import_module(f"._breadth_{part}", __package__).cases():
             yield case.name, lambda case=case: ThreeSizes(case)
 
 

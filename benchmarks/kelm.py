@@ -49,8 +49,12 @@ def one_cholesky_scorer(X, y, folds):
         np.exp(np.multiply(distances, -p["gamma"], out=K), out=K)
         K.T.flat[:: len(K) + 1] += 1 / p["C"]
         factor, B, _ = lapack.dposv(K, T, lower=1, overwrite_a=1)
-        G = lapack.dpotri(factor, lower=1, overwrite_c=1)[0]
-        outputs = (T[b] - lapack.dposv(G[b, b], B[b], lower=1)[1] for b in blocks)
+        # With K = L L', a diagonal block of K's inverse needs only its own columns of L's.
+        inverse = lapack.dtrtri(factor, lower=1, overwrite_c=1)[0]
+        for b in blocks:
+            inverse[b, b] = np.tril(inverse[b, b])
+        columns = ((b, inverse[b.start :, b]) for b in blocks)
+        outputs = (T[b] - lapack.dposv(M.T @ M, B[b], lower=1)[1] for b, M in columns)
         hits = (out.argmax(axis=1) == y[b] for out, b in zip(outputs, blocks, strict=True))
         return sum(np.count_nonzero(hit) / len(hit) for hit in hits) / len(blocks)
 

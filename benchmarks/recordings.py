@@ -9,6 +9,7 @@ from sklearn.pipeline import make_pipeline
 import swarmfit as sf
 from tests.simulated import curves
 
+from ._breadth_steps import same_moments
 from .harness import Peer, Speed, close
 
 MODEL = {"kelmclassifier__C": [1, 10, 100, 1000], "kelmclassifier__gamma_factor": [0.1, 0.3, 1, 3]}
@@ -47,15 +48,10 @@ def rocket_row(*shape):
 
         return MiniRocket(random_state=0).fit_transform(by_sensor)
 
-    def alike(ours, theirs):
-        """The kernels are random, so only the tables' sizes and moments can agree."""
-        moments = [(table.size, table.mean(), table.std()) for table in (ours, theirs)]
-        return np.allclose(*moments, rtol=0.1)
-
     return Speed(
         ours=lambda: sf.Rocket().fit_transform(X),
         peers=[Peer("aeon's MiniRocket", minirocket, target=2)],
-        check=alike,
+        check=same_moments,
     )
 
 
