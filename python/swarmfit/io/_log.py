@@ -1,7 +1,6 @@
 """One sensor log: a row for each reading, perhaps cut short at either end."""
 
 import re
-import string
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -28,7 +27,6 @@ from ._rows import Table, parse_rows, samples_of
 from ._text import Text, TextFormat, decoded, encoding_of
 from ._workbook import WORKBOOK_SUFFIXES, sheet_texts
 
-_ASCII = string.printable.encode()
 _FRACTION = re.compile(r"\.|,(?!\d{3}$)")
 _NEIGHBOURS = 8
 _FEWEST_NEIGHBOURS = 3
@@ -76,10 +74,9 @@ def read_logs(paths: list[Path], form: TextFormat, sheet: str | None) -> list[Lo
     """All but the captures that did not finish."""
     found: list[_Lines] = []
     alike: dict[object, list[_Lines]] = defaultdict(list)
-    encodings: dict[bytes, str] = {}
     for path in paths:
         with blaming(path):
-            texts = list(_texts(path, form, sheet, encodings))
+            texts = list(_texts(path, form, sheet))
         for source, text, its_form in texts:
             with blaming(source.place):
                 log = _read_lines(source, text, its_form, found[-1] if found else None)
@@ -97,7 +94,7 @@ def read_logs(paths: list[Path], form: TextFormat, sheet: str | None) -> list[Lo
 
 
 def _texts(
-    path: Path, form: TextFormat, sheet: str | None, encodings: dict[bytes, str]
+    path: Path, form: TextFormat, sheet: str | None
 ) -> Iterator[tuple[Source, str, TextFormat]]:
     """Each recording in a file, as delimited text."""
     suffix = path.suffix.lower()
@@ -113,11 +110,7 @@ def _texts(
             yield Source(path, part, label), rows, TextFormat(",", ".", header_row=1)
     else:
         raw = path.read_bytes()
-        # Asking chardet takes as long as reading a log, so those that differ only in ASCII
-        # characters share its answer.
-        if (rest := raw.translate(None, _ASCII)) not in encodings:
-            encodings[rest] = form.encoding or encoding_of(raw)
-        yield Source(path), decoded(raw, encodings[rest]), form
+        yield Source(path), decoded(raw, form.encoding or encoding_of(raw)), form
 
 
 def _parse(logs: Sequence[_Lines]) -> dict[Source, Table]:
