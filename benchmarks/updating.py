@@ -1,11 +1,12 @@
 """Models moved to another instrument, board or place, scored on samples that no update saw."""
 
 import time
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
 import swarmfit as sf
+from tests.simulated import curves, spectra
 
 from .harness import Quality, load_data
 
@@ -17,6 +18,13 @@ def timed(work):
     return work(), time.process_time() - start
 
 
+@cache
+def first_use(recipe, dimensions):
+    """It imports libraries, which no later fit waits for."""
+    X, y = curves(30, 12, 3) if dimensions == 3 else spectra(30, 40)
+    sf.Deployed.of(sf.recipe(recipe).fit(X, y), sf.Dataset(X, y))
+
+
 def fitted(recipe, data):
     """The `Deployed`, and the seconds that its fit and description took."""
 
@@ -25,6 +33,7 @@ def fitted(recipe, data):
         model.fit(data.X, data.y) if recipe == "odhs" else model.fit(data)
         return sf.Deployed.of(model, data)
 
+    first_use(recipe, data.X.ndim)
     return timed(fit)
 
 

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -175,6 +176,19 @@ def test_moving_a_taught_recording_and_updating_corrects_its_label(capture, save
     assert sf.load("nose").classes_.tolist() == ["mint", "rose", "tea"]
     assert sf.load_deployed("nose").taught == (str(taught),)
     assert "\n  tea" in capture(*replaying("far"))[1]
+
+
+def test_a_label_that_an_old_file_was_taught_is_corrected_too(capture, save_model):
+    X, y = curves(20, 12, 3, classes=2)
+    training = sf.Dataset(X, np.array(["mint", "tea"])[y], feature_names=("a", "b", "c"))
+    sf.save(sf.recipe("odhs").fit(X, training.y), "nose", training)
+    capture(*replaying("far"), typed="smoke\n")
+    old = replace(sf.load_deployed("nose"), training=None, standards=None)
+    with pytest.raises(ValueError, match="was taught 1 recording"):
+        old.updated(replace(training, X=X + 1), training=training)
+    Path("identified/smoke").rename("identified/tea")
+    new = old.updated(sf.read_recordings("identified", like=old.like), training=training)
+    assert (new.model.classes_.tolist(), len(new.taught)) == (["mint", "tea"], 1)
 
 
 def test_a_new_fit_does_not_lose_what_was_taught(capture, save_model, capsys):

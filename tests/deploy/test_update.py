@@ -151,6 +151,8 @@ def test_a_bias_is_folded_into_each_target_and_the_first_instrument_becomes_unkn
     assert new.updates[0].method == "bias"
     assert_allclose(new.model.predict(X), old.model.predict(X) + bias)
     assert unknown(new, sf.Dataset(X, axis=AXIS)) == 1
+    later = new.updated(second.take(np.array([104])))
+    assert np.abs(later.model.predict(second.X[105:]) - y[105:]).mean() < 0.05
 
 
 def test_intervals_and_the_check_are_renewed():

@@ -68,7 +68,7 @@ def _table(report: Report) -> list[list[str]]:
     numbers, names, test = report["targets"] == "numbers", report["target_names"], report["test"]
     count = report["n_scored"] or report["n_new"]
     error = "RMSE" if numbers else "share wrong"
-    lines = [(f"{error} of {count} standards", report["before"], report["after"])]
+    lines = [(f"{error} of {count} standard{'s' * (count > 1)}", report["before"], report["after"])]
     if test:
         lines.append((f"{error} of {test['n_test']} test samples", test["before"], test["after"]))
         lines.append(("share of them unknown", [test["unknown_before"]], [test["unknown_after"]]))

@@ -4,7 +4,9 @@ from ._deployed import Deployed
 from ._identification import Identification
 from ._methods import learns_online
 from ._storing import load, load_deployed, save
-from ._update import Update, compared, taught_but_lacking, teach
+from ._summary import Update, compared
+from ._training import taught_but_lacking
+from ._update import teach
 
 __all__ = [
     "Deployed",

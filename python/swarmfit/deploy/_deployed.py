@@ -19,7 +19,8 @@ from ._matching import checked, matched
 from ._samples import as_samples, described_targets, within_limit
 from ._sections import write_deployed
 from ._standards import in_precision_of
-from ._update import Update, updated
+from ._summary import Update
+from ._update import updated
 
 
 @dataclass(eq=False)

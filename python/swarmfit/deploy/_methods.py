@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.base import clone, is_regressor
-from sklearn.utils import _safe_indexing
 
 from ..io import Dataset
 from ..validation import Split, make_folds
 from ._matching import as_input
 from ._one_class import moved, simca_in, widened
-from ._refit import can_shift, on_row_numbers, refitted, shifted
+from ._refit import can_shift, on_row_numbers, refitted, rows_of, shifted
 
 _MOST_FOLDS = 5
 # The trials learn a sample of a larger training set, or they would outlast its fit.
@@ -37,9 +36,13 @@ def learns_online(model: Any) -> bool:
 
 def errors_of(model: Any, X: Any, y: Any) -> np.ndarray:
     """Each row's residuals, or 1 where its class is wrong, with a column a target."""
-    predicted = np.reshape(model.predict(as_input(model, X)), (len(X), -1))
-    if is_regressor(model):
-        return y.reshape(len(X), -1) - predicted
+    return _errors(model.predict(as_input(model, X)), y, is_regressor(model))
+
+
+def _errors(predicted: np.ndarray, y: Any, numeric: bool) -> np.ndarray:
+    predicted = np.reshape(predicted, (len(predicted), -1))
+    if numeric:
+        return y.reshape(predicted.shape) - predicted
     return (predicted != np.reshape(1 if y is None else y, (-1, 1))).astype(float)
 
 
@@ -60,6 +63,10 @@ class Lesson:
     # Whether the model has learned a label that has been corrected since.
     must_unlearn: bool
 
+    @cached_property
+    def _numeric(self) -> bool:
+        return is_regressor(self.model)
+
     @property
     def first_new(self) -> int:
         return len(self.samples.X) - len(self.before)
@@ -74,7 +81,7 @@ class Lesson:
             return ["online"]
         if simca_in(self.model):
             return ["moved", "added"] if judged else ["added"]
-        if not is_regressor(self.model):
+        if not self._numeric:
             return ["trusted", "added"]
         if not judged:
             return ["added"]
@@ -102,9 +109,9 @@ class Lesson:
         folds = self._folds(units)
         methods = self.methods(judged=bool(folds))
         if not folds:
-            # A shift rests on the new standards alone, and a refit on the earlier ones too.
-            method = methods[0] if usual in (None, "bias", "moved") else usual
-            return Choice(method, np.zeros(0, int), {}, self.before[:0])
+            # A refit must take over from an earlier shift, which the new standards cannot renew.
+            refit = {None: methods[0], "bias": "weighted", "moved": "added"}.get(usual, usual)
+            return Choice(str(refit), np.zeros(0, int), {}, self.before[:0])
         tried = {}
         for method in methods:
             tried[method] = np.concatenate([self._held_out(method, *fold) for fold in folds])
@@ -139,7 +146,7 @@ class Lesson:
         if len(np.unique(units)) < 2:
             return []
         y = self._y(self.new)
-        if y is None or is_regressor(self.model):
+        if y is None or self._numeric:
             values = np.zeros(len(units)) if y is None else y
             return make_folds(np.nan_to_num(values), False, units, _MOST_FOLDS, 0)
         most = max(len(np.unique(units[y == label])) for label in np.unique(y))
@@ -156,7 +163,7 @@ class Lesson:
         rows = np.arange(len(self.samples.X))
         if (parts := -(-self.n_training // _MOST_TRIAL_ROWS)) > 1:
             training, standards = np.split(rows, [self.n_training])
-            classes = not is_regressor(self.model)
+            classes = not self._numeric
             y = self._y(training) if classes else np.nan_to_num(self._y(training))
             rows = np.concatenate([make_folds(y, classes, None, parts, 0)[0][1], standards])
         return rows, on_row_numbers(self.model, as_input(self.model, self._X(rows)))
@@ -177,7 +184,7 @@ class Lesson:
         learned = np.concatenate([earlier, first + train])
         weights = self._weights(method, rows[learned])
         model = refitted(quick, learned, self._y(rows[learned]), weights)
-        return errors_of(model, first + test, self._y(self.first_new + test))
+        return _errors(model.predict(first + test), self._y(self.first_new + test), self._numeric)
 
     @cached_property
     def _before_without_twins(self) -> np.ndarray:
@@ -192,24 +199,28 @@ class Lesson:
 
         They share their reference values' errors, so a trial that learned them would look too good.
         """
-        if not is_regressor(self.model):
-            return new[:0]
-        y = np.reshape(self._y(np.arange(len(self.samples.X))), (len(self.samples.X), -1))
+        return np.flatnonzero(self._same_values[new].any(axis=0))[: self.n_training // 2]
+
+    @cached_property
+    def _same_values(self) -> np.ndarray:
+        """A row for each new standard, and a column for each training row."""
+        if not self._numeric:
+            return np.zeros((len(self.before), 0), bool)
+        y = self._columns()
         training = y[: self.n_training]
-        alike = (
-            np.flatnonzero(np.isclose(training, own, 1e-6, 0, equal_nan=True).all(axis=1))
-            for own in y[self.first_new + new]
+        same = np.array(
+            [np.isclose(training, own, 1e-6, 0, equal_nan=True).all(axis=1) for own in y[self.new]]
         )
-        rare = [rows for rows in alike if len(rows) <= _MOST_TWINS * self.n_training]
-        twins = np.unique(np.concatenate([new[:0], *rare]))
-        return twins[: self.n_training // 2]
+        return same & (same.sum(axis=1, keepdims=True) <= _MOST_TWINS * self.n_training)
+
+    def _columns(self) -> np.ndarray:
+        return np.asarray(self.samples.y).reshape(len(self.samples.X), -1)
 
     def _losses(self, errors: np.ndarray) -> np.ndarray:
         """For each method and row. Targets count alike, whatever their units."""
-        if not is_regressor(self.model):
+        if not self._numeric:
             return errors[..., 0]
-        y = np.reshape(self._y(np.arange(len(self.samples.X))), (len(self.samples.X), -1))
-        spread = np.nanstd(y, axis=0)
+        spread = np.nanstd(self._columns(), axis=0)
         return np.nansum((errors / np.where(spread > 0, spread, 1)) ** 2, axis=2)
 
     def _taught(self, rows: np.ndarray) -> Any:
@@ -225,7 +236,7 @@ class Lesson:
         return model
 
     def _X(self, rows: np.ndarray) -> Any:
-        return _safe_indexing(self.samples.X, rows)
+        return rows_of(self.samples.X, rows)
 
     def _y(self, rows: np.ndarray) -> Any:
         return None if self.samples.y is None else self.samples.y[rows]

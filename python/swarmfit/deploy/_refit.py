@@ -29,7 +29,7 @@ def refitted(model: Any, X: Any, y: np.ndarray, weights: np.ndarray) -> Any:
         if targets.dtype.kind != "f" or not np.isnan(targets).any():
             return _fitted_chain(part, X, targets, weights)
         rows = np.flatnonzero(~np.isnan(targets).reshape(len(y), -1).any(axis=1))
-        return _fitted_chain(part, _safe_indexing(X, rows), targets[rows], weights[rows])
+        return _fitted_chain(part, rows_of(X, rows), targets[rows], weights[rows])
 
     return changed_parts(model, refit)
 
@@ -39,7 +39,7 @@ def on_row_numbers(model: Any, X: Any) -> Any:
 
     def look_up(part: Any, _: int | None) -> Pipeline:
         front, rest = _split(part)
-        table = FunctionTransformer(partial(_rows_of, after_steps(front, X)))
+        table = FunctionTransformer(partial(rows_of, after_steps(front, X)))
         return Pipeline([("rows of X", table), *rest])
 
     return changed_parts(model, look_up)
@@ -68,7 +68,7 @@ def can_shift(model: Any, X: Any) -> bool:
     return np.allclose(moved - plain, bias, rtol=1e-4, atol=0)
 
 
-def _rows_of(table: Any, rows: np.ndarray) -> Any:
+def rows_of(table: Any, rows: np.ndarray) -> Any:
     return table[rows] if isinstance(table, np.ndarray) else _safe_indexing(table, rows)
 
 
@@ -122,7 +122,7 @@ def _fitted_step(step: Any, X: Any, y: np.ndarray, weights: np.ndarray) -> Any:
     if has_fit_parameter(step, "sample_weight"):
         return fresh.fit(X, y, sample_weight=weights)
     rows = _repeated(weights)
-    X, y = _rows_of(X, rows), y[rows]
+    X, y = rows_of(X, rows), y[rows]
     if isinstance(step, RNNClassifier) and np.array_equal(np.unique(y), step.classes_):
         epochs = max(1, round(_FURTHER_TRAINING * step.epochs))
         fresh.set_params(init=step.weights_, epochs=epochs).fit(X, y)

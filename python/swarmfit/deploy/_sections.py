@@ -10,7 +10,7 @@ from .. import _novelty
 from ..models import restore_rows, sharing_rows
 from ..saving import read_model_file, write_model_file
 from . import _samples
-from ._update import Update
+from ._summary import Update
 
 if TYPE_CHECKING:
     from ._deployed import Deployed

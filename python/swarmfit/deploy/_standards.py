@@ -143,3 +143,12 @@ def require_plausible(deployed: Deployed, standards: Dataset, residuals: np.ndar
             f"{y[i, k] - residuals[i, k] + bias[k]:.3g} is expected and the training values are "
             f"{least[k]:g} to {most[k]:g}; correct it, or leave it empty"
         )
+
+
+def shaped_like(standards: Dataset, training: Dataset) -> Dataset:
+    standards, y = in_precision_of(standards, training), standards.y
+    if y is None or training.y is None:
+        return standards
+    if (own := y[0].size) != (count := training.y[0].size):
+        raise ValueError(f"the model predicts {count} target(s), but the standards have {own}")
+    return replace(standards, y=y.reshape(len(y), *training.y.shape[1:]))
