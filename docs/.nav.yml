@@ -4,7 +4,7 @@ nav:
   - Tutorials: [tutorials/spectra.md, "tutorials/*.md"]
   - Look-up: [choosing.md, glossary.md, reference.md, coming-from.md]
   - Fitting a model: [command-line.md, files.md, instrument-files.md, recipes.md, reports.md]
-  - Using a model: [saving.md, trust.md, export.md]
+  - Using a model: [saving.md, trust.md, updating.md, export.md]
   - Electronic noses: [enose.md, capture.md, drift.md]
   - Building your own model: [models.md, search.md]
   - Optimisers: [optimizers.md, pareto.md, sweeps.md, comparisons.md]
