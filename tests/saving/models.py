@@ -1,6 +1,7 @@
 """A small fitted model of every kind that can be saved."""
 
 import numpy as np
+from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import BaseEstimator, is_regressor
 from sklearn.model_selection import RepeatedStratifiedKFold
 from sklearn.pipeline import make_pipeline
@@ -46,10 +47,23 @@ def fitted(kind):
     model.set_params(**{k: v for k, v in settings.items() if k in known})
     if kind == "SwarmSearchCV":
         model.set_params(cv=RepeatedStratifiedKFold(n_splits=2, n_repeats=2, random_state=0))
+    data = samples(model)
+    return model.fit(data.X[:18], data.y[:18]), data.X[18:]
+
+
+def samples(model):
     takes_table = get_tags(model).input_tags.two_d_array
     X, y = spectra(21, 16, contrast=0.5) if takes_table else curves(21, 12, 2, classes=3)
-    target = y + X[:, 0] if is_regressor(model) else NAMES[y]
-    return model.fit(X[:18], target[:18]), X[18:]
+    return sf.Dataset(X, y + X[:, 0] if is_regressor(model) else NAMES[y])
+
+
+def assert_same(found, expected):
+    """Within what another processor's rounding may change."""
+    for name, values in expected.items():
+        if found[name].dtype.kind == "f":
+            assert_allclose(found[name], values, rtol=1e-3, atol=1e-4)
+        else:
+            assert_array_equal(found[name], values)
 
 
 def answers(model, X):

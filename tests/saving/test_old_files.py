@@ -5,11 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
 
 import swarmfit as sf
 from swarmfit.saving._classes import name_of, take_apart
-from tests.saving.models import answers
+from tests.saving.models import answers, assert_same
 
 FOLDER = Path(__file__).parent / "format_1"
 KEPT = sorted(path.stem for path in FOLDER.glob("*.json"))
@@ -36,11 +35,7 @@ def test_a_kept_file_predicts_what_it_did(kind, saved_again, tmp_path):
     found = results(path, np.array(expected.pop("X")))
     # The check for unknown samples is rebuilt, so its distances are not kept.
     expected.pop("distance", None)
-    for name, values in expected.items():
-        if found[name].dtype.kind == "f":
-            assert_allclose(found[name], values, rtol=1e-3, atol=1e-4)
-        else:
-            assert_array_equal(found[name], values)
+    assert_same(found, expected)
 
 
 @pytest.mark.parametrize("kind", KEPT)
