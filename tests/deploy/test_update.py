@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import swarmfit as sf
-from swarmfit.deploy import _samples
+from swarmfit.deploy import _methods, _samples
 from swarmfit.recipes import RECIPES, OutlierWarning
 from tests.saving.models import NAMES, QUICK
 from tests.simulated import blobs, curves, spectra
@@ -137,6 +137,32 @@ def test_a_refit_is_the_weighted_fit_and_its_errors_are_held_out():
     )
     assert update.method == min(errors, key=lambda method: np.sum(errors[method] ** 2))
     assert_allclose(new.model.coef_, ridge(update.method, np.arange(5)).coef_)
+
+
+def test_trials_on_wide_rows_give_what_a_whole_update_does():
+    X, _ = spectra(24, 200)
+    data = sf.Dataset(X, X[:, 9] - X[:, 99])
+    old = deployed(sf.KELMRegressor(1e4, "median"), data.take(np.arange(20)))
+    errors = []
+    for i in range(20, 24):
+        rows = np.delete(np.arange(24), i)
+        model = sf.KELMRegressor(1e4, "median").fit(X[rows], data.y[rows], [1] * 20 + [10 / 3] * 3)
+        errors.append(data.y[i] - model.predict(X[[i]]))
+    [update] = old.updated(data.take(np.arange(20, 24))).updates
+    assert_allclose(update.tried["weighted"], np.sqrt(np.mean(np.square(errors))))
+
+
+def test_trials_on_a_sample_of_the_training_rows_still_show_the_gain(monkeypatch):
+    for (training, standards, _), model in (
+        (instruments(gain=1.3), sf.PLSRegressor(8)),
+        (boards(series=True), make_pipeline(sf.Flatten(), sf.KELMClassifier())),
+    ):
+        old = deployed(model, training)
+        with monkeypatch.context() as patch:
+            patch.setattr(_methods, "_MOST_TRIAL_ROWS", 30)
+            [update] = old.updated(standards).updates
+        assert update.after[0] < update.before[0] / 2
+        assert update.before == old.updated(standards).updates[0].before
 
 
 def test_a_bias_is_folded_into_each_target_and_the_first_instrument_becomes_unknown():

@@ -16,7 +16,7 @@ from ._refit import can_shift, on_row_numbers, refitted, rows_of, shifted
 
 _MOST_FOLDS = 5
 # The trials learn a sample of a larger training set, or they would outlast its fit.
-_MOST_TRIAL_ROWS = 1000
+_MOST_TRIAL_ROWS = 500
 # A value that a larger share of the training rows have is a set level, and not one sample's.
 _MOST_TWINS = 0.05
 

@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import Any
 
 import numpy as np
+from scipy.linalg.lapack import dpstrf
 from sklearn.base import clone
 from sklearn.feature_selection import SelectorMixin
 from sklearn.pipeline import Pipeline
@@ -13,7 +14,8 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import _safe_indexing, get_tags
 from sklearn.utils.validation import has_fit_parameter
 
-from ..models import RNNClassifier, changed_parts
+from .._blas import single_threaded_blas
+from ..models import KELMClassifier, KELMRegressor, RNNClassifier, changed_parts
 
 # The array that is added to every prediction: of KELM, PLS, GRNN and local PLS.
 _OFFSETS = ("intercept", "y_mean", "target_offset", "targets")
@@ -39,10 +41,21 @@ def on_row_numbers(model: Any, X: Any) -> Any:
 
     def look_up(part: Any, _: int | None) -> Pipeline:
         front, rest = _split(part)
-        table = FunctionTransformer(partial(rows_of, after_steps(front, X)))
-        return Pipeline([("rows of X", table), *rest])
+        table = _narrowed(after_steps(front, X), rest[0][1])
+        return Pipeline([("rows of X", FunctionTransformer(partial(rows_of, table))), *rest])
 
     return changed_parts(model, look_up)
+
+
+def _narrowed(table: Any, step: Any) -> Any:
+    """For a step that sees only distances: rows as far apart, with no more columns than rows."""
+    by_distance = isinstance(step, KELMClassifier | KELMRegressor) and step.kernel == "rbf"
+    if not (by_distance and step.gamma != "scale" and table.shape[1] > 2 * len(table)):
+        return table
+    centred = np.asarray(table, float) - np.asarray(table[:1], float)
+    with single_threaded_blas:
+        factor, order, rank, _ = dpstrf(centred @ centred.T, lower=True)
+    return np.tril(factor)[np.argsort(order), : max(rank, 1)]
 
 
 def shifted(model: Any, bias: np.ndarray) -> Any:
