@@ -5,7 +5,9 @@
 #include "base/error.hpp"
 #include "base/pool.hpp"
 #include "linalg/eigen.hpp"
+#include "linalg/products.hpp"
 #include "linalg/statistics.hpp"
+#include "simd/gather.hpp"
 #include "simd/product.hpp"
 #include "simd/rows.hpp"
 #include "spectra/pls_fit.hpp"
@@ -18,19 +20,18 @@ constexpr Index kFoldsPerPass = 5;
 // Measures of each column that follow its values.
 enum Measure { kSpread, kNoiseFloor, kMeasures };
 
-// A row for each column of x: its centred values in the given order, zeros up to a whole number of
-// vectors, and its measures.
-Matrix by_columns(ConstView x, std::span<const Index> order) {
+// A row for each column of x: its values less the center, zeros up to a whole number of vectors,
+// and its measures.
+Matrix by_columns(ConstView x, const Matrix& center) {
   const Index width = round_up(x.rows, 8);
-  const Matrix center = pls_center(x), rows = centered(take_rows(x, order), center.data);
   Matrix columns = Matrix::padded(x.cols, width + kMeasures);
-  fill(columns, 0);
-  transpose(rows, columns);
+  simd::gather().doubles(x.data, 1, x.stride, columns.col_range(0, x.rows));
+  fill(columns.col_range(x.rows, width - x.rows), 0);
   for (Index j = 0; j < x.cols; ++j) {
+    simd::rows().shift_scale(columns[j], x.rows, center.data[j], 1, columns[j]);
     double* measures = columns[j] + width;
     measures[kSpread] = simd::rows().squares_about(columns[j], x.rows, 0);
-    measures[kNoiseFloor] =
-        pls_noise_floor(rows.col_range(j, 1), center.data + j, measures[kSpread]);
+    measures[kNoiseFloor] = pls_noise_floor(x.col_range(j, 1), center.data + j, measures[kSpread]);
   }
   return columns;
 }
@@ -79,14 +80,19 @@ class RowProducts {
 
  private:
   Matrix reference_gram() const {
-    const Matrix columns = take_rows(listed(all_, {}).x, subset_.reference);
+    ConstView columns = listed(all_, {}).x;
+    Matrix taken;
+    if (std::ssize(subset_.reference) < columns.rows)
+      columns = taken = take_rows(columns, subset_.reference);
     Matrix gram = Matrix::padded(columns.cols, columns.cols);
     for (Index top = 0; top < gram.rows; top += 64) {
       checkpoint();
       const Index count = std::min<Index>(64, gram.rows - top);
-      simd::product().multiply(
-          {gram.row_range(top, count), columns.col_range(top, count), columns, true});
+      simd::product().multiply({gram.block(top, top, count, gram.cols - top),
+                                columns.col_range(top, count),
+                                columns.col_range(top, gram.cols - top), true});
     }
+    mirror_upper(gram);
     return gram;
   }
 
@@ -273,8 +279,10 @@ void fit_folds(const ColumnSubset& subset, ConstView all, std::span<const Index>
 
 Matrix pls_held_out(const ColumnSubset& subset, const Partition& partition, ConstView y,
                     Index components) {
-  const SharedMatrix all = subset.table.derived(
-      "by columns", [&] { return by_columns(*subset.table.values(), partition.order); });
+  const SharedMatrix all = subset.table.derived("by columns", [&] {
+    const SharedMatrix x = subset.table.values();
+    return by_columns(take_rows(*x, partition.order), pls_center(*x));
+  });
   Matrix out(y.rows, y.cols);
   fit_folds(subset, *all, partition.starts, y, components, true, out);
   return out;
@@ -289,12 +297,12 @@ Matrix pls_held_out_by_components(ConstView x, ConstView y, std::span<const Inde
           "starts must rise from 0 to the number of rows, through at least two folds");
   // No other subset shares the rows' products here, so these folds alone must repay them.
   const double passes = (std::ssize(starts) - 1.0) * components;
-  const bool by_products = x.rows * (x.cols + passes) < 2 * passes * x.cols;
+  const bool by_products = x.rows * (x.cols / 2 + passes) < 2 * passes * x.cols;
   Cache cache;
   const Table products = Table(cache, nullptr).using_scratch(cache);
   const std::vector<Index> columns = index_range(x.cols);
   Matrix out(y.rows, components * y.cols);
-  fit_folds({products, columns, columns}, by_columns(x, index_range(x.rows)), starts, y, components,
+  fit_folds({products, columns, columns}, by_columns(x, pls_center(x)), starts, y, components,
             by_products, out);
   for (Index i = 0; i < out.rows; ++i) {
     for (Index j = y.cols; j < out.cols; ++j) out[i][j] += out[i][j - y.cols];
