@@ -77,12 +77,12 @@ def error_ratio_row():
     return Quality((1 - ours) / (1 - theirs), at_most=0.6)
 
 
-def rmsep_row(name, X, y, splits, groups=None, spectra=True):
+def rmsep_row(name, X, y, splits, groups=None, spectra=True, recipe="auto"):
     ours, theirs = [], []
     for train, test in splits:
         train, test = train[~np.isnan(y[train])], test[~np.isnan(y[test])]
         own = None if groups is None else groups[train]
-        model = sf.recipe("auto", targets="numbers").fit(X[train], y[train], own)
+        model = sf.recipe(recipe, targets="numbers").fit(X[train], y[train], own)
         ours += list(model.predict(X[test]) - y[test])
         theirs += list(tuned_pls(X[train], y[train], X[test], own, spectra) - y[test])
     a, b = np.sqrt(np.mean(np.square([ours, theirs]), axis=1))
@@ -91,7 +91,7 @@ def rmsep_row(name, X, y, splits, groups=None, spectra=True):
 
 
 @cache
-def calibration_rows(name):
+def calibration_rows(name, recipe="auto"):
     """On the published split, where there is one."""
     data = load_data(name)
     X, groups = data["X"].astype(float), data.get("groups")
@@ -102,7 +102,7 @@ def calibration_rows(name):
         splitter = KFold(3, **SHUFFLED) if groups is None else GroupKFold(3)
         splits = list(splitter.split(X, groups=groups))
     targets = zip(CALIBRATIONS[name], Y.T, strict=True)
-    return [rmsep_row(target, X, y, splits, groups) for target, y in targets]
+    return [rmsep_row(target, X, y, splits, groups, recipe=recipe) for target, y in targets]
 
 
 def against_earlier_rows():

@@ -40,7 +40,10 @@ class TunedPLS(Recipe):
     preprocess : str
         "auto" tries spectra as they are and as two derivatives, each with and without SNV, and
         turns other tables into z-scores. The other values are those of `TunedKELM`.
-    max_components : int
+    max_components : int, optional
+        The default is 25 for numbers and 40 for classes.
+    cv : int, optional
+        How many folds. The default is 10, or 5 from 300 rows on.
     spectra : bool or "auto"
         Whether the rows are spectra.
 
@@ -66,9 +69,9 @@ class TunedPLS(Recipe):
         self,
         *,
         preprocess: str = "auto",
-        max_components: int = 25,
+        max_components: int | None = None,
         spectra: bool | str = "auto",
-        cv: int = 10,
+        cv: int | None = None,
         targets: str = "auto",
         keep_outliers: bool = False,
         group_copies: bool = True,
@@ -91,14 +94,13 @@ class TunedPLS(Recipe):
         return PLSRegressor() if self.targets == "numbers" else PLSClassifier()
 
     def _choose(self, problem: TuningProblem) -> Pipeline:
-        folds = make_folds(
-            problem.y, problem.classifies, problem.groups, self.cv, self.random_state
-        )
-        most = min(
-            whole_number("max_components", self.max_components, least=1),
-            problem.width,
-            max(1, min(len(train) for train, _ in folds) - 1),
-        )
+        # Five folds leave many rows enough to learn from, and halve the work.
+        count = (5 if len(problem.y) >= 300 else 10) if self.cv is None else self.cv
+        folds = make_folds(problem.y, problem.classifies, problem.groups, count, self.random_state)
+        most = 40 if problem.classifies else 25
+        if self.max_components is not None:
+            most = whole_number("max_components", self.max_components, least=1)
+        most = max(1, min(most, problem.width, *(len(train) - 1 for train, _ in folds)))
         # Fold after fold, as the core takes them.
         rows = np.concatenate([test for _, test in folds])
         starts = np.cumsum([0, *(len(test) for _, test in folds)])
