@@ -3,7 +3,7 @@ nav:
   - Home: index.md
   - Tutorials: [tutorials/spectra.md, "tutorials/*.md"]
   - Look-up: [choosing.md, glossary.md, reference.md, coming-from.md]
-  - Fitting a model: [command-line.md, files.md, instrument-files.md, recipes.md, reports.md]
+  - Fitting a model: [command-line.md, files.md, instrument-files.md, recipes.md, calibration.md, reports.md]
   - Using a model: [saving.md, trust.md, updating.md, export.md]
   - Electronic noses: [enose.md, capture.md, drift.md]
   - Building your own model: [models.md, search.md]

@@ -8,15 +8,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from .. import _core
 from .._arguments import whole_number
 from .._learner import learned_array
-from .._threads import thread_count
 from ..spectra import SNV, PLSClassifier, PLSRegressor, SavitzkyGolay, derivative_windows
 from ..validation import make_folds
 from ._base import Recipe
 from ._candidates import transformed
 from ._parts import Steps, preprocessing
+from ._pls_folds import pls_by_components, tested_rows
 from ._problem import TuningProblem
 
 
@@ -101,18 +100,13 @@ class TunedPLS(Recipe):
         if self.max_components is not None:
             most = whole_number("max_components", self.max_components, least=1)
         most = max(1, min(most, problem.width, *(len(train) - 1 for train, _ in folds)))
-        # Fold after fold, as the core takes them.
-        rows = np.concatenate([test for _, test in folds])
-        starts = np.cumsum([0, *(len(test) for _, test in folds)])
+        rows = tested_rows(folds)
         y = problem.y[rows]
         truth = 1.0 * (y[:, None] == np.arange(y.max() + 1)) if problem.classifies else y
 
         def trials() -> Iterator[_Trial]:
             for name, steps, table in self._versions(problem, problem.X[rows]):
-                flat = _core.spectra.pls_by_components(
-                    table, truth, starts, most, thread_count(self.n_jobs)
-                )
-                outputs = flat.reshape(len(rows), most, -1)
+                outputs = pls_by_components(table, truth, folds, most)
                 losses = ((outputs - truth[:, None]) ** 2).mean(axis=2)
                 if problem.classifies:
                     losses += outputs.argmax(axis=2) != y[:, None]

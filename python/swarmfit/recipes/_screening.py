@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..enose import Flatten
-from ..search import native_outputs
-from ..spectra import PLSRegressor, Standardize
+from ..spectra import Standardize
 from ..validation import make_folds
+from ._pls_folds import pls_by_components, tested_rows
 from ._problem import TuningProblem
 
 _FEWEST_ROWS = 20
@@ -85,11 +85,9 @@ def _leading(y: np.ndarray, expected: np.ndarray, suspect: np.ndarray) -> np.nda
 def _held_out(table: np.ndarray, y: np.ndarray, folds: list) -> np.ndarray:
     """Predictions from bounded targets, with the number of components that suits most rows."""
     bounded = np.clip(y, *(np.median(y) + np.array([-3, 3]) * _spread(y)))
-    outputs = native_outputs(PLSRegressor(), table, bounded, folds, n_components=_COMPONENTS)
-    predictions = np.empty((len(_COMPONENTS), len(y)))
-    predictions[:, np.concatenate([test for _, test in folds])] = [
-        np.concatenate(each)[:, 0] for each in outputs
-    ]
+    rows, most = tested_rows(folds), min(_COMPONENTS[-1], table.shape[1])
+    outputs = pls_by_components(table[rows], bounded[rows, None], folds, most)[..., 0]
+    predictions = outputs[np.argsort(rows)].T[np.minimum(_COMPONENTS, most) - 1]
     return predictions[np.abs(predictions - bounded).mean(axis=1).argmin()]
 
 
