@@ -120,15 +120,7 @@ class Auto(Recipe):
         scores = [_score(each, truth) for each in outputs]
         self.leaderboard_ = dict(sorted(zip(names, scores, strict=True), key=lambda row: -row[1]))
 
-        if problem.classifies and problem.is_series:
-            weights = near_best_weights(outputs, truth)
-        elif problem.classifies:
-            picks = greedy_picks(outputs, truth, BLEND_PICKS)
-            weights = thinned(class_errors(outputs, truth), picks / BLEND_PICKS)
-        else:
-            errors = outputs - truth
-            full = inverse_error_weights((errors**2).mean(axis=1))
-            weights = np.transpose([thinned(errors[..., k], own) for k, own in enumerate(full.T)])
+        weights = _weights(outputs, truth, problem.is_series)
         by_column = weights.reshape(len(models), 1, -1)
         blended = (by_column * outputs).sum(axis=0)
         used = np.flatnonzero(by_column.any(axis=(1, 2)))
@@ -188,6 +180,20 @@ class Auto(Recipe):
             ).fit(problem.X, problem.y)
             model, parameters = search.best_candidate(), search.best_params_
         return Tuned(name, model, parameters, problem.held_out_outputs(model, folds))
+
+
+def _weights(outputs: np.ndarray, truth: np.ndarray, series: bool) -> np.ndarray:
+    """A blend of recordings sheds no members: those that agree today may part as sensors drift."""
+    if truth.ndim == 1:
+        if series:
+            return near_best_weights(outputs, truth)
+        picks = greedy_picks(outputs, truth, BLEND_PICKS)
+        return thinned(class_errors(outputs, truth), picks / BLEND_PICKS)
+    errors = outputs - truth
+    full = inverse_error_weights((errors**2).mean(axis=1))
+    if series:
+        return full
+    return np.transpose([thinned(errors[..., k], own) for k, own in enumerate(full.T)])
 
 
 def _enough_to_steer(folds: list[Split]) -> list[Split]:
