@@ -15,6 +15,7 @@ import swarmfit as sf
 from swarmfit._core import search as core
 from swarmfit._input import Targets
 from swarmfit.models import member_outputs
+from swarmfit.recipes._auto import _weights
 from swarmfit.recipes._problem import TuningProblem
 from swarmfit.recipes._weights import thinned
 from tests.simulated import spectra
@@ -102,6 +103,13 @@ def test_a_blend_sheds_copies_and_keeps_members_that_differ():
     weights = thinned(np.array([first, second, first, second]), np.array([0.4, 0.2, 0.3, 0.1]))
     assert np.count_nonzero(weights) == 2
     assert_allclose(weights.reshape(2, 2).sum(axis=0), [0.7, 0.3], atol=1e-6)
+
+
+def test_a_calibration_on_recordings_sheds_no_good_member():
+    truth = np.random.default_rng(0).normal(size=(100, 1))
+    outputs = np.array([1.1 * truth, 1.1 * truth, 3 * truth])
+    assert _weights(outputs, truth, series=True)[:, 0].tolist() == [0.5, 0.5, 0]
+    assert np.count_nonzero(_weights(outputs, truth, series=False)) == 1
 
 
 def test_members_share_only_the_steps_that_are_equal(monkeypatch):
