@@ -118,7 +118,7 @@ class TuningProblem:
         if not self.classifies or isinstance(last, KELMClassifier):
             # Plain fits take any model, lower a C that is too large, and say best what is wrong.
             with suppress(ValueError):
-                [native] = native_outputs(model, self.X, self.y, folds, self.groups)
+                native = native_outputs(model, self.X, self.y, folds, self.groups)
                 return np.concatenate(
                     list(map(self._as_member_outputs, native, folds, strict=True))
                 )

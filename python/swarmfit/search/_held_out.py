@@ -8,20 +8,14 @@ from .._blas import single_threaded_blas
 from .._threads import thread_count
 from ._metadata import Metadata
 from ._native import native_scorer
-from ._space import NoParameters, ParameterSpace
+from ._space import NoParameters
 
 
-def native_outputs(
-    model: Any, X: Any, y: Any, folds: list, groups: Any = None, **varied: tuple
-) -> list[list[np.ndarray]]:
-    """The last step's outputs for each fold's test rows.
-
-    There is one such list, or one for each value of the one parameter in ``varied``.
-    """
-    space = ParameterSpace(model, varied) if varied else NoParameters(model)
+def native_outputs(model: Any, X: Any, y: Any, folds: list, groups: Any = None) -> list[np.ndarray]:
+    """The last step's outputs for each fold's test rows."""
+    space = NoParameters(model)
     if not (native := native_scorer(space, y, folds, None, metadata=Metadata(groups=groups))):
         raise ValueError(f"the core cannot cross-validate {model!r}")
-    scorer, threads = native(X), thread_count(None)
-    settings = range(max(map(len, varied.values()), default=1))
+    scorer = native(X)
     with single_threaded_blas:
-        return [scorer.held_out_outputs([k], threads) for k in settings]
+        return scorer.held_out_outputs([0], thread_count(None))
