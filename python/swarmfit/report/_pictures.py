@@ -41,6 +41,7 @@ def png_images(pictures: Iterable[Picture]) -> dict[str, bytes]:
     fonts = [*rcParams["font.family"], *(name for name in _FALLBACK_FONTS if name in installed)]
     # Whatever the user's matplotlibrc says, no label may reach LaTeX.
     style: Any = {"font.family": fonts, "text.usetex": False, "text.parse_math": True}
+    style |= {"figure.constrained_layout.use": False, "figure.autolayout": False}
     with rc_context(style), warnings.catch_warnings():
         # One line for each letter that the fonts lack would bury the results.
         warnings.filterwarnings("ignore", "Glyph .* missing")
@@ -52,7 +53,6 @@ def _png(picture: Picture) -> bytes:
     width, height = np.add(picture.size, 2 * _MARGIN)
     side, end = _MARGIN / (width, height)
     figure = Figure((width, height), dpi=130)
-    figure.set_layout_engine("none")
     figure.subplots_adjust(side, end, 1 - side, 1 - end, wspace=0.4, hspace=0.45)
     picture.draw(figure)
     # The file may end up in a slide, without the page's caption.
