@@ -88,5 +88,7 @@ def test_only_searches_with_many_cs_a_kernel_decompose():
     assert not kernels_shared(model, {"C": c, "gamma": sf.Real(1, 2)}, proposals=300)
     assert not kernels_shared(model, {"C": c}, proposals=5)
     assert not kernels_shared(model, {"C": CS[:4]})
-    assert not kernels_shared(model, {"C": CS}, LeaveOneOut())
+    assert kernels_shared(model, {"C": CS}) == 1
+    assert not kernels_shared(sf.KELMClassifier(gamma=1), {"C": CS})
+    assert not kernels_shared(sf.KELMClassifier(gamma=1), {"C": CS * 9}, LeaveOneOut())
     assert not kernels_shared(sf.SVMClassifier(), {"C": c}, proposals=300)

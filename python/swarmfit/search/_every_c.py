@@ -8,8 +8,9 @@ from ._space import ParameterSpace
 
 # What such a decomposition costs, in Cholesky factorisations of the same rows.
 _DECOMPOSITION = 7
-# Folds that share one factorisation need no more than two of all the rows.
-_SHARED_FOLDS = 2
+# With a numeric gamma, the folds share their work: together they cost so many factorisations of
+# all the rows.
+_SHARED_FOLDS = 1.3
 # A larger kernel outgrows the processor's caches, and its decomposition costs far more.
 _MOST_ROWS = 2048
 _MOST_BYTES = 1e9
@@ -29,7 +30,13 @@ def shared_kernel_hint(
     candidates = min(kernels * space.size(c), proposals or math.inf)
     sizes = [(len(train), len(test)) for train, test in splits]
     each_fold = sum(train**3 for train, _ in sizes)
-    plain = min(each_fold, _SHARED_FOLDS * max(map(sum, sizes)) ** 3)
+    plain: float = each_fold
+    if (
+        f"{prefix}gamma" in space.names
+        or not isinstance(step.gamma, str)
+        or step.kernel == "linear"
+    ):
+        plain = min(each_fold, _SHARED_FOLDS * max(map(sum, sizes)) ** 3)
     worth = (
         kernels * _DECOMPOSITION * each_fold < candidates * plain
         and max(sizes)[0] <= _MOST_ROWS
