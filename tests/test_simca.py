@@ -2,11 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import stats
 from sklearn.decomposition import PCA
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import swarmfit as sf
+from swarmfit.one_class import limit_of
 from tests.simulated import powders
 
 
@@ -96,3 +98,12 @@ def test_a_deployed_model_calls_unknown_what_it_rejects(model, tmp_path):
 def test_bad_input(settings, y, message):
     with pytest.raises(ValueError, match=message):
         sf.recipe("simca", **settings).fit(powders(20), y)
+
+
+@pytest.mark.parametrize("count", [10, 20, 30, 60])
+def test_one_gross_outlier_does_not_move_a_limit_far(count):
+    distances = np.sqrt(np.random.default_rng(0).chisquare(8, (200, count)))
+    limits = np.array([limit_of(own, count, 0.01) for own in distances])
+    assert np.mean(stats.chi2.sf(limits**2, 8)) == pytest.approx(0.01, abs=0.007)
+    distances[:, 0] = 100
+    assert np.median([limit_of(own, count, 0.01) for own in distances] / limits) < 1.25

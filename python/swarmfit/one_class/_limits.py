@@ -4,8 +4,7 @@ import numpy as np
 from scipy.special import chdtri, ndtr, stdtrit
 
 _FREEDOMS = np.geomspace(0.5, 250, 200)
-_UPPER = chdtri(_FREEDOMS, 0.05)
-_UPPER_OVER_MEDIAN = _UPPER / chdtri(_FREEDOMS, 0.5)
+_MEDIANS = chdtri(_FREEDOMS, 0.5)
 
 
 def limit_of(held_out: np.ndarray, count: int, alpha: float) -> float:
@@ -15,8 +14,11 @@ def limit_of(held_out: np.ndarray, count: int, alpha: float) -> float:
     chi-squared variable, as in DD-SIMCA. It is fitted to their median and 95th percentile, since a
     few outliers among the training samples would inflate their variance, and hide faults.
     """
-    median, upper = np.quantile(held_out**2, [0.5, 0.95], method="weibull")
-    best = np.abs(_UPPER_OVER_MEDIAN * median - upper).argmin()
+    # Among fewer than 40, that percentile would reach the largest, so the one before it serves.
+    level = np.clip(1 - 2 / (len(held_out) + 1), 0.75, 0.95)
+    median, upper = np.quantile(held_out**2, [0.5, level], method="weibull")
+    uppers = chdtri(_FREEDOMS, 1 - level)
+    best = np.abs(uppers / _MEDIANS * median - upper).argmin()
     # Both are estimates, so go as far out as Student's t would.
     tail = max(ndtr(stdtrit(max(count - 1, 4), alpha) * np.sqrt(1 + 1 / count)), 1e-300)
-    return float(np.sqrt(upper * chdtri(_FREEDOMS[best], tail) / _UPPER[best]))
+    return float(np.sqrt(upper * chdtri(_FREEDOMS[best], tail) / uppers[best]))
