@@ -175,3 +175,13 @@ def test_unknown_names_list_the_known():
         sf.recipe("kelm")
     with pytest.raises(ValueError, match=r"no setting 'seed'.*random_state"):
         sf.recipe("auto", seed=1)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("name", ["pls", "pso-pls-olda-svm"])
+def test_recipes_without_probabilities_of_their_own_calibrate_their_scores(name, classes):
+    X, y = spectra(1200, 40, classes, contrast=0.05)
+    model = (sf.recipe(name) if name == "pls" else quick(name)).fit(X[:200], y[:200])
+    chances = model.predict_proba(X[200:])
+    assert_array_equal(chances.argmax(axis=1), model.predict(X[200:]))
+    assert chances.max(axis=1).mean() == pytest.approx(model.score(X[200:], y[200:]), abs=0.08)

@@ -51,10 +51,11 @@ def placed(outputs: Node, places: Any, count: int) -> Node:
 def _member(model: Any, x: Node, classes: np.ndarray) -> Node:
     """As `member_outputs`."""
     scores, known = predicted(model, x)
-    if isinstance(model[-1] if isinstance(model, Pipeline) else model, models.KELMClassifier):
-        known = scaled(scores, 0.5, offset=0.5)
-    if known is None:
-        raise ValueError(f"a blend cannot hold {model!r}, which gives no probabilities")
+    last = model[-1] if isinstance(model, Pipeline) else model
+    if isinstance(last, models.KELMClassifier) or known is None:
+        # The decision between two classes is half the difference of their scores.
+        decisions = linear(scores, np.eye(2) - 0.5) if scores.width == 2 else scores
+        known = scaled(decisions, 0.5, offset=0.5)
     return placed(known, np.searchsorted(classes, model.classes_), len(classes))
 
 

@@ -25,7 +25,8 @@ def member_outputs(model: Any, X: Any, classes: np.ndarray | None) -> np.ndarray
         predictions = model.predict(X)
         return predictions.reshape(len(predictions), -1)
     # KELM's own probabilities are too sure after a step that has seen the labels.
-    if isinstance(model[-1] if isinstance(model, Pipeline) else model, KELMClassifier):
+    last = model[-1] if isinstance(model, Pipeline) else model
+    if isinstance(last, KELMClassifier) or not hasattr(last, "predict_proba"):
         decisions = model.decision_function(X)
         known = (1 + (np.c_[-decisions, decisions] if decisions.ndim == 1 else decisions)) / 2
     else:

@@ -31,6 +31,12 @@ class OutlierWarning(UserWarning):
     """A recipe did not learn a reference value that is grossly wrong."""
 
 
+def _gives_probabilities(recipe: Recipe) -> bool:
+    if "best_estimator_" not in vars(recipe):
+        return is_classifier(recipe._prototype())
+    return "temperature_" in vars(recipe) or hasattr(recipe.best_estimator_, "predict_proba")
+
+
 class Recipe(Delegator):
     """An estimator that chooses and tunes its own model in ``fit``.
 
@@ -70,7 +76,7 @@ class Recipe(Delegator):
         "target" (from 0), the "value", what was "expected", and whether it was "learned".
     """
 
-    _stores: ClassVar = {"outliers": "outliers_"}
+    _stores: ClassVar = {"outliers": "outliers_", "temperature": "temperature_"}
     _derived: ClassVar = ("groups_", "held_out_classes_")
     __metadata_request__fit: ClassVar = {"groups": True}
     _takes: ClassVar[tuple[str, ...]] = ("table",)
@@ -188,6 +194,15 @@ class Recipe(Delegator):
         self.rmsecv_ = np.concatenate([each.rmsecv_ for each in alone.values()])
         self.best_score_ = -float(np.mean(self.rmsecv_**2))
 
+    @available_if(_gives_probabilities)
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Return class probabilities, calibrated on the held-out outputs of the tuning folds."""
+        if "temperature_" not in vars(self):
+            return self._ask("predict_proba", X)
+        with inherited_n_jobs(self.n_jobs):
+            outputs = member_outputs(self._chosen(), X, self.classes_)
+        return steps.softmax(outputs, self.temperature_)
+
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Return the accuracy for classes, or the R² for numbers. Missing targets are skipped."""
         X, y = arrays_of(X, y)
@@ -264,7 +279,7 @@ class Recipe(Delegator):
 class SingleSearch(Recipe):
     """A recipe that is one search, which it keeps as ``search_``."""
 
-    _stores: ClassVar = {"search": "search_", "temperature": "temperature_"}
+    _stores: ClassVar = {"search": "search_"}
     # A larger set is tuned on a sample of this size.
     _most_tuning_rows: ClassVar[int | None] = None
 
@@ -283,7 +298,7 @@ class SingleSearch(Recipe):
             residuals = problem.residuals(outputs, search.cv)
             self.residuals_ = _among(count, rows, residuals)
             self.rmsecv_ = np.sqrt(np.nanmean(residuals**2, axis=0))
-        elif hasattr(model, "predict_proba"):
+        else:
             outputs = problem.held_out_outputs(model, search.cv)
             truth = problem.held_out_targets(search.cv)
             self.temperature_ = calibrated_temperature(outputs, truth, len(truth))
@@ -297,15 +312,6 @@ class SingleSearch(Recipe):
         super()._loaded()
         if "search_" in vars(self):
             self._describe_search()
-
-    @available_if(lambda self: hasattr(self._methods_from(), "predict_proba"))
-    def predict_proba(self, X: Any) -> np.ndarray:
-        """Return class probabilities, calibrated on the held-out outputs of the tuning folds."""
-        if "temperature_" not in vars(self):
-            return self._ask("predict_proba", X)
-        with inherited_n_jobs(self.n_jobs):
-            outputs = member_outputs(self._chosen(), X, self.classes_)
-        return steps.softmax(outputs, self.temperature_)
 
     @property
     def cv_results_(self) -> dict[str, Any]:

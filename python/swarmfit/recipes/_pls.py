@@ -17,6 +17,7 @@ from ._candidates import transformed
 from ._parts import Steps, preprocessing
 from ._pls_folds import pls_by_components, tested_rows
 from ._problem import TuningProblem
+from ._weights import calibrated_temperature
 
 
 class _Trial(NamedTuple):
@@ -120,6 +121,8 @@ class TunedPLS(Recipe):
         self.rmsecv_by_components_ = np.sqrt(((best.outputs - truth[:, None]) ** 2).mean(axis=0))
         outputs = best.outputs[:, components - 1]
         if problem.classifies:
+            # As `member_outputs` has them, but for a constant that the softmax ignores.
+            self.temperature_ = calibrated_temperature(outputs / 2, y, len(y))
             self.held_out_classes_ = problem.winners(outputs, folds)
             self.best_score_ = float(np.mean(outputs.argmax(axis=1) == y))
             return Pipeline([*best.steps, ("pls", PLSClassifier(components))])

@@ -40,11 +40,7 @@ class Member(NamedTuple):
         *steps, last = self.rest
         for step in steps:
             preprocessed = step.transform(preprocessed)
-        try:
-            own = member_outputs(last, preprocessed, last.classes_ if is_classifier(last) else None)
-        except AttributeError:
-            # It gives no probabilities.
-            own = last.decision_function(preprocessed).reshape(len(preprocessed), -1)
+        own = member_outputs(last, preprocessed, last.classes_ if is_classifier(last) else None)
         return self.weight * own
 
     def describe_front(self) -> str:
