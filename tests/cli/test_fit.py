@@ -142,7 +142,7 @@ def test_targets_overrides_the_guess_and_undefined_scores_are_null(report_of, tm
         (["--target", "Tea", "--targets", "words"], "words"),
         (["--target", "Tea", "--groups", "Tea"], "only one group"),
         (["--target", "Tea", "--outer-folds", 61], "61 outer folds from 60 rows"),
-        (["--target", "Tea", "--preprocess", "snv"], "--preprocess is for the recipes ngo-kelm"),
+        (["--target", "Tea", "--preprocess", "snv"], "--preprocess is for the recipes pls"),
         (["--target", "Tea", "--recipe", "kelm-ngo"], "kelm-ngo"),
         (["--target", "Tea", "--method", "bees"], "bees"),
     ],

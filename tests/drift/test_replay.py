@@ -85,7 +85,8 @@ def test_a_bad_line_is_named(tmp_path, capsys, line, message):
 
 def test_the_published_files_are_the_published_set(data_folder):
     data = sf.read_stream(data_folder / "gas_drift")
-    whole = np.load(data_folder / "gas_drift/gas_drift.npz")
+    with np.load(data_folder / "gas_drift/gas_drift.npz") as arrays:
+        whole = dict(arrays)
     rows = np.isin(whole["batch"], [1, 4])
     assert_allclose(data.X, whole["X"][rows])
     assert_array_equal(np.c_[data.y, data.groups], np.c_[whole["y"], whole["batch"]][rows])

@@ -112,7 +112,8 @@ def test_a_model_in_double_does_not_compile_for_an_avr(tmp_path):
 
 
 def test_one_network_for_gas_mixtures_fits_a_nano(data_folder, tmp_path):
-    data = np.load(data_folder / "gas_mixtures/gas_mixtures.npz")
+    with np.load(data_folder / "gas_mixtures/gas_mixtures.npz") as arrays:
+        data = dict(arrays)
     model = sf.recipe("abc-rnn", networks=1, baseline="difference", cv=2).fit(data["X"], data["y"])
     # Flash has room for one recording beside the model.
     flash, ram = on_a_nano(model, data["X"][:1], tmp_path)
