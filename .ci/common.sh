@@ -1,6 +1,8 @@
 # Helpers for the scripts in this folder, which run in the root of the repository.
 
+# On other systems, install the like of them first.
 debian_packages() {
+  command -v apt-get >/dev/null || return 0
   [[ "$(dpkg-query -Wf '${db:Status-Status}\n' "$@" 2>&1 | sort -u)" == installed ]] && return
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null

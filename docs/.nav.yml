@@ -1,6 +1,7 @@
 # The order of the manual. A page that is not named here appears under "More".
 nav:
   - Home: index.md
+  - install.md
   - Tutorials: [tutorials/spectra.md, "tutorials/*.md"]
   - Look-up: [choosing.md, glossary.md, reference.md, coming-from.md]
   - Fitting a model: [command-line.md, files.md, instrument-files.md, recipes.md, calibration.md, reports.md]

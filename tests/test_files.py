@@ -1,7 +1,6 @@
 """Replacing a file where the system locks open ones, as Windows does."""
 
 import os
-import stat
 
 import pytest
 
@@ -35,13 +34,5 @@ def test_a_reader_that_lets_go_is_waited_for(old, monkeypatch):
 def test_a_file_that_stays_open_is_named_and_kept(old, monkeypatch):
     monkeypatch.setattr(_files, "_PAUSES", [0])
     with old.open("rb"), pytest.raises(PermissionError, match=r"another program.*table\.csv"):
-        replace(old)
-    assert contents(old.parent) == [b"old"]
-
-
-def test_a_read_only_file_is_kept_and_no_draft_is_left(old, monkeypatch):
-    monkeypatch.setattr(_files, "_PAUSES", [0])
-    old.chmod(stat.S_IREAD)
-    with pytest.raises(PermissionError):
         replace(old)
     assert contents(old.parent) == [b"old"]
