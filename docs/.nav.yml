@@ -10,7 +10,13 @@ nav:
   - Building your own model: [models.md, search.md]
   - Optimisers: [optimizers.md, pareto.md, sweeps.md, comparisons.md]
   - Background:
-      [methods.md, papers.md, performance.md, optimizer-benchmarks.md, formats.md, architecture.md]
+      - accuracy.md
+      - performance.md
+      - optimizer-benchmarks.md
+      - methods.md
+      - papers.md
+      - formats.md
+      - architecture.md
   - More:
       - glob: "*.md"
         ignore_no_matches: true

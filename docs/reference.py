@@ -3,7 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterator
-from inspect import getmodule, ismodule
+from inspect import getmodule, isclass, ismodule
 from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
@@ -12,9 +12,13 @@ from typer.main import get_command
 
 import swarmfit
 from swarmfit.cli import app
+from swarmfit.recipes import RECIPES
 
 # What users import from a package, because `swarmfit` itself does not offer it.
-FROM_PACKAGES = "evaluation optimize.hypervolume validation.make_folds validation.settle_groups"
+FROM_PACKAGES = """
+    deploy.Update evaluation optimize.hypervolume recipes.Recipe validation.make_folds
+    validation.settle_groups
+"""
 
 
 def offered_by(module: ModuleType) -> list[str]:
@@ -38,6 +42,17 @@ def names_by_package() -> dict[str, list[str]]:
     return dict(sorted(packages.items()))
 
 
+def docstring(path: str, heading: str) -> str:
+    return f"::: {path}\n    options:\n      heading: {heading}\n      toc_label: {heading}"
+
+
+def recipe_docstrings() -> Iterator[str]:
+    """Users know these classes only by the names that `recipe` takes."""
+    for name, kind in RECIPES.items():
+        if isclass(kind):
+            yield docstring(f"{kind.__module__}.{kind.__name__}", f'recipe("{name}")')
+
+
 def reference() -> str:
     commands, packages = get_command(app).commands, names_by_package()
     links = {"commands": [f"[{name}](#swarmfit-{name})" for name in commands]}
@@ -50,7 +65,9 @@ def reference() -> str:
         blocks += [f"### swarmfit {name}", f"```text\n{usage}\n```"]
     for package, names in packages.items():
         blocks.append(f"## {package}")
-        blocks += [f"::: swarmfit.{name}\n    options:\n      heading: {name}" for name in names]
+        blocks += [docstring(f"swarmfit.{name}", name) for name in names]
+        if package == "recipes":
+            blocks += recipe_docstrings()
     return "\n\n".join(blocks)
 
 

@@ -1,4 +1,4 @@
-"""Runs the manual's Python, and the tutorials' commands, on simulated files."""
+"""Runs the manual's examples on simulated files, and compares what they print with the page."""
 
 import io
 import re
@@ -7,33 +7,37 @@ import sys
 from pathlib import Path
 
 import matplotlib
-import numpy as np
-import pandas as pd
 import pytest
 
 from swarmfit.capture import Cycle, _simulated
 from swarmfit.cli import _capture_run, main
-from tests.simulated import curves, spectra
 
 ROOT = Path(__file__).parents[1]
-PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").rglob("*.md")])
-BLOCK = re.compile(r"^```(python|sh|toml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+DOCS = ROOT / "docs"
+PAGES = sorted([ROOT / "README.md", *DOCS.rglob("*.md")])
+# A block of code, and the output that may follow it at once.
+EXAMPLE = re.compile(
+    r"^```(python|sh|toml)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.MULTILINE | re.DOTALL
+)
+NUMBER = re.compile(r"[-+]?\d+\.?\d*(e[-+]?\d+)?")
 
 
-def write_files():
-    X, y = spectra(36, 40, contrast=0.5)
-    jars = np.arange(36).repeat(2)
-    scans = X[jars] + np.random.default_rng(0).normal(0, 0.01, (72, 40))
-    table = pd.DataFrame(scans, columns=range(900, 1700, 20))
-    labels = np.array(["corn", "olive", "soy"])[y[jars]]
-    table.assign(Oil=labels, Jar=jars, Acidity=X[jars, 9]).to_csv("monday.csv", index=False)
-    table[::2].assign(**{"Coffee Type": labels[::2]}).to_csv("coffee.csv", index=False)
-    for name in ("tuesday.csv", "new.csv"):
-        table[:3].to_csv(name, index=False)
-    for k, (recording, label) in enumerate(zip(*curves(16, 40, 2, classes=2), strict=True)):
-        for folder in (Path("recordings", f"odour{label}"), Path("today", "unknown")):
-            folder.mkdir(parents=True, exist_ok=True)
-            pd.DataFrame(recording, columns=["MQ2", "MQ3"]).to_csv(folder / f"{k}.csv", index=False)
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def examples(page):
+    """All of a tutorial; of another page, the Python and the commands whose output it shows."""
+    whole = page.parent.name == "tutorials"
+    found = EXAMPLE.findall(page.read_text("utf-8"))
+    return [
+        (kind, code, shown) for kind, code, shown in found if whole or shown or kind == "python"
+    ]
+
+
+def links(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        yield (page.parent / path if path else page).resolve(), anchor
 
 
 def hasten_the_simulated_board(monkeypatch, factor=10):
@@ -45,55 +49,61 @@ def hasten_the_simulated_board(monkeypatch, factor=10):
     monkeypatch.setattr(_capture_run, "_SIMULATED_CYCLE", Cycle(**cycle | times))
 
 
-def run(line, capsys):
-    with pytest.raises(SystemExit) as stop:
-        main(shlex.split(line, comments=True)[1:])
-    assert stop.value.code == 0, capsys.readouterr().err
+def run(commands, capsys):
+    for line in commands.replace("\\\n", "").splitlines():
+        with pytest.raises(SystemExit) as stop:
+            main(shlex.split(line, comments=True)[1:])
+        assert stop.value.code == 0, capsys.readouterr().err
 
 
-def blocks_to_run(page):
-    kinds = ("python", "sh", "toml") if page.parent.name == "tutorials" else ("python",)
-    return [(kind, code) for kind, code in BLOCK.findall(page.read_text("utf-8")) if kind in kinds]
+def wording(output):
+    """Its lines without numbers and their padding, since those differ between CPUs."""
+    lines = NUMBER.sub("#", output).replace("\\", "/").splitlines()
+    return ["".join(line.split()) for line in lines if line.strip() not in ("", "...")]
 
 
-@pytest.mark.parametrize(
-    "page", [*filter(blocks_to_run, PAGES)], ids=lambda p: str(p.relative_to(ROOT))
-)
-def test_the_code_runs(page, tmp_path, monkeypatch, capsys):
+@pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=name_of)
+def test_the_examples_print_what_the_page_shows(page, tmp_path, monkeypatch, capsys):
     matplotlib.use("agg")
     monkeypatch.chdir(tmp_path)
     # A model in doubt asks for a label, and whether it is in doubt depends on the board's noise.
     monkeypatch.setattr(sys, "stdin", io.StringIO())
-    if is_nose_tutorial := page == ROOT / "docs/tutorials/enose.md":
+    codes = "".join(code for _, code, _ in examples(page))
+    if "capture --simulate" in codes:
         hasten_the_simulated_board(monkeypatch)
-    # A tutorial starts in an empty folder; the other pages may use what it makes.
-    if page.parent.name != "tutorials":
+    if "swarmfit simulate\n" not in codes and page.parent.name != "tutorials":
         run("swarmfit simulate", capsys)
-        write_files()
-    names = {"__name__": "page"}
-    for kind, code in blocks_to_run(page):
-        if kind == "python":
-            exec(code, names)
-        elif kind == "toml":
-            Path("study.toml").write_text(code)
-        for line in code.splitlines() if kind == "sh" else ():
-            run(line, capsys)
+    names, everything = {"__name__": "page"}, ""
+    for kind, code, shown in examples(page):
+        match kind:
+            case "python":
+                exec(code, names)
+            case "toml":
+                Path("study.toml").write_text(code)
+            case "sh":
+                run(code, capsys)
+        everything += (out := capsys.readouterr().out)
+        assert set(wording(shown)) <= set(wording(out)), out
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
-    out = capsys.readouterr().out
-    assert out
-    if is_nose_tutorial:
-        _, smoke = re.findall(r"^identified.*\n  (\w+)", out, re.MULTILINE)
+    if page == DOCS / "tutorials/enose.md":
+        _, smoke = re.findall(r"^identified.*\n  (\w+)", everything, re.MULTILINE)
         assert smoke == "unknown"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-        target = page.parent / path if path else page
+    for target, anchor in links(page):
         assert target.exists()
         # The site holds only docs/, so name any other file without a link.
-        assert page.name == "README.md" or target.resolve().is_relative_to(ROOT / "docs")
+        assert page.name == "README.md" or target.is_relative_to(DOCS.resolve())
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
             assert anchor in {re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings}
+
+
+def test_the_readme_links_every_page():
+    linked = {target for target, _ in links(ROOT / "README.md")}
+    unlinked = [page.name for page in DOCS.rglob("*.md") if page.resolve() not in linked]
+    # The reference has its content only on the site.
+    assert unlinked == ["reference.md"]

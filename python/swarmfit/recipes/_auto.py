@@ -38,6 +38,8 @@ class Auto(Recipe):
     On recordings, KELMs follow the curves and their `Rocket` features, under several baselines.
     Up to eight numeric targets are each tuned alone.
 
+    It also has the parameters of `Recipe`.
+
     Parameters
     ----------
     max_evals : int, optional
@@ -47,8 +49,6 @@ class Auto(Recipe):
         Whether a table's rows are spectra, which get scatter correction and derivatives.
     max_tuning_rows : int
         Larger sets are tuned on a sample of this size. The chosen models then learn from all rows.
-
-    The other parameters are those of `Recipe`.
 
     Attributes
     ----------

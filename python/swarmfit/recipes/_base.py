@@ -40,8 +40,8 @@ def _gives_probabilities(recipe: Recipe) -> bool:
 class Recipe(Delegator):
     """An estimator that chooses and tunes its own model in ``fit``.
 
-    Parameters
-    ----------
+    Other Parameters
+    ----------------
     method, population, max_evals, random_state, n_jobs, progress
         As in `SwarmSearchCV`.
     cv : int

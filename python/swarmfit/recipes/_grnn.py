@@ -33,14 +33,14 @@ class TunedGRNN(SingleSearch):
     Unlike the GRNN's own leave-one-out, folds can keep replicates together. They test at most
     2,000 rows between them, so that the time is linear in the rows.
 
+    It also has the parameters and attributes of `Recipe`; ``search_`` is the search.
+
     Parameters
     ----------
     preprocess : str
         As in `TunedKELM`, but not "auto".
     max_evals : int, optional
         The default is 60.
-
-    The other parameters and the attributes are those of `Recipe`; ``search_`` is the search.
     """
 
     def __init__(

@@ -26,6 +26,8 @@ class TunedKELM(SingleSearch):
 
     Over 2,000 rows are tuned on a sample of that size. The chosen model then learns from all rows.
 
+    It also has the parameters and attributes of `Recipe`; ``search_`` is the search.
+
     Parameters
     ----------
     preprocess : "auto", "snv", "msc", "savitzky-golay", "normalize", "standardize" or "none"
@@ -33,8 +35,6 @@ class TunedKELM(SingleSearch):
         chooses between SNV and z-scores.
     cars : bool
         Select wavelengths by `CARS`, anew in each fold.
-
-    The other parameters and the attributes are those of `Recipe`; ``search_`` is the search.
     """
 
     _most_tuning_rows = 2000

@@ -35,6 +35,8 @@ class TunedPLS(Recipe):
     Cross-validation chooses the preprocessing, and then the fewest components whose error is
     within one standard error of the least. Each of several targets gets a model of its own.
 
+    It also has the parameters of `Recipe`.
+
     Parameters
     ----------
     preprocess : str
@@ -46,8 +48,6 @@ class TunedPLS(Recipe):
         How many folds. The default is 10, or 5 from 300 rows on.
     spectra : bool or "auto"
         Whether the rows are spectra.
-
-    The other parameters are those of `Recipe`.
 
     Attributes
     ----------

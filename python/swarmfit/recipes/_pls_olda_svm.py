@@ -39,6 +39,8 @@ class TunedPLSOLDASVM(SingleSearch):
     Over 2,000 rows are tuned on a sample of that size, and over 100,000 are refused. More than 100
     classes need ``max_evals``.
 
+    It also has the parameters and attributes of `Recipe`; ``search_`` is the search.
+
     Parameters
     ----------
     max_window, max_components : int
@@ -47,8 +49,6 @@ class TunedPLSOLDASVM(SingleSearch):
         The default is 1,000, or the whole grid. The published search is 8,000.
     cv : int
         How many stratified half splits.
-
-    The other parameters and the attributes are those of `Recipe`; ``search_`` is the search.
     """
 
     _takes_numbers = False

@@ -17,6 +17,9 @@ from ._weights import BLEND_PICKS, calibrated_temperature, greedy_picks
 class TunedRNN(Recipe):
     """Block averaging, perhaps baseline removal, sensor scaling and the mean of a few RNNs.
 
+    It also has the parameters and attributes of `Recipe`. ``best_score_`` is
+    cross-validated with one network for each baseline.
+
     Parameters
     ----------
     steps : int
@@ -30,9 +33,6 @@ class TunedRNN(Recipe):
         As in `RNNClassifier`.
     method : str
         The search for the starting weights: ``init`` in `RNNClassifier`.
-
-    The other parameters and the attributes are those of `Recipe`. ``best_score_`` is
-    cross-validated with one network for each baseline.
     """
 
     _takes = ("series",)
