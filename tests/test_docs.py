@@ -57,8 +57,8 @@ def run(commands, capsys):
 
 
 def wording(output):
-    """Its lines without numbers and their padding, since those differ between CPUs."""
-    lines = NUMBER.sub("#", output).replace("\\", "/").splitlines()
+    """Its lines without numbers, padding and the star of the lowest: those differ between CPUs."""
+    lines = NUMBER.sub("#", output).replace("*", "").replace("\\", "/").splitlines()
     return ["".join(line.split()) for line in lines if line.strip() not in ("", "...")]
 
 
