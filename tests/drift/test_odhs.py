@@ -174,3 +174,9 @@ def test_the_recipe_takes_recordings_and_asks_when_in_doubt():
 def test_bad_settings_are_named(settings, message):
     with pytest.raises(ValueError, match=message):
         clone(sf.ODHSClassifier(**settings)).fit(X[:30], y[:30])
+
+
+def test_the_recipe_takes_a_data_set_like_the_others():
+    data = sf.Dataset(X[:90], y[:90])
+    expected = sf.recipe("odhs").fit(data.X, data.y).score(X[90:], y[90:])
+    assert sf.recipe("odhs").fit(data).score(sf.Dataset(X[90:], y[90:])) == expected

@@ -14,6 +14,7 @@ from .._input import check_features, class_targets
 from .._learner import Learner, State
 from .._series import as_series, is_series, typical_length
 from .._threads import thread_count
+from ..validation import arrays_of
 from ._labelled import add_rows, empty_set, interleaved
 from ._scaling import curve_table, learn_scaling, scaled, scaling_kind
 
@@ -142,9 +143,10 @@ class ODHSClassifier(ClassifierMixin, Learner):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Start from labelled rows, taken as oldest first within each class."""
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Start from labelled rows or a `Dataset`, taken as oldest first within each class."""
         self._forget()
+        X, y = arrays_of(X, y)
         self._takes_series = is_series(X)
         table, targets = self._table(X, reset=True), class_targets(y)
         _require_one_each(table, targets.labels)
@@ -170,6 +172,10 @@ class ODHSClassifier(ClassifierMixin, Learner):
         state = scaling | empty_set(rows.shape[1])
         self._learn(state, [{}, {}, {}], rows, targets.labels[order], targets.classes)
         return self
+
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
+        """Return the accuracy. ``X`` may be a `Dataset`."""
+        return super().score(*arrays_of(X, y), sample_weight)
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
         """Add newly labelled rows. ``classes`` is not needed, since a class may appear any time."""
