@@ -71,3 +71,12 @@ def test_a_search_and_a_model_file_hold_it(tmp_path):
 def test_what_was_not_measured_is_refused(axis, new_axis, message):
     with pytest.raises(ValueError, match=message):
         sf.Resample(axis, new_axis).transform(X)
+
+
+def test_headings_that_contradict_the_axis_are_refused():
+    axis = np.arange(900.0, 960, 2)
+    frame = pd.DataFrame(spectra(4, 30)[0], columns=axis)
+    step = sf.Resample(axis, axis[5:9])
+    assert_allclose(step.fit_transform(frame), frame.iloc[:, 5:9])
+    with pytest.raises(ValueError, match=r"column 0 is headed 958\.0, but axis has 900"):
+        step.fit_transform(frame.iloc[:, ::-1])

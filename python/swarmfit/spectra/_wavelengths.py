@@ -110,6 +110,18 @@ class Resample(_AxisStep):
         self.new_axis = new_axis
         self.n_jobs = n_jobs
 
+    def _checked(self, X: Any, *, reset: bool) -> Any:
+        table = super()._checked(X, reset=reset)
+        headings, axis = self._headed_axis, np.asarray(self.axis, float)
+        if reset and headings is not None and headings.shape == axis.shape:
+            differs = ~np.isclose(headings, axis, rtol=1e-3, atol=0)
+            if differs.any():
+                raise ValueError(
+                    f"column {differs.argmax()} is headed {X.columns[differs.argmax()]}, but axis "
+                    f"has {axis[differs.argmax()]:g} there; leave axis out, or give X as an array"
+                )
+        return table
+
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> np.ndarray:
         """Return the new wavelengths, as text."""
         names = super().get_feature_names_out(input_features)
