@@ -79,6 +79,13 @@ const SeriesStep& for_recordings(const Step& step) {
   return *found;
 }
 
+Index typical_length(const HeldCurves& curves) {
+  std::vector<Index> lengths = curves.lengths();
+  const auto middle = lengths.begin() + curves.size() / 2;
+  std::ranges::nth_element(lengths, middle);
+  return *middle;
+}
+
 void check(const Curves& curves) {
   curves.each([](Index, ConstView) {});
 }
@@ -128,6 +135,7 @@ void register_enose(py::module_ module) {
                              [](const HeldCurves& curves) {
                                return py::array_t<Index>(curves.size(), curves.lengths().data());
                              })
+      .def_property_readonly("typical_length", typical_length)
       .def("check", [](const HeldCurves& curves) { run_native(1, [&] { check(curves); }); })
       .def("as_floats", floats_of)
       .def("packed", packed);

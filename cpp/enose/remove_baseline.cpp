@@ -1,10 +1,11 @@
 // Each reading less the mean of its recording's first steps, or over it, or the logarithm of that.
-#include <cmath>
 #include <functional>
+#include <numbers>
 
 #include "enose/blocks.hpp"
 #include "linalg/statistics.hpp"
 #include "simd/rows.hpp"
+#include "simd/spectrum.hpp"
 #include "steps/series_step.hpp"
 
 namespace swarmfit {
@@ -38,17 +39,20 @@ class RemoveBaseline : public RecordingWiseStep {
 
   // A difference of logarithms, since the ratio itself could overflow.
   void log_ratios(Index recording, ConstView rows, double* baseline, MatrixView out) const {
-    for (Index t = 0; t < rows.rows; ++t) {
-      for (Index s = 0; s < rows.cols; ++s) {
-        const double reading = std::max(rows[t][s], floor_);
-        require(reading > 0, "a log ratio needs readings above 0, but recording ", recording,
-                " has ", rows[t][s], " at step ", t, ", sensor ", s,
-                ": set floor to clip such values");
-        out[t][s] = std::log(reading);
-      }
+    const auto& kernels = simd::spectrum();
+    copy(rows, out);
+    const std::span all(out.data, out.rows * out.cols);
+    if (floor_ == 0 && !kernels.all_positive(all.data(), all.size(), kLargestInput)) {
+      const Index at = std::ranges::find_if(all, [](double x) { return x <= 0; }) - all.begin();
+      throw std::invalid_argument(join("a log ratio needs readings above 0, but recording ",
+                                       recording, " has ", all[at], " at step ", at / out.cols,
+                                       ", sensor ", at % out.cols,
+                                       ": set floor to clip such values"));
     }
-    for (Index s = 0; s < rows.cols; ++s) baseline[s] = std::log(std::max(baseline[s], floor_));
-    subtract_from_rows(out, baseline, out);
+    kernels.negative_log10(all.data(), all.size(), floor_, all.data());
+    kernels.negative_log10(baseline, out.cols, floor_, baseline);
+    const Matrix gains = Matrix::filled(1, out.cols, -std::numbers::ln10);
+    simd::rows().rescale_rows(out, baseline, gains.data, out);
   }
 
   Kind kind_;

@@ -1,5 +1,5 @@
 #include <cmath>
-#include <functional>
+#include <numeric>
 
 #include "steps/series_step.hpp"
 
@@ -21,9 +21,19 @@ class SelectSensors : public RecordingWiseStep {
     const Index last = std::ranges::max(sensors_);
     require(last < curves.sensors(), "there is no sensor ", last, ": X has ", curves.sensors(),
             ", counted from 0");
-    const Joined<> all =
-        curves.map(std::identity(), [](Index, ConstView rows, MatrixView out) { copy(rows, out); });
-    return {take_columns(all.values, sensors_), all.lengths};
+    std::vector<Index> lengths = curves.lengths(), starts(lengths.size() + 1);
+    std::partial_sum(lengths.begin(), lengths.end(), starts.begin() + 1);
+    Matrix values(starts.back(), std::ssize(sensors_));
+    curves.each([&](Index k, ConstView rows) {
+      // A recording is in cache by now, and its rows are too short for an inner loop.
+      for (Index j = 0; j < values.cols; ++j) {
+        const double* from = rows.data + sensors_[j];
+        double* to = values[starts[k]] + j;
+#pragma GCC unroll 8
+        for (Index t = 0; t < rows.rows; ++t) to[t * values.cols] = from[t * rows.stride];
+      }
+    });
+    return {std::move(values), std::move(lengths)};
   }
 
  private:

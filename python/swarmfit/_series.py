@@ -61,10 +61,9 @@ def as_series(X: Any) -> Series:
     return Series(joined, curves.lengths)
 
 
-def typical_length(recordings: Curves | Series) -> int:
+def typical_length(recordings: Series) -> int:
     """The median, or the longer of the middle two."""
-    lengths = recordings.lengths
-    return int(np.sort(lengths)[len(lengths) // 2])
+    return as_curves(recordings).typical_length
 
 
 def is_series(X: Any) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from sklearn.utils import Tags
 
 from .._core.enose import Curves
-from .._series import as_curves, typical_length
+from .._series import as_curves
 from .._step import NativeTransformer, StatelessTransformer
 
 
@@ -25,7 +25,7 @@ class SeriesTransformer(NativeTransformer, auto_wrap_output_keys=None):  # type:
     def _checked(self, X: Any, *, reset: bool) -> Curves:
         curves = as_curves(X)
         if reset:
-            self.n_features_in_, self._typical_length = curves.sensors, typical_length(curves)
+            self.n_features_in_, self._typical_length = curves.sensors, curves.typical_length
         elif curves.sensors != vars(self).get("n_features_in_", curves.sensors):
             raise ValueError(
                 f"X has {curves.sensors} sensors, but {type(self).__name__} was fitted on "
