@@ -31,8 +31,9 @@ def make_folds(y: Any, classes: bool, groups: Any, count: int, rng: Any) -> list
     count = min(count, unit_count)
     order = rng.permutation(unit_count)
     fold_of = np.empty(unit_count, int)
-    if groups is None:
-        fold_of[order[np.argsort(labels[order], kind="stable")]] = units % count
+    # With one class and a row a group, the loop below would also deal them out in turn.
+    if groups is None or (unit_count == len(labels) and not labels.any()):
+        fold_of[order[np.argsort(labels[order], kind="stable")]] = np.arange(unit_count) % count
     else:
         shares = np.zeros((unit_count, labels.max() + 1))
         np.add.at(shares, (units, labels), 1 / np.bincount(labels)[labels])
