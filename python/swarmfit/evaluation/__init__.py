@@ -9,6 +9,7 @@ from ._scores import (
     classification_scores,
     regression_scores,
 )
+from ._scores import target_scores as target_scores
 
 __all__ = [
     "Authentication",

@@ -136,14 +136,14 @@ def regression_scores(
         raise ValueError(f"cannot score predictions of shape {predicted.shape} on {true.shape}")
     units = np.arange(len(true)) if groups is None else _checked_groups(len(true), groups)
     columns = zip(true.reshape(len(true), -1).T, predicted.reshape(len(true), -1).T, strict=True)
-    scores = [_target_scores(*pair, units) for pair in columns]
+    scores = [target_scores(*pair, units) for pair in columns]
     return RegressionScores(
         *(scores[0] if true.ndim == 1 else map(list, zip(*scores, strict=True)))
     )
 
 
-def _target_scores(true: np.ndarray, predicted: np.ndarray, units: np.ndarray) -> tuple:
-    """The fields of `RegressionScores` for one target."""
+def target_scores(true: np.ndarray, predicted: np.ndarray, units: np.ndarray | None) -> tuple:
+    """The fields of `RegressionScores` for one target. Without ``units``, the interval is NaN."""
     if not (given := ~np.isnan(true)).any():
         return np.nan, [np.nan, np.nan], *[np.nan] * 5
     true, predicted = true[given], predicted[given]
@@ -152,7 +152,8 @@ def _target_scores(true: np.ndarray, predicted: np.ndarray, units: np.ndarray) -
     variance = true.var() if np.ptp(true) > 0 else np.float64(np.nan)
     with np.errstate(divide="ignore"):
         rpd = np.sqrt(variance * len(true) / (len(true) - 1)) / rmsep
-    ratios = _mean_square_interval((errors / (rmsep or 1)) ** 2, units[given])
+    squares = (errors / (rmsep or 1)) ** 2
+    ratios = [np.nan, np.nan] if units is None else _mean_square_interval(squares, units[given])
     interval = (rmsep * np.sqrt(ratios)).tolist()
     sep = errors.std(ddof=1) if len(errors) > 1 else np.nan
     slope = np.divide(*np.cov(true, predicted)[1]) if np.ptp(predicted) > 0 else np.nan

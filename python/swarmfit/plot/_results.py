@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from .._text import plot_text
-from ..evaluation import classification_scores, regression_scores
+from ..evaluation import RegressionScores, classification_scores, target_scores
 from ._style import axes, legend, palette, short
 
 # With more classes, the writing would be too small to read.
@@ -18,7 +18,9 @@ def confusion_matrix(y_true: Any, y_predicted: Any, *, ax: Axes | None = None) -
     scores = classification_scores(y_true, y_predicted)
     counts = np.array(scores.confusion_matrix)
     shares = counts / np.maximum(1, counts.sum(axis=1, keepdims=True))
-    ax = axes(ax, xlabel="predicted", ylabel="true", title=f"accuracy {scores.accuracy:.3f}")
+    ax = axes(ax, xlabel="predicted", ylabel="true")
+    # Left to choose the title's height, Matplotlib lays out the ticks once more.
+    ax.set_title(f"accuracy {scores.accuracy:.3f}", y=1)
     ax.imshow(shares, cmap="Blues", vmin=0, vmax=1, interpolation="nearest")
     places = range(0, len(counts), 1 if len(counts) <= _MOST_NAMED else len(counts) // 15)
     names = [plot_text(short(scores.classes[i], 20)) for i in places]
@@ -36,15 +38,15 @@ def predicted_vs_measured(
 ) -> Axes:
     """Draw one numeric target's predictions against its reference values, with the ideal line."""
     true, predicted = (np.atleast_1d(np.squeeze(y)).astype(float) for y in (y_true, y_predicted))
-    if true.ndim != 1 or true.shape != predicted.shape:
+    if true.ndim != 1 or true.shape != predicted.shape or not true.size:
         raise ValueError(f"give one target; got shapes {true.shape} and {predicted.shape}")
-    scores = regression_scores(true, predicted)
+    scores = RegressionScores(*target_scores(true, predicted, None))
     title = (
         f"RMSEP {scores.rmsep:.3g}, R² {scores.r2:.3f}\n"
         f"SEP {scores.sep:.3g}, bias {scores.bias:.2g}, slope {scores.slope:.3f}"
     )
     ax = axes(ax, xlabel=f"measured {short(name)}".strip(), ylabel="predicted")
-    ax.set_title(title, size="medium")
+    ax.set_title(title, size="medium", y=1)
     ends = min(true.min(), predicted.min()), max(true.max(), predicted.max())
     ax.plot(ends, ends, color="0.6", linewidth=1, zorder=0)
     ax.scatter(true, predicted, s=np.clip(6000 / len(true), 3, 18), linewidths=0, alpha=0.8)

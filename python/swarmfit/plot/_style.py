@@ -97,3 +97,5 @@ def log_if_wide(ax: Axes, values: np.ndarray) -> None:
     finite = values[np.isfinite(values)]
     if finite.size and finite.min() >= 0 and (positive := finite[finite > 0]).size:
         ax.set_yscale("log" if positive.max() > 100 * positive.min() else "linear")
+        # Over two decades they have no labels, and take a third of the time to draw.
+        ax.yaxis.minorticks_off()
