@@ -73,7 +73,8 @@ void load_blas(const py::dict& capsules) {
 
 AnyRows any_rows(py::array& x, int dimensions) {
   require(x.ndim() == dimensions, "X must have ", dimensions, " dimensions, got ", x.ndim());
-  const bool floats = readable_as<float>(x);
+  // NumPy is much quicker to say that a type fits than that it does not.
+  const bool floats = x.itemsize() == sizeof(float) && readable_as<float>(x);
   if (!floats && !readable_as<double>(x)) x = x.attr("astype")("float64");
   const int down = dimensions - 2, across = dimensions - 1;
   AnyRows rows{static_cast<const double*>(x.data()), x.shape(down), x.shape(across),

@@ -10,16 +10,21 @@ struct BorrowedState : State {
   std::vector<py::object> owners;
 
   explicit BorrowedState(const py::dict& arrays) {
+    owners.reserve(arrays.size());
     for (const auto& [key, value] : arrays) {
       const auto name = key.cast<std::string>();
-      py::isinstance<py::array_t<float>>(value) ? borrow<float>(name, value)
-                                                : borrow<double>(name, value);
+      if (Input<>::check_(value)) {
+        keep(name, py::reinterpret_borrow<Input<>>(value));
+      } else if (py::array_t<float>::check_(value)) {
+        keep(name, value.cast<Input<float>>());
+      } else {
+        keep(name, value.cast<Input<>>());
+      }
     }
   }
 
   template <class T>
-  void borrow(const std::string& name, py::handle value) {
-    const auto array = value.cast<Input<T>>();
+  void keep(const std::string& name, const Input<T>& array) {
     owners.push_back(array);
     set(name, view_of(array, name.c_str()));
   }

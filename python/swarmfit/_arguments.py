@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import os
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,8 @@ def real_number(name: str, value: Any, least: float = -math.inf) -> float:
 
 def seed_from(rng: Any) -> int:
     """A 64-bit seed: the integer itself, or a draw from whatever ``default_rng`` takes."""
+    if rng is None:
+        return int.from_bytes(os.urandom(8))
     if isinstance(rng, int | np.integer) and 0 <= rng < 2**64:
         return int(rng)
     if isinstance(rng, np.random.RandomState):

@@ -85,9 +85,11 @@ def _check_numeric_headings(fitted: dict[str, Any], columns: Any, reset: bool) -
 
 def heading_axis(X: Any) -> np.ndarray | None:
     """The headings of a DataFrame as wavelengths, if they are numbers other than positions."""
+    if not hasattr(X, "columns"):
+        return None
     try:
         axis = np.asarray(X.columns, float)
-    except AttributeError, TypeError, ValueError:
+    except TypeError, ValueError:
         return None
     return None if np.array_equal(axis, np.arange(len(axis))) else axis
 
