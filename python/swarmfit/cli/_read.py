@@ -5,12 +5,11 @@ import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sklearn.utils import get_tags
 
 from .._names import listing
-from ..deploy import Deployed
 from ..io import (
     LEFT_OUT_WARNING,
     Dataset,
@@ -26,6 +25,9 @@ from ..io import (
     with_labels,
     within_ranges,
 )
+
+if TYPE_CHECKING:
+    from ..deploy import Deployed
 
 # A command's arguments, of which those in `_read_options` count here.
 Options = Mapping[str, Any]

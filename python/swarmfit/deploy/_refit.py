@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from scipy.linalg.lapack import dpstrf
 from sklearn.base import clone
-from sklearn.feature_selection import SelectorMixin
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import _safe_indexing, get_tags
@@ -103,7 +102,7 @@ def _split(part: Any) -> tuple[list, list]:
     def stays(named: tuple[str, Any]) -> bool:
         step = named[1]
         learns = hasattr(step, "__sklearn_tags__") and get_tags(step).target_tags.required
-        return not learns or isinstance(step, SelectorMixin)
+        return not learns or hasattr(step, "get_support")
 
     steps = steps_of(part)
     front = list(takewhile(stays, steps[:-1]))

@@ -9,11 +9,9 @@ from sklearn.pipeline import Pipeline
 from .._core import steps
 from .._learner import State
 from .._step import ColumnKeepingTransformer, NativeStep
-from ..spectra import CARS
 
 # In a file, this array takes the place of "support": the training row that gives each of its rows.
 _SOURCES = "support_sources"
-_NO_WIDER = (ColumnKeepingTransformer, CARS)
 
 
 def support_bytes(model: Any) -> int:
@@ -54,9 +52,15 @@ def _steps(model: Any) -> list[Any]:
 def _kernel_state(model: Any) -> State:
     """The last step's arrays, if it is a kernel model or GRNN of the input's own columns."""
     *front, last = _steps(model)
-    no_wider = all(isinstance(step, _NO_WIDER) for step in front)
+    no_wider = all(map(_is_no_wider, front))
     state = vars(last).get("state_", {}) if isinstance(last, NativeStep) else {}
     return state if no_wider and ("gamma" in state or "spread" in state) else {}
+
+
+def _is_no_wider(step: Any) -> bool:
+    # Asking for the class CARS would load much more of scikit-learn with every model.
+    selects = isinstance(step, NativeStep) and hasattr(step, "get_support")
+    return selects or isinstance(step, ColumnKeepingTransformer)
 
 
 def _as_support(model: Any, rows: np.ndarray) -> np.ndarray:

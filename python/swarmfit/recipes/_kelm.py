@@ -8,7 +8,7 @@ from sklearn.pipeline import Pipeline
 from .._arguments import seed_from
 from ..optimize import Choice, Real
 from ..search import SwarmSearchCV
-from ..spectra import CARS, looks_like_spectra
+from ..spectra import looks_like_spectra
 from ._base import SingleSearch
 from ._parts import kelm, preprocessing, suitable, target_kind
 from ._problem import TuningProblem
@@ -84,6 +84,8 @@ class TunedKELM(SingleSearch):
             seed = seed_from(self.random_state)
             # Each further class is one more direction for the components to find.
             components = min(30, 10 + 3 * (problem.y.max() - 1)) if problem.classifies else 10
+            from ..spectra import CARS  # It loads much of scikit-learn.
+
             cars = CARS(
                 50, int(max(10, components)), targets=target_kind(problem), random_state=seed
             )
