@@ -50,6 +50,8 @@ def require_taught_kept(path: Path, data: Dataset) -> None:
     except FileNotFoundError, ValueError:
         return
     if lacking := taught_but_lacking(deployed, data):
+        # Quoting would double the backslashes of Windows.
+        lacking = [Path(name).as_posix() for name in lacking]
         raise ValueError(
             f"--out: {path} was taught {len(lacking)} recording(s) that this fit lacks: "
             f"{listing(lacking)}. Move them to their classes' folders in the training data; or, "
