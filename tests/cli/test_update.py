@@ -66,3 +66,18 @@ def test_a_model_without_its_rows_asks_for_them(run, wheat):
     assert "set --training" in run("update", "model", "standards.csv")[2]
     assert run("update", "model", "standards.csv", "--training", "wheat.csv")[0] == 0
     assert len(sf.load_deployed("model").training.X) == 180
+
+
+def test_each_target_is_reported_with_its_own_count(run, wheat):
+    data = sf.read_table("wheat.csv", ["Protein", "Moisture"], features="1100:2500")
+    sf.save(sf.PLSRegressor(6).fit(data.X, data.y), "model", data)
+    for name in ("standards.csv", "second.csv"):
+        table = pd.read_csv(name)
+        table.assign(Moisture=table.Moisture.where(table.index > 3)).to_csv(name, index=False)
+    out = run("update", "model", "standards.csv", "--test", "second.csv")[1]
+    assert [line.split("  ")[0] for line in out.splitlines() if line.startswith("RMSE")] == [
+        "RMSE of 10 standards: Protein",
+        "RMSE of 6 standards: Moisture",
+        "RMSE of 30 test samples: Protein",
+        "RMSE of 26 test samples: Moisture",
+    ]

@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import swarmfit as sf
-from swarmfit.deploy import _methods, _samples
+from swarmfit.deploy import _methods, _samples, compared
 from swarmfit.recipes import RECIPES, OutlierWarning
 from tests.saving.models import NAMES, QUICK
 from tests.simulated import blobs, curves, spectra
@@ -354,3 +354,143 @@ def test_a_file_of_format_1_is_updated_with_its_training_data(kind, tmp_path):
     new = saved(old.updated(standards, training=training), tmp_path)
     assert (len(new.training.X), len(new.standards.X)) == (18, 3)
     assert (new.margins is None) == (kind != "PLSRegressor")
+
+
+def noise(count, seed):
+    """Reference values that a model can only remember."""
+    rng = np.random.default_rng(seed)
+    ids = np.array([f"{seed}-{i}" for i in range(count)])
+    return sf.Dataset(rng.normal(size=(count, 5)), rng.normal(size=count), ids=ids)
+
+
+def rescan(data, **changes):
+    return replace(
+        data, X=data.X + np.random.default_rng(9).normal(0, 1e-3, data.X.shape), **changes
+    )
+
+
+@pytest.mark.parametrize("by", ["id", "reference"])
+def test_an_earlier_scan_of_a_standard_is_left_out_with_it(by):
+    standards = noise(10, 1)
+    once = deployed(sf.KELMRegressor(1e6), noise(60, 0)).updated(standards)
+    once.model = sf.KELMRegressor(1e6).fit(
+        np.r_[once.training.X, standards.X], np.r_[once.training.y, standards.y]
+    )
+    once.updates = (once.updates[0]._replace(method="weighted"),)
+    again = rescan(standards, **{"id": {"y": standards.y + 1e-3}, "reference": {"ids": None}}[by])
+    twice = once.updated(again)
+    update = twice.updates[-1]
+    assert (update.n_rescanned, len(update.tried), update.before[0] < 0.05) == (10, 3, True)
+    assert min(update.tried.values())[0] > 0.5
+    assert twice.margins >= once.margins
+
+
+def test_a_bias_from_rescans_is_scored_as_if_the_first_scans_were_never_given():
+    training, standards, _ = instruments()
+    old = deployed(sf.PLSRegressor(8), training)
+    once = old.updated(standards)
+    once = replace(once, model=old.model, updates=(once.updates[0]._replace(method="bias"),))
+    again = rescan(standards)
+    assert_allclose(*(each.updated(again).updates[-1].tried["bias"] for each in (once, old)))
+
+
+def test_new_standards_with_one_reference_value_are_left_out_together():
+    scans = rescan(noise(10, 1).take(np.arange(10).repeat(2)), ids=None, groups=np.arange(20))
+    [update] = deployed(sf.KELMRegressor(1e6), noise(60, 0)).updated(scans).updates
+    assert min(update.tried.values())[0] > 0.5
+
+
+def test_a_few_standards_do_not_narrow_what_more_have_measured():
+    training, standards, test = instruments()
+    once = deployed(sf.PLSRegressor(8), training).updated(standards)
+    once.margins = np.array([5.0])
+    assert once.updated(test.take(np.arange(5))).margins == 5
+    assert once.updated(test).margins < 1
+
+
+def test_rescans_cannot_test_an_update_but_a_coincidence_can():
+    training, standards, test = noise(60, 0), noise(10, 1), noise(20, 2)
+    old = deployed(sf.KELMRegressor(), training)
+    new = old.updated(standards)
+    one = replace(test, y=np.r_[standards.y[0], test.y[1:]])
+    numbered_alike = replace(test, ids=np.r_[standards.ids, test.ids[10:]])
+    for unseen in (one, numbered_alike):
+        assert compared(old, new, unseen)["n_test"] == 20
+    for seen, count in [
+        (rescan(standards, ids=None), 10),
+        (rescan(training), 60),
+        (replace(one, ids=numbered_alike.ids), 1),
+    ]:
+        with pytest.raises(ValueError, match=f"other scans of {count} of these samples"):
+            compared(old, new, seen)
+
+
+def test_rescans_cannot_test_classes_either():
+    training, standards, test = boards(series=False)
+    standards = replace(standards, ids=np.arange(12))
+    old = deployed(sf.KELMClassifier(), training)
+    new = old.updated(standards)
+    with pytest.raises(ValueError, match="other scans of 12"):
+        compared(old, new, rescan(standards))
+    assert compared(old, new, replace(test, ids=np.arange(78)[::-1] // 2))["n_test"] == 78
+
+
+def test_each_target_needs_a_value_and_has_its_own_count():
+    training, standards, _ = (
+        replace(each, y=np.c_[each.y, 2 * each.y], target_names=("fat", "salt"))
+        for each in instruments()
+    )
+    old = deployed(sf.PLSRegressor(8), training)
+    standards.y[:5, 1] = np.nan
+    assert old.updated(standards).updates[0].n_values == [12, 7]
+    standards.y[:, 1] = np.nan
+    with pytest.raises(ValueError, match="no reference value for 'salt'"):
+        old.updated(standards)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [(lambda x: 30 * x, "in row 4 is off by"), (lambda x: 0 * x, "in row 4 reads -?0 throughout")],
+)
+def test_a_bad_scan_is_named(spoil, message):
+    training, standards, _ = instruments()
+    standards.X[4] = spoil(standards.X[4])
+    with pytest.raises(ValueError, match=message):
+        deployed(sf.PLSRegressor(8), training).updated(standards)
+
+
+def test_a_few_sound_standards_that_scatter_widely_are_not_refused():
+    training, _, test = instruments(gain=1.5)
+    old = deployed(sf.PLSRegressor(8), training)
+    for rows in np.arange(78).reshape(-1, 3):
+        assert old.updated(test.take(rows)).updates[0].n_new == 3
+
+
+def test_values_in_another_unit_are_refused_and_a_wider_range_is_not():
+    training, standards, _ = instruments(offset=0)
+    old = deployed(sf.PLSRegressor(8), training)
+    for model in (old, old.updated(standards)):
+        with pytest.raises(ValueError, match="check their unit"):
+            model.updated(replace(standards, y=10 * standards.y))
+    X = standards.X + 15 * (training.X[training.y.argmax()] - training.X[training.y.argmin()])
+    richer = replace(standards, X=X, y=10 + X[:, 10] - X[:, 25])
+    assert old.updated(richer).target_range[1] == richer.y.max()
+
+
+def test_one_class_refuses_an_empty_column_of_labels():
+    X, y = spectra(90, 40, contrast=0.5)
+    old = deployed(sf.recipe("simca", genuine="tea"), sf.Dataset(X, NAMES[y]))
+    with pytest.raises(ValueError, match="the standards have no labels"):
+        old.updated(sf.Dataset(X[:5] + 1, np.full(5, np.nan)))
+
+
+@pytest.mark.parametrize("headings", [AXIS, AXIS.astype(str)], ids=["numbers", "text"])
+def test_the_columns_of_a_frame_are_matched_by_their_headings(headings):
+    training, standards, _ = instruments()
+    frames = [sf.Dataset(pd.DataFrame(d.X, columns=headings), d.y) for d in (training, standards)]
+    backwards = replace(frames[1], X=frames[1].X.iloc[:, ::-1])
+    plain = deployed(sf.PLSRegressor(8), training)
+    expected = plain.model.predict(standards.X)
+    for old in [plain] + [deployed(sf.PLSRegressor(8), frames[0])] * (headings.dtype.kind == "U"):
+        assert_allclose([found.label for found in old.identify(backwards)], expected)
+        assert_allclose(old.updated(backwards).standards.X, standards.X)

@@ -66,20 +66,26 @@ def _method(report: Report) -> str:
 
 def _table(report: Report) -> list[list[str]]:
     numbers, names, test = report["targets"] == "numbers", report["target_names"], report["test"]
-    count = report["n_scored"] or report["n_new"]
     error = "RMSE" if numbers else "share wrong"
-    lines = [(f"{error} of {count} standard{'s' * (count > 1)}", report["before"], report["after"])]
+
+    def titles(counts: list[int], noun: str) -> list[str]:
+        return [f"{error} of {count} {noun}{'s' * (count != 1)}" for count in counts]
+
+    lines = [(titles(report["n_values"], "standard"), report["before"], report["after"])]
     if test:
-        lines.append((f"{error} of {test['n_test']} test samples", test["before"], test["after"]))
-        lines.append(("share of them unknown", [test["unknown_before"]], [test["unknown_after"]]))
-    lines.append(("95% interval, +/-", report["margins_before"], report["margins_after"]))
+        lines.append((titles(test["n_values"], "test sample"), test["before"], test["after"]))
+        lines.append((["share of them unknown"], [test["unknown_before"]], [test["unknown_after"]]))
+    interval = ["95% interval, +/-"] * len(
+        report["margins_after"] or report["margins_before"] or ()
+    )
+    lines.append((interval, report["margins_before"], report["margins_after"]))
     table = [["", "before", "after"]]
     for title, *sides in lines:
         width = max(len(side or ()) for side in sides)
         for k in range(width):
             name = printable(names[k]) if len(names) == width else f"target {k + 1}"
             cells = (f"{side[k]:.3g}" if side and np.isfinite(side[k]) else "-" for side in sides)
-            table.append([f"{title}: {name}" if width > 1 else title, *cells])
+            table.append([f"{title[k]}: {name}" if width > 1 else title[k], *cells])
     return table
 
 
@@ -90,7 +96,12 @@ def _notes(report: Report) -> list[str]:
             "After: each standard was left out, and predicted by the method that did best on the "
             "others."
         )
-        if np.greater(report["after"], report["before"]).any():
+        if count := report["n_rescanned"]:
+            notes.append(
+                f"Before: the old model had learned other scans of {count} of the standards, "
+                "which flatters it."
+            )
+        elif np.greater(report["after"], report["before"]).any():
             notes.append("The standards show no gain: the old model did better on them.")
     elif report["n_new"] and not report["test"]:
         each = "" if report["targets"] == "numbers" else " of a class"

@@ -28,13 +28,24 @@ def matched(deployed: Deployed, data: Dataset) -> Any:
         )
     _require_timing(deployed, data, X)
     if (like := deployed.like) is not None:
-        return aligned(replace(data, X=X), like, "the model").X
+        return aligned(replace(_with_headings(data), X=X), like, "the model").X
     if deployed.width not in (None, X[0].shape[-1]):
         raise ValueError(f"it has {X[0].shape[-1]} features, the model {deployed.width}")
     if is_labelled(data):
         message = "the model records no names of columns, so these are taken in their order"
         warnings.warn(message, stacklevel=3)
     return X
+
+
+def _with_headings(data: Dataset) -> Dataset:
+    """Those of a DataFrame, as names and as wavelengths, unless ``data`` states its own."""
+    if not isinstance(data.X, pd.DataFrame) or data.feature_names or data.axis is not None:
+        return data
+    if isinstance(columns := data.X.columns, pd.RangeIndex) and columns.start == 0:
+        return data
+    numbers = pd.to_numeric(columns, errors="coerce")
+    axis = None if numbers.hasnans else numbers.to_numpy(float)
+    return replace(data, feature_names=tuple(map(str, columns)), axis=axis)
 
 
 def as_input(model: Any, X: Any) -> Any:

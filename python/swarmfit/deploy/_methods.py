@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 from sklearn.base import clone, is_regressor
 
 from ..io import Dataset
@@ -13,12 +14,11 @@ from ..validation import Split, make_folds
 from ._matching import as_input
 from ._one_class import moved, simca_in, widened
 from ._refit import can_shift, on_row_numbers, refitted, rows_of, shifted
+from ._rescans import is_level, same_ids, same_values
 
 _MOST_FOLDS = 5
 # The trials learn a sample of a larger training set, or they would outlast its fit.
 _MOST_TRIAL_ROWS = 500
-# A value that a larger share of the training rows have is a set level, and not one sample's.
-_MOST_TWINS = 0.05
 
 
 class Choice(NamedTuple):
@@ -62,6 +62,8 @@ class Lesson:
     before: np.ndarray
     # Whether the model has learned a label that has been corrected since.
     must_unlearn: bool
+    # The method of the model's last refit, and how many of the samples that learned.
+    last_refit: tuple[str, int]
 
     @cached_property
     def _numeric(self) -> bool:
@@ -89,14 +91,23 @@ class Lesson:
         shifts = not self.must_unlearn and can_shift(self.model, last)
         return ["weighted", "damped", *["bias"] * shifts]
 
-    def model_by(self, method: str, new: np.ndarray | None = None) -> Any:
-        """Updated with the ``new`` standards of these numbers; by default, with all."""
+    @property
+    def rescans(self) -> np.ndarray:
+        """Whether each new standard may be an earlier one, measured again."""
+        return self._same_sample[:, self.n_training : self.first_new].sum(axis=1) > 0
+
+    def model_by(self, method: str, new: np.ndarray | None = None, without: Any = ()) -> Any:
+        """Updated with the ``new`` standards of these numbers; by default, with all.
+
+        ``without`` are earlier standards to leave out.
+        """
         new = np.arange(len(self.before)) if new is None else new
-        rows = np.concatenate([np.arange(self.first_new), self.first_new + new])
+        earlier = np.setdiff1d(np.arange(self.first_new), without)
+        rows = np.concatenate([earlier, self.first_new + new])
         if method == "bias":
             return shifted(self.model, bias_of(self.before[new]))
         if method == "online":
-            return self._taught(rows)
+            return self._taught(rows, self.must_unlearn or len(without) > 0)
         if method == "moved":
             return moved(self.model, self._X(self.first_new + new))
         if simca_in(self.model):
@@ -106,7 +117,7 @@ class Lesson:
 
     def choose(self, units: np.ndarray, usual: str | None) -> Choice:
         """``units`` are left out whole. ``usual`` is the method of the last update."""
-        folds = self._folds(units)
+        folds = self._folds(self._with_rescans_joined(units))
         methods = self.methods(judged=bool(folds))
         if not folds:
             # A refit must take over from an earlier shift, which the new standards cannot renew.
@@ -141,6 +152,14 @@ class Lesson:
         }[method]
         return np.where(is_training, training * self.n_training / is_training.sum(), standard)
 
+    def _with_rescans_joined(self, units: np.ndarray) -> np.ndarray:
+        if not (self._numeric and len(units)):
+            return units
+        same = self._same_sample[:, self.first_new :]
+        if not (same & (units[:, None] != units)).any():
+            return units
+        return connected_components(same | (units[:, None] == units), directed=False)[1]
+
     def _folds(self, units: np.ndarray) -> list[Split]:
         """Of the new standards. A class's last standard is never scored: no update lacks it."""
         if len(np.unique(units)) < 2:
@@ -172,46 +191,58 @@ class Lesson:
         """The errors on the new standards ``test``, after an update with those in ``train``."""
         tested = self.first_new + test
         if method == "bias":
-            return self._before_without_twins[test] - bias_of(self._before_without_twins[train])
+            before = self._before_without_twins(test)
+            return before[test] - bias_of(before[train])
         if method == "online" or simca_in(self.model):
-            return errors_of(self.model_by(method, train), self._X(tested), self._y(tested))
-        return self._tried(method, train, test)
+            model = self.model_by(method, train, self._twins(test))
+            return errors_of(model, self._X(tested), self._y(tested))
+        earlier = np.setdiff1d(np.arange(self.first_new), self._twins(test))
+        return self._tried(method, np.concatenate([earlier, self.first_new + train]), tested)
 
-    def _tried(self, method: str, train: np.ndarray, test: np.ndarray) -> np.ndarray:
+    def _tried(self, method: str, learned: np.ndarray, tested: np.ndarray) -> np.ndarray:
+        """The errors on the samples ``tested`` of a refit on the samples ``learned``."""
         rows, quick = self._trial
-        first = len(rows) - len(self.before)
-        earlier = np.flatnonzero(~np.isin(rows[:first], self._twins(test)))
-        learned = np.concatenate([earlier, first + train])
-        weights = self._weights(method, rows[learned])
-        model = refitted(quick, learned, self._y(rows[learned]), weights)
-        return _errors(model.predict(first + test), self._y(self.first_new + test), self._numeric)
+        places = np.flatnonzero(np.isin(rows, learned))
+        model = refitted(quick, places, self._y(rows[places]), self._weights(method, rows[places]))
+        predicted = model.predict(tested - (len(self.samples.X) - len(rows)))
+        return _errors(predicted, self._y(tested), self._numeric)
+
+    def _before_without_twins(self, test: np.ndarray) -> np.ndarray:
+        """`before`, but from a model that has not learned the reference values of ``test``."""
+        if self.last_refit[1] > self.n_training:
+            return self._before_without(self._twins(test))
+        return self._before_without_any_twin
 
     @cached_property
-    def _before_without_twins(self) -> np.ndarray:
-        """`before`, but from a model that has not learned the standards' reference values."""
-        every = np.arange(len(self.before))
-        if self.first_new > self.n_training or not len(self._twins(every)):
-            return self.before
-        return self._tried("added", every[:0], every)
+    def _before_without_any_twin(self) -> np.ndarray:
+        """The training rows can spare them all at once, so one refit serves every fold."""
+        return self._before_without(self._twins(np.arange(len(self.before))))
+
+    def _before_without(self, twins: np.ndarray) -> np.ndarray:
+        method, count = self.last_refit
+        learned = np.setdiff1d(np.arange(count), twins)
+        return self.before if len(learned) == count else self._tried(method, learned, self.new)
 
     def _twins(self, new: np.ndarray) -> np.ndarray:
-        """The training rows that may be these standards, measured on the first instrument.
+        """The training rows and earlier standards that may be other scans of these standards.
 
         They share their reference values' errors, so a trial that learned them would look too good.
         """
-        return np.flatnonzero(self._same_values[new].any(axis=0))[: self.n_training // 2]
+        rows = np.flatnonzero(self._same_sample[new, : self.first_new].any(axis=0))
+        training = rows < self.n_training
+        return np.concatenate([rows[training][: self.n_training // 2], rows[~training]])
 
     @cached_property
-    def _same_values(self) -> np.ndarray:
-        """A row for each new standard, and a column for each training row."""
-        if not self._numeric:
-            return np.zeros((len(self.before), 0), bool)
-        y = self._columns()
-        training = y[: self.n_training]
-        same = np.array(
-            [np.isclose(training, own, 1e-6, 0, equal_nan=True).all(axis=1) for own in y[self.new]]
-        )
-        return same & (same.sum(axis=1, keepdims=True) <= _MOST_TWINS * self.n_training)
+    def _same_sample(self) -> np.ndarray:
+        """A row for each new standard, and a column for each of the samples."""
+        new = self.samples.take(self.new)
+        same = same_ids(new, self.samples)
+        # Files often number their rows alike, and the training rows are many.
+        same[:, : self.n_training] = False
+        if self._numeric and len(same):
+            values = same_values(new, self.samples)
+            same |= values & ~is_level(values[:, : self.n_training])
+        return same
 
     def _columns(self) -> np.ndarray:
         return np.asarray(self.samples.y).reshape(len(self.samples.X), -1)
@@ -223,9 +254,9 @@ class Lesson:
         spread = np.nanstd(self._columns(), axis=0)
         return np.nansum((errors / np.where(spread > 0, spread, 1)) ** 2, axis=2)
 
-    def _taught(self, rows: np.ndarray) -> Any:
+    def _taught(self, rows: np.ndarray, forgets: bool) -> Any:
         """An online model goes on from where it is, unless it has a label to forget."""
-        if self.must_unlearn:
+        if forgets:
             training, rest = np.split(rows, [self.n_training])
             model = clone(self.model)
             model.fit(as_input(self.model, self._X(training)), self._y(training))

@@ -12,19 +12,25 @@ from .._series import is_series
 from ..io import Dataset
 from ..spectra import looks_like_spectra
 from ._methods import Choice
-from ._samples import as_samples, joined
+from ._samples import as_samples, joined, value_counts
 
 if TYPE_CHECKING:
     from ._deployed import Deployed
 
 
 def renewed_margins(old: Deployed, before: np.ndarray, choice: Choice) -> np.ndarray | None:
-    """From the standards' held-out errors, but a few standards never narrow the fit's own."""
+    """From the standards' held-out errors.
+
+    They never narrow the fit's own interval, nor one that as many earlier standards have measured.
+    """
     if not len(choice.scored):
         if old.margins is None or not len(before):
             return old.margins
         return np.fmax(old.margins, np.fmax.reduce(np.abs(before)))
     own = margins_from(choice.errors)
+    if old.standards is not None and old.margins is not None:
+        fewer = value_counts(choice.errors) <= value_counts(np.asarray(old.standards.y))
+        own = np.where(fewer, np.fmax(own, old.margins), own)
     return own if old.residuals is None else np.fmax(own, margins_from(old.residuals))
 
 

@@ -26,6 +26,11 @@ def labelled_rows(data: Dataset) -> np.ndarray:
     return np.flatnonzero(~is_missing(data.y).reshape(len(data.X), -1).all(axis=1))
 
 
+def value_counts(y: np.ndarray) -> np.ndarray:
+    """How many rows have a value for each target."""
+    return np.atleast_1d(np.isfinite(y).sum(axis=0))
+
+
 def as_samples(data: Dataset, numeric: bool) -> tuple[Dataset, np.ndarray | None]:
     """The labelled rows as plain arrays with settled groups, and the sample that each row is of.
 

@@ -17,9 +17,6 @@ from ._samples import as_samples, labelled_rows
 if TYPE_CHECKING:
     from ._deployed import Deployed
 
-# In robust standard deviations of the standards' errors.
-_GROSS = 8
-
 
 def as_labelled(
     deployed: Deployed, data: Dataset, role: str, new_classes: bool | None = None
@@ -27,12 +24,15 @@ def as_labelled(
     """`as_samples`, with the model's columns, targets and classes. ``role`` names ``data``."""
     X, numeric = matched(deployed, data), is_regressor(deployed.model)
     data = replace(data, X=X, y=_targets(deployed, data, role) if numeric else data.y)
-    if simca_in(deployed.model):
-        return as_samples(data, numeric)[0]
-    if data.y is None or not len(labelled_rows(data)):
+    one_class = simca_in(deployed.model)
+    if (data.y is None and not one_class) or not len(labelled_rows(data)):
         raise ValueError(f"{role} have no {'reference values' if numeric else 'labels'}")
     samples, _ = as_samples(data, numeric)
-    return samples if numeric else in_classes_of(deployed.model, samples, role, new_classes)
+    return (
+        samples
+        if numeric or one_class
+        else in_classes_of(deployed.model, samples, role, new_classes)
+    )
 
 
 def _targets(deployed: Deployed, data: Dataset, role: str) -> np.ndarray | None:
@@ -120,29 +120,6 @@ def _agree(new: np.ndarray, old: np.ndarray) -> bool:
         return bool(new == old)
     # A file holds a value of single precision to seven digits.
     return bool((np.isnan(new) | np.isclose(new, old, rtol=1e-6, atol=0)).all())
-
-
-def require_plausible(deployed: Deployed, standards: Dataset, residuals: np.ndarray) -> None:
-    """Refuse a value far from the training range and from what the other standards suggest.
-
-    One slip of the decimal point among ten standards would shift every prediction.
-    """
-    if deployed.target_range is None or deployed.margins is None:
-        return
-    assert standards.y is not None
-    (least, most), y = deployed.target_range, standards.y.reshape(residuals.shape)
-    beyond = np.maximum(least - y, y - most) > most - least
-    errors = np.ma.masked_invalid(residuals)
-    bias = np.ma.median(errors, axis=0) * (errors.count(axis=0) > 2)
-    typical = 1.48 * np.ma.median(abs(errors - bias), axis=0) * (errors.count(axis=0) > 2)
-    far = abs(errors - bias) > _GROSS * np.ma.maximum(typical, deployed.margins / 2)
-    for i, k in np.argwhere(beyond & far.filled(False)):
-        name = f"in row {i}" if standards.ids is None else repr(str(standards.ids[i]))
-        raise ValueError(
-            f"the standard {name} has the value {y[i, k]:g}, where about "
-            f"{y[i, k] - residuals[i, k] + bias[k]:.3g} is expected and the training values are "
-            f"{least[k]:g} to {most[k]:g}; correct it, or leave it empty"
-        )
 
 
 def shaped_like(standards: Dataset, training: Dataset) -> Dataset:

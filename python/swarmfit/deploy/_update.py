@@ -15,13 +15,13 @@ from ..models import with_rows
 from ._matching import as_input
 from ._methods import Lesson, errors_of
 from ._one_class import as_genuine, simca_in
+from ._plausible import require_plausible, require_signal, require_values_in_reach
 from ._renewal import renewed_check, renewed_margins
 from ._samples import as_samples, joined, within_limit
 from ._standards import (
     as_labelled,
     corrected,
     in_precision_of,
-    require_plausible,
     shaped_like,
 )
 from ._summary import summarised
@@ -51,13 +51,20 @@ def updated[D: Deployed](old: D, data: Dataset, training: Dataset | None, new_cl
 
     new = None if known.all() else given.take(np.flatnonzero(~known))
     before = np.zeros((0, 1)) if new is None else errors_of(model, new.X, new.y)
+    if new is not None:
+        require_signal(old, new)
     if new is not None and is_regressor(model):
         require_plausible(old, new, before)
+    if changed.any() and is_regressor(model):
+        mended = given.take(np.flatnonzero(changed))
+        require_values_in_reach(old, mended, errors_of(model, mended.X, mended.y))
     learned = learned_part(model, rows)
     samples = joined(learned, earlier, new)
     # A file of format 1 does not say which labels it was taught.
     must_unlearn = bool(changed.any() or taught_but_lacking(old, earlier))
-    lesson = Lesson(model, samples, len(learned.X), before, must_unlearn)
+    lesson = Lesson(
+        model, samples, len(learned.X), before, must_unlearn, _last_refit(old, learned, earlier)
+    )
     choice = lesson.choose(
         _units(new, is_regressor(model)), old.updates[-1].method if old.updates else None
     )
@@ -89,6 +96,16 @@ def teach(deployed: Deployed, data: Dataset) -> None:
     given = in_precision_of(given, deployed.training or deployed.standards)
     kept = within_limit(deployed.training, joined(deployed.standards, given))
     deployed.training, deployed.standards = kept
+
+
+def _last_refit(old: Deployed, training: Dataset, earlier: Dataset | None) -> tuple[str, int]:
+    """Its method and number of samples. The standards of a later bias were never fitted."""
+    count = 0 if earlier is None else len(earlier.X)
+    for update in reversed(old.updates):
+        if update.method != "bias":
+            return update.method, len(training.X) + max(count, 0)
+        count -= update.n_new
+    return "added", len(training.X)
 
 
 def _units(new: Dataset | None, numeric: bool) -> np.ndarray:
