@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 
@@ -144,15 +145,20 @@ def test_a_killed_worker_loses_and_doubles_no_run(client, tmp_path):
     assert list(sf.read_sweep(store)["seed"]) == list(range(100))
 
 
+def killer():
+    """It waits first: Dask does not replace a worker that dies while it is still starting."""
+    return lambda _: time.sleep(1.5) or os._exit(1)
+
+
 def test_a_run_that_kills_every_worker_becomes_a_failed_row(client):
-    problems = [(lambda x: os._exit(1), BOX), *map(sf.functions.Sphere, range(1, 6))]
+    problems = [(killer(), BOX), *map(sf.functions.Sphere, range(1, 6))]
     errors = sf.sweep(problems, "pso", 1, max_evals=5, executor=client)["error"]
     assert "KilledWorker" in errors[0]
     assert list(errors[1:]) == [None] * 5
 
 
 def test_runs_go_again_if_dask_blames_the_task_that_carries_their_problem(client, monkeypatch):
-    submit, accidents = client.submit, [lambda _: os._exit(1)]
+    submit, accidents = client.submit, [killer()]
 
     def unlucky(task, *args, **options):
         return submit(accidents.pop() if task is bytes and accidents else task, *args, **options)
