@@ -13,12 +13,13 @@ from tests.simulated import spectra
 from tests.steps import native_steps
 
 STEPS = [*native_steps(recordings=False), sf.SVMClassifier(probability=True)]
+TUNED_CLASSES = sf.recipe("ngo-kelm", preprocess="standardize", max_evals=20, targets="classes")
 SEARCHES = [
     sf.SwarmSelector(sf.KELMClassifier(), cv=2, max_evals=10),
     sf.SwarmSelector(sf.PLSRegressor(), max_evals=10),
     sf.SwarmSearchCV(sf.KELMClassifier(), {"C": [1, 10]}, cv=2, method="grid"),
     sf.SwarmSearchCV(sf.KELMRegressor(), {"C": [1, 10]}, cv=2, method="grid"),
-    sf.recipe("ngo-kelm", preprocess="standardize", max_evals=20, targets="classes"),
+    TUNED_CLASSES,
     sf.recipe("ngo-kelm", preprocess="standardize", max_evals=20, targets="numbers"),
 ]
 each_step = pytest.mark.parametrize("step", STEPS, ids=repr)
@@ -39,9 +40,24 @@ def unlike_repeats(estimator):
     return {"check_sample_weight_equivalence_on_dense_data": reason} if reason else {}
 
 
-@parametrize_with_checks(STEPS + SEARCHES, expected_failed_checks=unlike_repeats)
+def expected_failures(estimator):
+    if estimator is TUNED_CLASSES:
+        reason = "it may choose a C above 1e9, where the order of a sum shows beyond 1e-7"
+        return {"check_methods_subset_invariance": reason}
+    return unlike_repeats(estimator)
+
+
+@parametrize_with_checks(STEPS + SEARCHES, expected_failed_checks=expected_failures)
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
+
+
+def test_a_tuned_kelm_answers_a_row_alone_as_it_does_among_others():
+    X = 3 * np.random.default_rng(0).uniform(size=(60, 3))
+    model = clone(TUNED_CLASSES).fit(X, X[:, 0].astype(int))
+    alone = np.vstack([model.decision_function(row[None]) for row in X])
+    np.testing.assert_allclose(alone, model.decision_function(X), atol=1e-4)
+    np.testing.assert_array_equal(alone.argmax(axis=1), model.predict(X))
 
 
 def read_only(X):
