@@ -78,6 +78,9 @@ class TunedKELM(SingleSearch):
             )
         choices = [preprocessing(name, problem.width) for name in names]
         steps, space = choices[0], dict[str, Any](_SPACE)
+        if problem.classifies:
+            # A label needs no closer fit, and at 1e12 rounding moves the decisions by 0.001.
+            space["kelm__C"] = Real(1, 1e10, log=True)
         if len(choices) > 1:
             space["preprocess"] = [step for [(_, step)] in choices]
         if self.cars:
