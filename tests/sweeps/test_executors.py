@@ -127,6 +127,21 @@ def test_a_problem_that_cannot_be_sent_is_named(processes):
         sf.sweep(problem, "pso", 1, max_evals=5, executor=processes)
 
 
+def test_runs_go_again_if_dask_blames_the_task_that_carries_their_problem(client, monkeypatch):
+    def blamed(_):
+        raise type("KilledWorker", (Exception,), {})
+
+    submit, accidents = client.submit, [blamed]
+
+    def unlucky(task, *args, **options):
+        return submit(accidents.pop() if task is bytes and accidents else task, *args, **options)
+
+    monkeypatch.setattr(client, "submit", unlucky)
+    runs = sf.sweep(sf.functions.Sphere(2), "pso", 2, max_evals=5, executor=client)
+    assert not accidents
+    assert list(runs["error"]) == [None, None]
+
+
 def test_a_killed_worker_loses_and_doubles_no_run(client, tmp_path):
     def fun(x, data, fatal, fuse):
         if (x == fatal).all() and os.path.exists(fuse):
@@ -145,25 +160,14 @@ def test_a_killed_worker_loses_and_doubles_no_run(client, tmp_path):
     assert list(sf.read_sweep(store)["seed"]) == list(range(100))
 
 
-def killer():
-    """It waits first: Dask does not replace a worker that dies while it is still starting."""
-    return lambda _: time.sleep(1.5) or os._exit(1)
-
-
 def test_a_run_that_kills_every_worker_becomes_a_failed_row(client):
-    problems = [(killer(), BOX), *map(sf.functions.Sphere, range(1, 6))]
+    # Dask does not always replace a dead worker, and a sweep waits for one as long as it takes.
+    (spares := threading.Timer(90, client.cluster.scale, [8])).start()
+    problems = [
+        (lambda x: time.sleep(1) or os._exit(1), BOX),
+        *map(sf.functions.Sphere, range(1, 6)),
+    ]
     errors = sf.sweep(problems, "pso", 1, max_evals=5, executor=client)["error"]
+    spares.cancel()
     assert "KilledWorker" in errors[0]
     assert list(errors[1:]) == [None] * 5
-
-
-def test_runs_go_again_if_dask_blames_the_task_that_carries_their_problem(client, monkeypatch):
-    submit, accidents = client.submit, [killer()]
-
-    def unlucky(task, *args, **options):
-        return submit(accidents.pop() if task is bytes and accidents else task, *args, **options)
-
-    monkeypatch.setattr(client, "submit", unlucky)
-    runs = sf.sweep(sf.functions.Sphere(2), "pso", 2, max_evals=5, executor=client)
-    assert not accidents
-    assert list(runs["error"]) == [None, None]
