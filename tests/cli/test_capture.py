@@ -205,7 +205,7 @@ def test_a_new_fit_does_not_lose_what_was_taught(capture, save_model, capsys):
     [taught], before = Path("identified/tea").iterdir(), Path("nose").read_bytes()
     status, err = fit()
     assert (status, Path("nose").read_bytes()) == (1, before)
-    assert f"was taught 1 recording(s) that this fit lacks: '{taught.as_posix()}'" in err
+    assert f"1 standard(s) that the new model would lack: '{taught.as_posix()}'" in err
     taught.rename(Path("cups/tea", taught.name))
     assert fit()[0] == 0
 

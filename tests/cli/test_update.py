@@ -81,3 +81,22 @@ def test_each_target_is_reported_with_its_own_count(run, wheat):
         "RMSE of 30 test samples: Protein",
         "RMSE of 26 test samples: Moisture",
     ]
+
+
+def test_no_command_replaces_a_model_whose_standards_it_lacks(run, wheat):
+    def fit(file):
+        options = "--target Protein --features 1100:2500 --recipe pls --out kept"
+        return run("fit", file, *options.split())
+
+    assert run("update", "model", "standards.csv", "--out", "kept")[0] == 0
+    before, table = Path("kept").read_bytes(), pd.read_csv("standards.csv")
+    table[:7].to_csv("seven.csv", index=False)
+    for (status, _, err), count in [
+        (fit("wheat.csv"), 10),
+        (run("update", "model", "seven.csv", "--out", "kept"), 3),
+    ]:
+        assert (status, f"has learned {count} standard(s)" in err) == (1, True), err
+    assert Path("kept").read_bytes() == before
+    assert run("update", "model", "standards.csv", "--out", "kept")[0] == 0
+    pd.concat([pd.read_csv("wheat.csv"), table]).to_csv("both.csv", index=False)
+    assert fit("both.csv")[0] == 0

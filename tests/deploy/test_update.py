@@ -494,3 +494,37 @@ def test_the_columns_of_a_frame_are_matched_by_their_headings(headings):
     for old in [plain] + [deployed(sf.PLSRegressor(8), frames[0])] * (headings.dtype.kind == "U"):
         assert_allclose([found.label for found in old.identify(backwards)], expected)
         assert_allclose(old.updated(backwards).standards.X, standards.X)
+
+
+@pytest.mark.parametrize("keeps_rows", [True, False])
+def test_only_the_data_of_the_fit_passes_for_it(keeps_rows, tmp_path):
+    training, standards, _ = instruments()
+    old = deployed(sf.PLSRegressor(8), training)
+    expected = old.updated(standards).model.predict(standards.X)
+    old = saved(old if keeps_rows else replace(old, training=None), tmp_path)
+    for other in (
+        training.take(OLD[1:]),
+        replace(training, y=training.y[::-1]),
+        replace(training, X=training.X + 1e-3),
+    ):
+        with pytest.raises(ValueError, match="differ from those of the fit"):
+            old.updated(standards, training=other)
+    new = old.updated(standards, training=training.take(OLD[::-1]))
+    assert_allclose(new.model.predict(standards.X), expected)
+
+
+def test_without_a_checksum_the_model_itself_tells_other_labels():
+    for (training, standards, _), model, other in [
+        (instruments(), sf.PLSRegressor(8), lambda y: y + 5),
+        (
+            boards(series=False),
+            sf.KELMClassifier(),
+            lambda y: np.where(y == "tea", NAMES[0], "tea"),
+        ),
+    ]:
+        training, standards = (replace(each, axis=None) for each in (training, standards))
+        described = replace(deployed(model, training), training=None, checksum=None)
+        for old in (described, sf.Deployed.of(model)):
+            assert len(old.updated(standards, training=training).training.X) == 60
+            with pytest.raises(ValueError, match="fitted on others"):
+                old.updated(standards, training=replace(training, y=other(training.y)))

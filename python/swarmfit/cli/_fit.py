@@ -121,7 +121,7 @@ def fit(
         configured,
         number_as_in_file,
         require_out,
-        require_taught_kept,
+        require_standards_kept,
         save_model,
         tune_and_score,
     )
@@ -158,7 +158,7 @@ def fit(
     if one_class:
         require_no_classes(data, read_training, file)
     if out:
-        require_taught_kept(out, data)
+        require_standards_kept(out, data)
     test_data = None if test is None else read_file(test, options=context.params, like=data)
     sides = data.split
     if split:

@@ -14,7 +14,7 @@ from sklearn.utils import _safe_indexing
 
 from .._input import is_missing, rows_with_targets
 from .._names import listing
-from ..deploy import load_deployed, save, taught_but_lacking
+from ..deploy import load_deployed, save, standards_lacking
 from ..evaluation import Evaluation, evaluate
 from ..io import Dataset
 from ..recipes import RECIPES, OutlierWarning, Recipe, recipe
@@ -43,19 +43,17 @@ def require_out(path: Path) -> None:
         raise ValueError(f"--out: {path.parent} is not a folder that can be written to")
 
 
-def require_taught_kept(path: Path, data: Dataset) -> None:
-    """A new model must not replace one that knows recordings which ``data`` lacks."""
+def require_standards_kept(path: Path, *learned: Dataset) -> None:
+    """A new model must not replace one that holds standards which it has not ``learned``."""
     try:
         deployed = load_deployed(path)
     except FileNotFoundError, ValueError:
         return
-    if lacking := taught_but_lacking(deployed, data):
-        # Quoting would double the backslashes of Windows.
-        lacking = [Path(name).as_posix() for name in lacking]
+    if lacking := standards_lacking(deployed, *learned):
         raise ValueError(
-            f"--out: {path} was taught {len(lacking)} recording(s) that this fit lacks: "
-            f"{listing(lacking)}. Move them to their classes' folders in the training data; or, "
-            "to do without them, choose another --out or delete the model"
+            f"--out: {path} has learned {len(lacking)} standard(s) that the new model would lack: "
+            f"{listing(lacking)}. Add them to the data; or, to do without them, choose another "
+            "--out or delete the model"
         )
 
 

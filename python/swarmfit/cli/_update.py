@@ -1,5 +1,6 @@
 """The command ``update``."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -62,7 +63,7 @@ def update(
 
     from ..deploy import load_deployed
     from ._read import read_for_model
-    from ._tune import require_out
+    from ._tune import require_out, require_standards_kept
     from ._update_report import print_update, summary
 
     old = load_deployed(model)
@@ -78,6 +79,9 @@ def update(
         message = str(error).replace("set training", "set --training")
         message = message.replace("set new_classes", "give --new-classes")
         raise ValueError(f"cannot update {model} with {file}: {message}") from None
+    if out.exists() and not out.samefile(model):
+        kept = filter(None, (new.training, new.standards))
+        require_standards_kept(out, *(replace(standards, X=k.X, y=None, ids=k.ids) for k in kept))
     report = {"model": str(model), "source": str(file), "saved": str(out)}
     report |= summary(old, new, test, tested)
     new.save(out)

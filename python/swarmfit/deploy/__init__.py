@@ -5,7 +5,7 @@ from ._identification import Identification
 from ._methods import learns_online
 from ._storing import load, load_deployed, save
 from ._summary import Update, compared
-from ._training import taught_but_lacking
+from ._training import standards_lacking
 from ._update import teach
 
 __all__ = [
@@ -17,6 +17,6 @@ __all__ = [
     "load",
     "load_deployed",
     "save",
-    "taught_but_lacking",
+    "standards_lacking",
     "teach",
 ]

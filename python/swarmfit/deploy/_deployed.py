@@ -16,7 +16,7 @@ from ..search import Delegator
 from ..spectra import looks_like_spectra
 from ._identification import Identification, identified
 from ._matching import checked, matched
-from ._samples import as_samples, described_targets, within_limit
+from ._samples import as_samples, checksum, described_targets, within_limit
 from ._sections import write_deployed
 from ._standards import in_precision_of
 from ._summary import Update
@@ -59,6 +59,8 @@ class Deployed:
     training, standards : Dataset or None
         The labelled samples of the fit, and those learned since, with their groups, ids and dates.
         Together they take at most 64 MiB. Set them to None to save a model without them.
+    checksum : int or None
+        Of the training samples, by which they are recognised if they are given again.
     updates : tuple of Update
         What each update did, the oldest first.
 
@@ -91,6 +93,7 @@ class Deployed:
     training: Dataset | None = field(default=None, repr=False)
     standards: Dataset | None = field(default=None, repr=False)
     updates: tuple[Update, ...] = ()
+    checksum: int | None = field(default=None, repr=False)
 
     @classmethod
     def of(cls, model: Any, data: Dataset | None = None, *, alpha: float = _novelty.ALPHA) -> Self:
@@ -126,6 +129,7 @@ class Deployed:
             quantity=data.quantity,
             axis_unit=data.axis_unit,
             training=in_precision_of(samples, None) if keeps else None,
+            checksum=checksum(samples),
             **described_targets(model, samples) if numeric else {},
         )
 
@@ -183,7 +187,8 @@ class Deployed:
             Labelled samples from the new instrument, season or board. One that the model has
             already learned corrects its label.
         training : Dataset, optional
-            What the model was fitted on, if the attribute ``training`` is None.
+            What the model was fitted on, if the attribute ``training`` is None. Other data is
+            refused.
         new_classes : bool
             Add a class that the model does not know, which is otherwise an error.
 

@@ -1,6 +1,7 @@
 """The labelled samples that a model keeps, so that it can be updated."""
 
 import warnings
+import zlib
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +12,7 @@ from .._input import is_missing, with_gaps_filled
 from .._intervals import learned_values, margins_from, range_of, residuals_of
 from .._series import as_recordings, is_series
 from ..io import Dataset
-from ..validation import sample_groups, settle_groups
+from ..validation import as_text, sample_groups, settle_groups
 
 MOST_BYTES = 64 << 20
 _STORED = ("y", "groups", "ids", "dates")
@@ -69,6 +70,20 @@ def described_targets(model: Any, samples: Dataset) -> dict[str, Any]:
         "residuals": residuals,
         "margins": None if residuals is None else margins_from(residuals),
     }
+
+
+def checksum(samples: Dataset) -> int:
+    """Of the rows with their labels, in any order, and in either precision."""
+    y = np.zeros((len(samples.X), 0)) if samples.y is None else samples.y
+    y = y.astype(np.float32) if y.dtype.kind == "f" else y
+    labels = (" ".join(as_text(np.ravel(each))).encode() for each in y)
+    rows = zip(samples.X, labels, strict=True)
+    return sum(zlib.crc32(label, zlib.crc32(row_key(row))) for row, label in rows)
+
+
+def row_key(sample: np.ndarray) -> bytes:
+    with np.errstate(over="ignore"):
+        return np.asarray(sample, "<f4").tobytes()
 
 
 def size_of(samples: Dataset | None) -> int:

@@ -9,9 +9,11 @@ from sklearn.base import is_classifier, is_regressor
 
 from .._intervals import learned_values
 from .._names import listing
-from ..io import Dataset
+from ..io import Dataset, aligned, is_labelled
+from ._matching import checked
+from ._methods import errors_of
 from ._one_class import genuine_rows, simca_in
-from ._samples import MOST_BYTES, described_targets
+from ._samples import MOST_BYTES, checksum, described_targets, row_key
 from ._standards import (
     as_labelled,
     in_classes_of,
@@ -32,6 +34,31 @@ def taught_but_lacking(deployed: Deployed, *parts: Dataset | None) -> list[str]:
     return [file for file in deployed.taught if Path(file).name not in names]
 
 
+def standards_lacking(deployed: Deployed, *parts: Dataset) -> list[str]:
+    """The names of all that the model has learned since its fit, and that no part holds."""
+    kept = deployed.standards
+    lacking = taught_but_lacking(deployed, kept, *parts)
+    if kept is None:
+        return lacking
+    keys = {row_key(each) for part in parts for each in _in_columns_of(deployed, part)}
+    files = {Path(file).name: file for file in deployed.taught}
+    ids = [""] * len(kept.X) if kept.ids is None else kept.ids.tolist()
+    return lacking + [
+        files.get(name, name) or f"standard {i + 1}"
+        for i, name in enumerate(ids)
+        if row_key(kept.X[i]) not in keys
+    ]
+
+
+def _in_columns_of(deployed: Deployed, data: Dataset) -> Any:
+    """No rows, if it lacks some of them."""
+    X, like = checked(data), deployed.like
+    try:
+        return aligned(replace(data, X=X), like).X if like and is_labelled(data) else X
+    except ValueError:
+        return []
+
+
 def with_training[D: Deployed](old: D, data: Dataset | None, standards: Dataset) -> D:
     """``old`` with its training rows, and with all that follows from them."""
     model, role = old.model, "the training samples"
@@ -45,9 +72,10 @@ def with_training[D: Deployed](old: D, data: Dataset | None, standards: Dataset)
             return old
         return replace(old, training=in_classes_of(model, old.training, role))
     rows = as_labelled(old, data, role)
-    check = None if old.updates else old.known
-    if check and np.median(check.distances(learned_part(model, rows).X)[0]) > 1:
-        raise ValueError(f"most of {role} are unknown to the model, so it was fitted on others")
+    if fault := _unlike_training(old, rows):
+        raise ValueError(f"{role} {fault}, so the model was fitted on others")
+    if old.training is not None and old.training.y is not None:
+        return with_training(old, None, standards)
     if lacking := taught_but_lacking(old, rows, old.standards, standards):
         raise ValueError(
             f"the model was taught {len(lacking)} recording(s) that neither {role} nor the "
@@ -58,6 +86,37 @@ def with_training[D: Deployed](old: D, data: Dataset | None, standards: Dataset)
     if is_regressor(model) and old.residuals is None:
         old = replace(old, **described_targets(model, rows))
     return replace(old, training=in_precision_of(rows, old.standards))
+
+
+def _unlike_training(deployed: Deployed, rows: Dataset) -> str | None:
+    """What shows that the model was not fitted on these rows."""
+    own = checksum(deployed.training) if deployed.training else deployed.checksum
+    if own is None:
+        return _unlike_model(deployed, learned_part(deployed.model, rows))
+    if rows.ids is not None and deployed.taught:
+        taught = {Path(file).name for file in deployed.taught}
+        fitted = rows.take(np.flatnonzero([Path(name).name not in taught for name in rows.ids]))
+    else:
+        fitted = rows
+    if own in map(checksum, (fitted, rows, replace(fitted, y=None))):
+        return None
+    return "differ from those of the fit in their number, values or labels"
+
+
+def _unlike_model(deployed: Deployed, rows: Dataset) -> str | None:
+    """For a file that has no checksum of its training data."""
+    model, check = deployed.model, deployed.known
+    if check and np.median(check.distances(rows.X)[0]) > 1:
+        return "are mostly unknown to the model"
+    if rows.y is None:
+        return None
+    errors = errors_of(model, rows.X, rows.y)
+    if not is_regressor(model):
+        guessed = 1 - np.unique(rows.y, return_counts=True)[1].max() / len(rows.y)
+        return "are mostly misjudged" if errors.mean() > max(guessed, 0.5) else None
+    if (np.nanmean(errors**2, axis=0) > 2 * np.nanvar(rows.y, axis=0)).any():
+        return "are predicted far worse than by their own mean"
+    return None
 
 
 def learned_part(model: Any, training: Dataset) -> Dataset:

@@ -17,7 +17,7 @@ from ._methods import Lesson, errors_of
 from ._one_class import as_genuine, simca_in
 from ._plausible import require_plausible, require_signal, require_values_in_reach
 from ._renewal import renewed_check, renewed_margins
-from ._samples import as_samples, joined, within_limit
+from ._samples import as_samples, checksum, joined, within_limit
 from ._standards import (
     as_labelled,
     corrected,
@@ -82,6 +82,7 @@ def updated[D: Deployed](old: D, data: Dataset, training: Dataset | None, new_cl
         target_range=range_of(np.asarray(samples.y)) if numbers else None,
         margins=renewed_margins(old, before, choice) if numbers else None,
         training=training,
+        checksum=checksum(rows),
         standards=standards,
         updates=(*old.updates, record),
         taught=tuple({Path(file).name: file for file in (*old.taught, *names)}.values()),
