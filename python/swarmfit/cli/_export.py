@@ -48,4 +48,4 @@ def export(
     print(f"  flash  about {needs.flash / 1000:,.1f} kB")
     print(f"  RAM    about {needs.ram / 1000:,.1f} kB, beside x and out")
     print(f"  It computes in {needs.precision}, and {boards} on an 8-bit AVR.")
-    print("  It holds the model alone: no intervals, and none of the flags of swarmfit predict.")
+    print("  It has no intervals, and not the check for unknown samples of swarmfit predict.")

@@ -62,12 +62,14 @@ def require_values_in_reach(deployed: Deployed, standards: Dataset, residuals: n
     beyond = np.maximum(least - y, y - most) > most - least
     ranges = [f"the training values are {a:g} to {b:g}" for a, b in deployed.target_range.T]
     wrong = (beyond & (abs(residuals) > most - least)).sum(axis=0)
-    for k in np.flatnonzero((wrong > 1) & (2 * wrong >= value_counts(y))):
+    bias, typical = _usual(residuals)
+    # Values that are all off by the same amount are a bias, which is what an update mends.
+    shifted = (value_counts(y) > 2) & (typical <= deployed.margins)
+    for k in np.flatnonzero((wrong > 1) & (2 * wrong >= value_counts(y)) & ~shifted):
         raise ValueError(
             f"the standards have {_target(deployed, k)!r} from {np.nanmin(y[:, k]):g} to "
             f"{np.nanmax(y[:, k]):g}, but {ranges[k]}; check their unit and their column"
         )
-    bias, typical = _usual(residuals)
     far = abs(residuals - bias) > _GROSS * np.maximum(typical, deployed.margins / 2)
     for i, k in np.argwhere(beyond & far):
         raise ValueError(

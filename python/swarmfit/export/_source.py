@@ -105,7 +105,7 @@ def _about(subject: Subject, needs: Footprint) -> str:
    It returns {returns}; or -1, with NaN in out, for values that the model cannot take.
    op_input_name(i) and op_output_name(i) say what they are.
 
-   It holds the model alone: no intervals, and none of the flags of swarmfit predict.
+   It has no intervals, and not the check for unknown samples of swarmfit predict.
    It needs libm, about {needs.flash} bytes of flash and about {needs.ram} bytes of stack. */"""
 
 
