@@ -115,7 +115,7 @@ class TuningProblem:
     def held_out_outputs(self, model: Any, folds: list[Split]) -> np.ndarray:
         """Each fold's outputs for its test rows, fold after fold."""
         last = model[-1] if isinstance(model, Pipeline) else model
-        if not self.classifies or isinstance(last, KELMClassifier):
+        if isinstance(last, KELMClassifier) or not hasattr(last, "predict_proba"):
             # Plain fits take any model, lower a C that is too large, and say best what is wrong.
             with suppress(ValueError):
                 native = native_outputs(model, self.X, self.y, folds, self.groups)
