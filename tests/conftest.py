@@ -6,6 +6,9 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
+# Early, since some solvers replace pybind11's exception translator, which breaks this import.
+from matplotlib.backends import backend_pdf, backend_svg  # noqa: F401
+
 from swarmfit._core.swarm import method_names
 
 settings.register_profile(
