@@ -96,13 +96,16 @@ void register_search(py::module_ module) {
   module.def("relative_distances", distances_of, "X"_a, "threads"_a);
   module.def("best_ridges", best_ridges_of, "kernels"_a, "y"_a, "cs"_a, "threads"_a);
   py::classh<Knob>(module, "Knob").def(py::init(&make_knob), "setting"_a, "dimension"_a, "items"_a);
+  py::classh<Outlook>(module, "Outlook")
+      .def(py::init<decltype(Outlook::largest), Index>(), "largest"_a, "shared_kernels"_a);
   py::classh<StepTemplate>(module, "StepTemplate")
       .def(py::init([](std::string name, const py::dict& settings, std::vector<Knob> knobs,
-                       bool weighted) {
-             return StepTemplate{std::move(name), to_settings(settings), std::move(knobs),
-                                 weighted};
+                       bool weighted, Outlook outlook) {
+             StepTemplate step{std::move(name), to_settings(settings), std::move(knobs), weighted};
+             step.settings.outlook = std::move(outlook);
+             return step;
            }),
-           "name"_a, "settings"_a, "knobs"_a, "weighted"_a = false);
+           "name"_a, "settings"_a, "knobs"_a, "weighted"_a = false, "outlook"_a = Outlook());
   py::classh<Slot>(module, "Slot")
       .def(py::init<std::vector<StepTemplate>, std::optional<Index>>(), "options"_a, "dimension"_a);
 

@@ -3,8 +3,8 @@
 #include "simd/rocket.hpp"
 
 #include <cmath>
-#include <numeric>
 
+#include "base/indices.hpp"
 #include "base/random.hpp"
 #include "enose/floats.hpp"
 #include "steps/series_step.hpp"
@@ -69,8 +69,7 @@ Matrix spread_dilations(Index count, std::vector<Index> lengths) {
 Matrix draw_sensors(Index count, Index sensor_count, Random& random) {
   const Index most = std::min<Index>(sensor_count, kMostRocketSensors);
   Matrix drawn = Matrix::filled(count, kMostRocketSensors, -1);
-  std::vector<Index> order(sensor_count);
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<Index> order = index_range(sensor_count);
   for (Index k = 0; k < count; ++k) {
     const Index size = std::min<Index>(most, std::pow(most + 1.0, random.uniform()));
     for (Index s = 0; s < size; ++s) {
@@ -136,8 +135,7 @@ class Rocket : public SeriesStep {
     const Joined<float> joined = as_floats(curves, {});
     const auto recordings = separate(joined);
     // A tile costs what its longest recording does, so those of like length go together.
-    std::vector<Index> order(curves.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::vector<Index> order = index_range(curves.size());
     std::ranges::stable_sort(order, std::greater(), [&](Index k) { return joined.lengths[k]; });
 
     Matrix table(curves.size(), count_ * kRocketBiases);

@@ -1,11 +1,11 @@
 #include "linalg/eigen.hpp"
 
 #include <cmath>
-#include <numeric>
 #include <vector>
 
 #include "base/call.hpp"
 #include "base/error.hpp"
+#include "base/indices.hpp"
 #include "linalg/products.hpp"
 #include "linalg/tridiagonal.hpp"
 #include "simd/product.hpp"
@@ -168,8 +168,7 @@ Index leading_directions(ConstView rows, MatrixView out) {
   EigenSystem form{Tridiagonal(std::move(gram))};
   form.diagonalize();
   const std::vector<double>& values = form.diagonal;
-  std::vector<Index> order(size);
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<Index> order = index_range(size);
   std::ranges::sort(order, {}, [&](Index k) { return std::pair(-values[k], k); });
   Index count = 1;
   while (count < std::min(size, out.rows) && values[order[count]] > 1e-4 * values[order[0]])

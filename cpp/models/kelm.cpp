@@ -10,7 +10,6 @@
 #include "models/kernel_ridge.hpp"
 #include "models/reduced_ridge.hpp"
 #include "models/softmax.hpp"
-#include "steps/shared_kernels.hpp"
 
 namespace swarmfit {
 namespace {
@@ -19,7 +18,7 @@ constexpr Index kMostColumnsAnew = 24;
 
 // Equal for the candidates of a search that differ only in C; empty unless there are many such.
 std::string key_without_c(const Settings& settings) {
-  if (!settings.largest_searched(kSharedKernels)) return {};
+  if (!settings.outlook.shared_kernels) return {};
   Settings others = settings;
   others.set("C", {});
   return others.key();

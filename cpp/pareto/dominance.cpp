@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "base/call.hpp"
+#include "base/indices.hpp"
 
 namespace swarmfit {
 namespace {
@@ -73,11 +74,7 @@ std::vector<RowNumbers> fronts_in_plane(ConstView values, const RowNumbers& orde
 
 }  // namespace
 
-RowNumbers all_rows(ConstView values) {
-  RowNumbers rows(values.rows);
-  std::iota(rows.begin(), rows.end(), 0);
-  return rows;
-}
+RowNumbers all_rows(ConstView values) { return index_range(values.rows); }
 
 std::vector<RowNumbers> sort_into_fronts(ConstView values, const RowNumbers& rows, Index most) {
   const RowNumbers order = in_lexicographic_order(values, rows);

@@ -4,7 +4,6 @@
 #include "linalg/statistics.hpp"
 #include "steps/column_subsets.hpp"
 #include "steps/series_step.hpp"
-#include "steps/shared_kernels.hpp"
 
 namespace swarmfit {
 namespace {
@@ -29,7 +28,7 @@ double cache_capacity(Samples x, std::span<const FoldRows> folds, std::span<cons
   double kernels = 0, of_kernel = 0;
   for (const Slot& slot : slots) {
     for (const StepTemplate& option : slot.options)
-      kernels = std::max<double>(kernels, option.settings.largest_searched(kSharedKernels));
+      kernels = std::max<double>(kernels, option.settings.outlook.shared_kernels);
   }
   for (const FoldRows& fold : folds) of_kernel += 8.0 * fold.train.size() * fold.test.size();
   return std::min(std::max(kLeast, tables) + kernels * of_kernel, recently_available_memory() / 4);

@@ -1,9 +1,9 @@
 #include "spectra/kennard_stone.hpp"
 
 #include <cmath>
-#include <numeric>
 
 #include "base/error.hpp"
+#include "base/indices.hpp"
 #include "base/pool.hpp"
 #include "linalg/statistics.hpp"
 #include "simd/rows.hpp"
@@ -30,8 +30,7 @@ Pair farthest_pair(ConstView x) {
   const Matrix mean = column_means(x);
   std::vector<double> radii(x.rows);
   for (Index i = 0; i < x.rows; ++i) radii[i] = std::sqrt(distance(x[i], mean.data, x.cols));
-  std::vector<Index> order(x.rows);
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<Index> order = index_range(x.rows);
   std::ranges::stable_sort(order, std::greater(), [&](Index i) { return radii[i]; });
 
   Pair best{0, 0, 1};

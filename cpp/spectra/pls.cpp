@@ -57,7 +57,7 @@ class Pls : public ProjectingStep, public PredictsFromColumns {
         kind_(output == Output::scores ? TargetKind(settings)
                                        : TargetKind(output == Output::classes)),
         components_(settings.integer("n_components", 1)),
-        searched_components_(std::max(components_, settings.largest_searched("n_components"))) {}
+        searched_components_(std::max(components_, settings.outlook.largest_of("n_components"))) {}
 
   State fit(ConstView x, const Targets& targets) const override {
     const Matrix y = kind_.columns(targets, x.rows);

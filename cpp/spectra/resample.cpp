@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "linalg/selection.hpp"
 #include "steps/step.hpp"
 
 namespace swarmfit {
@@ -32,9 +33,7 @@ Taps taps_between(std::span<const double> axis, Index i, double t) {
 double median_step(std::span<const double> axis) {
   std::vector<double> steps(axis.size() - 1);
   for (Index i = 0; i < std::ssize(steps); ++i) steps[i] = std::abs(axis[i + 1] - axis[i]);
-  const auto middle = steps.begin() + (steps.size() - 1) / 2;
-  std::ranges::nth_element(steps, middle);
-  return *middle;
+  return value_at_rank(steps, (steps.size() - 1) / 2);
 }
 
 std::vector<Taps> taps_for(std::span<const double> axis, std::span<const double> new_axis) {

@@ -54,11 +54,6 @@ Index Settings::integer(std::string_view name, Index least) const {
   return static_cast<Index>(*value);
 }
 
-Index Settings::largest_searched(std::string_view name) const {
-  const std::string hint = std::string("largest ").append(name);
-  return values_.contains(hint) ? static_cast<Index>(std::clamp(number(hint), 0.0, 1e9)) : 0;
-}
-
 bool Settings::flag(std::string_view name) const {
   const auto* value = std::get_if<double>(&get(name));
   if (!value || (*value != 0 && *value != 1)) refuse(name, "True or False");
@@ -114,6 +109,11 @@ std::string Settings::key() const {
     }
   }
   return key;
+}
+
+Index Outlook::largest_of(std::string_view setting) const {
+  const auto found = largest.find(setting);
+  return found != largest.end() && found->second > 0 ? std::min(found->second, 1e9) : 0;
 }
 
 }  // namespace swarmfit

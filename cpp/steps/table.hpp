@@ -4,6 +4,7 @@
 #include <numeric>
 #include <vector>
 
+#include "base/indices.hpp"
 #include "steps/cache.hpp"
 #include "steps/targets.hpp"
 
@@ -77,11 +78,5 @@ struct Partition {
   std::vector<Index> starts;
   Targets ordered_targets;
 };
-
-inline std::vector<Index> index_range(Index count, Index first = 0) {
-  std::vector<Index> indices(count);
-  std::iota(indices.begin(), indices.end(), first);
-  return indices;
-}
 
 }  // namespace swarmfit

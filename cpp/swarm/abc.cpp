@@ -1,8 +1,8 @@
 // The artificial bee colony (Karaboga 2005). A move changes one coordinate, so it is strong on
 // separable functions and slow on rotated ones. The members are the food sources.
 #include <cmath>
-#include <numeric>
 
+#include "base/indices.hpp"
 #include "swarm/swarm.hpp"
 
 namespace swarmfit {
@@ -81,8 +81,7 @@ class BeeColony final : public Swarm {
 
   void employ() {
     phase_ = Phase::employed;
-    waiting_.resize(size_);
-    std::iota(waiting_.begin(), waiting_.end(), 0);
+    waiting_ = index_range(size_);
   }
 
   void recruit_onlookers() {

@@ -1,6 +1,6 @@
 #include "swarm/sample.hpp"
 
-#include <numeric>
+#include "base/indices.hpp"
 
 namespace swarmfit {
 namespace {
@@ -9,8 +9,7 @@ class Sample final : public Stepwise {
  public:
   Sample(const Setup& setup, Index count) : Stepwise(setup, std::max(count, setup.starts.rows)) {
     const Index given = std::max<Index>(setup.starts.rows, 1);
-    std::vector<Index> strata(points_.rows - given);
-    std::iota(strata.begin(), strata.end(), 0);
+    std::vector<Index> strata = index_range(points_.rows - given);
     for (Index j = 0; j < dim_; ++j) {
       // Not the very middle: there, variables that the function treats alike would never part.
       points_[0][j] = lo_[j] + width_[j] * (0.5 + 0.05 * random_.uniform(-1, 1));

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+
+#include "base/indices.hpp"
 
 namespace swarmfit {
 namespace {
@@ -15,8 +16,7 @@ void choose_bits(const Subset& subset, const double* point, double unset, double
     for (Index j = subset.first; j < subset.end(); ++j) out[j] = is_set(point[j]) ? 1 : unset;
     return;
   }
-  std::vector<Index> bits(subset.count);
-  std::iota(bits.begin(), bits.end(), subset.first);
+  std::vector<Index> bits = index_range(subset.count, subset.first);
   std::ranges::nth_element(bits, bits.begin() + allowed, {},
                            [&](Index j) { return std::pair(-point[j], j); });
   for (Index k = 0; k < subset.count; ++k) out[bits[k]] = k < allowed ? 1 : unset;

@@ -2,8 +2,7 @@
 // flip together, mostly those whose own flips cost least. When that fails too, a kick starts anew.
 #include "swarm/subset_search.hpp"
 
-#include <numeric>
-
+#include "base/indices.hpp"
 #include "swarm/stepwise.hpp"
 #include "swarm/subset.hpp"
 
@@ -22,8 +21,7 @@ class SubsetSearch final : public Stepwise {
         batch_(setup.batch),
         swept_(points_.rows, kNone),
         costs_(dim_, 0),
-        order_(dim_) {
-    std::iota(order_.begin(), order_.end(), 0);
+        order_(index_range(dim_)) {
     // From sparse to dense, since nothing is known of the best size.
     for (Index i = 0; i < points_.rows; ++i) {
       const double density = (i + 0.5) / points_.rows;

@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 
 import swarmfit as sf
 from swarmfit.search import ParameterSpace
-from swarmfit.search._every_c import shared_kernel_hint
+from swarmfit.search._every_c import shared_kernels
 from tests.simulated import spectra
 
 from .checks import assert_native_matches_plain_fits, split_scores
@@ -23,8 +23,7 @@ MSE = "neg_mean_squared_error"
 def kernels_shared(model, space, cv=5, proposals=None, prefix=""):
     splits = list((KFold(cv) if isinstance(cv, int) else cv).split(X))
     step = model[-1] if prefix else model
-    hint = shared_kernel_hint(ParameterSpace(model, space), splits, proposals, step, prefix)
-    return sum(hint.values())
+    return shared_kernels(ParameterSpace(model, space), splits, proposals, step, prefix)
 
 
 @pytest.mark.kernel

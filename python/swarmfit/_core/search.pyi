@@ -17,9 +17,17 @@ def best_ridges(
 class Knob:
     def __init__(self, setting: str, dimension: int, items: list[Any]) -> None: ...
 
+class Outlook:
+    def __init__(self, largest: dict[str, float], shared_kernels: int) -> None: ...
+
 class StepTemplate:
     def __init__(
-        self, name: str, settings: dict[str, Any], knobs: Sequence[Knob], weighted: bool = False
+        self,
+        name: str,
+        settings: dict[str, Any],
+        knobs: Sequence[Knob],
+        weighted: bool = False,
+        outlook: Outlook = ...,
     ) -> None: ...
 
 class Slot:

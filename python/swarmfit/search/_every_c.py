@@ -16,16 +16,16 @@ _MOST_ROWS = 2048
 _MOST_BYTES = 1e9
 
 
-def shared_kernel_hint(
+def shared_kernels(
     space: ParameterSpace, splits: list, proposals: int | None, step: Any, prefix: str
-) -> dict[str, float]:
-    """The setting that tells ``step`` to, if the search tries enough values of C a kernel.
+) -> int:
+    """How many kernels to decompose: none, unless the search tries enough values of C for each.
 
     It is settled before the search, so that no score depends on the candidates before it.
     """
     c = f"{prefix}C"
     if not (isinstance(step, KELMClassifier | KELMRegressor) and c in space.names and splits):
-        return {}
+        return 0
     kernels = math.prod(space.size(name) for name in space.names if name != c)
     candidates = min(kernels * space.size(c), proposals or math.inf)
     sizes = [(len(train), len(test)) for train, test in splits]
@@ -42,4 +42,4 @@ def shared_kernel_hint(
         and max(sizes)[0] <= _MOST_ROWS
         and 8 * kernels * sum(map(math.prod, sizes)) <= _MOST_BYTES
     )
-    return {"largest count of shared kernels": kernels} if worth else {}
+    return int(kernels) if worth else 0

@@ -12,7 +12,7 @@ from .._core import search as core
 from .._input import Targets, as_table, both_targets
 from .._series import as_curves, is_series
 from .._step import NativeStep
-from ._every_c import shared_kernel_hint
+from ._every_c import shared_kernels
 from ._metadata import NO_METADATA, Metadata
 from ._space import ParameterSpace
 from ._supplies import NotNative, Supplies
@@ -60,8 +60,8 @@ def native_scorer(
     targets = targets._replace(
         weights=supplies.weights("model", rows), groups=supplies.groups(rows)
     )
-    hint = partial(shared_kernel_hint, space, splits, proposals)
-    slots = _Compiler(space, targets, supplies, hint).slots()
+    kernels = partial(shared_kernels, space, splits, proposals)
+    slots = _Compiler(space, targets, supplies, kernels).slots()
     weights = supplies.weights("scorers", rows), supplies.weights("transformers", rows)
     settings = targets.arrays, splits, slots, metrics, loss_weight, *weights
 
@@ -79,9 +79,9 @@ class _Compiler:
         space: ParameterSpace,
         targets: Targets | None,
         supplies: Supplies,
-        hint: Callable[[NativeStep, str], dict] = lambda *_: {},
+        kernels: Callable[[NativeStep, str], int] = lambda *_: 0,
     ) -> None:
-        self._hint = hint
+        self._kernels = kernels
         self._space = space
         self._targets = targets
         self._supplies = supplies
@@ -136,6 +136,7 @@ class _Compiler:
             )
             for name in searched
         ]
-        hints = {f"largest {name}": self._space.largest(prefix + name) for name in searched}
-        hints |= self._hint(step, prefix)
-        return core.StepTemplate(step._step, step._settings(self._targets) | hints, knobs, weighted)
+        largest = {name: self._space.largest(prefix + name) for name in searched}
+        outlook = core.Outlook(largest, self._kernels(step, prefix))
+        settings = step._settings(self._targets)
+        return core.StepTemplate(step._step, settings, knobs, weighted, outlook)
