@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
+from sklearn.utils import get_tags
 
 import swarmfit as sf
 from swarmfit.recipes import RECIPES
@@ -213,3 +214,29 @@ def test_a_corrected_bias(model, tmp_path):
     new = old.updated(sf.Dataset(SPECTRA[70:], y[70:] + 5))
     np.testing.assert_allclose(new.model.predict(SPECTRA) - model.predict(SPECTRA), 5, atol=0.1)
     assert_exports(new, SPECTRA, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("step", "change"),
+    [
+        (sf.Absorbance(), {"floor": 1.5}),
+        (sf.SavitzkyGolay(9), {"deriv": 1}),
+        (sf.SNV(), {"ddof": 1}),
+        (sf.Normalize("max"), {"kind": "minmax"}),
+        (sf.EMSC(3), {"order": 1}),
+        (sf.PLS(6), {"n_components": 2}),
+        (sf.SelectSensors([0, 1]), {"sensors": [2, 0]}),
+        (sf.TimeWindow(1), {"start": 4}),
+        (sf.RemoveBaseline(), {"steps": 2}),
+        (sf.BlockAverage(2), {"size": 3}),
+    ],
+    ids=shown,
+)
+def test_the_header_agrees_with_predict_after_set_params(step, change, tmp_path):
+    series = get_tags(step).input_tags.three_d_array
+    X, y = (CURVES, ODOURS) if series else (SPECTRA, KINDS)
+    flatten = sf.Flatten(5) if series else "passthrough"
+    model = fitted(make_pipeline(step, flatten, sf.KELMClassifier()), X, y)
+    model[0].set_params(**change)
+    model[-1].set_params(kernel="linear")
+    assert_exports(model, X, tmp_path)

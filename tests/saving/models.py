@@ -1,5 +1,7 @@
 """A small fitted model of every kind that can be saved."""
 
+import json
+
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import BaseEstimator, is_regressor
@@ -69,3 +71,13 @@ def assert_same(found, expected):
 def answers(model, X):
     methods = ("predict", "predict_proba", "decision_function", "transform")
     return {name: np.asarray(getattr(model, name)(X)) for name in methods if hasattr(model, name)}
+
+
+def kept_file(folder, kind, scratch=None):
+    """A kept model, its rows and its answers of then. With ``scratch``, after saving it again."""
+    expected = json.loads((folder / f"{kind}.json").read_text())
+    deployed = sf.load_deployed(folder / f"{kind}.swarmfit")
+    if scratch:
+        deployed.save(scratch / "again")
+        deployed = sf.load_deployed(scratch / "again")
+    return deployed, np.array(expected.pop("X")), expected

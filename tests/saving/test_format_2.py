@@ -11,7 +11,7 @@ import pytest
 from sklearn.base import is_classifier, is_outlier_detector, is_regressor
 
 import swarmfit as sf
-from tests.saving.models import KINDS, answers, assert_same, fitted, samples
+from tests.saving.models import KINDS, answers, assert_same, fitted, kept_file, samples
 
 FOLDER = Path(__file__).parent / "format_2"
 KEPT = sorted(path.stem for path in FOLDER.glob("*.json"))
@@ -52,11 +52,8 @@ def keep(kind):
 @pytest.mark.parametrize("kind", KEPT)
 @pytest.mark.parametrize("saved_again", [False, True])
 def test_a_kept_file_answers_as_it_did(kind, saved_again, tmp_path):
-    expected = json.loads((FOLDER / f"{kind}.json").read_text())
-    path = FOLDER / f"{kind}.swarmfit"
-    if saved_again:
-        sf.load_deployed(path).save(path := tmp_path / "again")
-    assert_same(results(sf.load_deployed(path), np.array(expected.pop("X"))), expected)
+    deployed, X, expected = kept_file(FOLDER, kind, saved_again and tmp_path)
+    assert_same(results(deployed, X), expected)
 
 
 @pytest.mark.parametrize("kind", [kind for kind in KEPT if kind.startswith("recipe-")])

@@ -1,6 +1,5 @@
 """Files that users hold must load for ever, so those in format_1 are never rewritten."""
 
-import json
 from pathlib import Path
 
 import numpy as np
@@ -8,14 +7,13 @@ import pytest
 
 import swarmfit as sf
 from swarmfit.saving._classes import name_of, take_apart
-from tests.saving.models import answers, assert_same
+from tests.saving.models import answers, assert_same, kept_file
 
 FOLDER = Path(__file__).parent / "format_1"
 KEPT = sorted(path.stem for path in FOLDER.glob("*.json"))
 
 
-def results(path, X):
-    deployed = sf.load_deployed(path)
+def results(deployed, X):
     found = answers(deployed.model, X)
     if "predict" in found and deployed.known:
         assert all(
@@ -28,11 +26,8 @@ def results(path, X):
 @pytest.mark.parametrize("kind", KEPT)
 @pytest.mark.parametrize("saved_again", [False, True])
 def test_a_kept_file_predicts_what_it_did(kind, saved_again, tmp_path):
-    expected = json.loads((FOLDER / f"{kind}.json").read_text())
-    path = FOLDER / f"{kind}.swarmfit"
-    if saved_again:
-        sf.load_deployed(path).save(path := tmp_path / "again")
-    found = results(path, np.array(expected.pop("X")))
+    deployed, X, expected = kept_file(FOLDER, kind, saved_again and tmp_path)
+    found = results(deployed, X)
     # The check for unknown samples is rebuilt, so its distances are not kept.
     expected.pop("distance", None)
     assert_same(found, expected)
