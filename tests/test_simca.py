@@ -86,7 +86,7 @@ def test_a_deployed_model_calls_unknown_what_it_rejects(model, tmp_path):
 @pytest.mark.parametrize(
     ("settings", "y", "message"),
     [
-        ({}, list("ab") * 10, "2 classes, 'a', 'b': set genuine"),
+        ({}, list("ab") * 10, "2 classes, 'a', 'b': give --genuine"),
         ({"genuine": "mint"}, ["mints"] * 20, "did you mean 'mints'"),
         ({"genuine": "a"}, None, "no labels"),
         ({"genuine": "a"}, ["a"] * 3 + ["b"] * 17, "at least 4 genuine samples, got 3"),

@@ -40,6 +40,14 @@ def rename_durably(source: Path, target: Path) -> Path:
     return target
 
 
+def holds_other_data(path: str | os.PathLike[str], mark: bytes) -> bool:
+    """Whether it is a file that is neither empty nor starts with ``mark``."""
+    if not Path(path).is_file():
+        return False
+    with open(path, "rb") as file:
+        return file.read(len(mark)) not in (b"", mark)
+
+
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """Yield a new file that takes the place of ``path`` once it is complete and on the disk."""

@@ -12,6 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
 from . import _core
+from ._names import TargetError
 
 
 def _is_plain_table(X: Any) -> bool:
@@ -130,7 +131,7 @@ def rows_with_targets(y: Any) -> tuple[np.ndarray, Any]:
     if not missing.any():
         return np.arange(len(missing)), y
     if (empty := np.flatnonzero(missing.reshape(len(missing), -1).all(axis=0))).size:
-        raise ValueError(f"target {empty[0] + 1} has no value in any row")
+        raise TargetError(int(empty[0]), "has no value in any row")
     rows = np.flatnonzero(~missing.reshape(len(missing), -1).all(axis=1))
     values = np.asarray(y)[rows]
     if missing[rows].any():

@@ -1,6 +1,7 @@
 """Finding a name as people type it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any
 
@@ -52,3 +53,24 @@ def require_one_spelling(labels: Iterable[tuple[Any, str]], owner: str) -> None:
                 f"{owner} has {other!r} in row {other_row} and {label!r} in row {row}, which "
                 "differ only in letter case; spell them alike, or rename one if they are different"
             )
+
+
+class TargetError(ValueError):
+    """Its arguments are a column of ``y``, and what is wrong with it."""
+
+    def __str__(self) -> str:
+        column, fault = self.args
+        return f"target {column + 1} {fault}"
+
+
+@contextmanager
+def naming_targets(data: Any) -> Iterator[None]:
+    """Call a faulty target by its name, if ``data`` is a `Dataset` that has one."""
+    try:
+        yield
+    except TargetError as error:
+        column, fault = error.args
+        names = getattr(data, "target_names", None) or as_list(getattr(data, "target", None))
+        if column >= len(names):
+            raise
+        raise ValueError(f"the target {names[column]!r} {fault}") from None

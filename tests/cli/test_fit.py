@@ -202,3 +202,12 @@ def test_a_published_split_is_scored_on_request(run, simulated, tmp_path):
     assert (report["split"], report["n_test"], report["accuracy"]) == ("published", 10, 0)
     assert "no split" in run("fit", simulated, "--target", "tea", "--split")[2]
     assert "cannot" in run("fit", tmp_path / "nose.npz", "--split", "--outer-folds", 2)[2]
+
+
+@pytest.mark.parametrize("values", [0, 1])
+def test_a_target_with_too_few_values_is_named(run, simulated, values):
+    table = pd.read_csv(simulated, index_col=0).drop(columns="Tea")
+    table["fat"], table["salt"] = table["910"] + 5, table["920"][:values]
+    table.to_csv(simulated, index=False)
+    code, _, error = run("fit", simulated, "--target", "fat", "--target", "salt", "--recipe", "pls")
+    assert (code, "'salt'" in error, "target 2" in error) == (1, True, False)

@@ -63,7 +63,7 @@ def test_a_model_without_its_rows_asks_for_them(run, wheat):
     deployed = sf.load_deployed("model")
     deployed.training = None
     deployed.save("model")
-    assert "set --training" in run("update", "model", "standards.csv")[2]
+    assert "as --training" in run("update", "model", "standards.csv")[2]
     assert run("update", "model", "standards.csv", "--training", "wheat.csv")[0] == 0
     assert len(sf.load_deployed("model").training.X) == 180
 

@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.decomposition import PCA
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import FixedThresholdClassifier
 from sklearn.pipeline import make_pipeline
 
 import swarmfit as sf
@@ -195,3 +197,21 @@ def test_shifted_noisy_or_rounded_spectra_are_unknown(name, spoil):
     deployed = sf.Deployed.of(model.fit(X[::2], y[::2]), sf.Dataset(X[::2], y[::2]))
     assert unknown(deployed, sf.Dataset(X[1::2])) <= 0.05
     assert unknown(deployed, sf.Dataset(spoil(X[1::2]))) >= 0.98
+
+
+def test_a_probability_is_that_of_the_predicted_class():
+    X, y = blobs(60, 3, separation=0.5)
+    y = np.where(y, "tea", "rum")
+    wary = FixedThresholdClassifier(LogisticRegression(), threshold=0.9)
+    for model in (sf.KELMClassifier(), sf.recipe("odhs"), wary):
+        found = sf.Deployed.of(model.fit(X, y)).identify(sf.Dataset(X))
+        assert [each.label for each in found] == model.predict(X).tolist()
+        chances = model.predict_proba(X)[range(60), (model.predict(X) == "tea").astype(int)]
+        assert_allclose([each.probability for each in found], chances)
+    assert chances.min() < 0.5
+
+
+def test_a_far_sample_gets_the_nearest_class_although_its_probabilities_tie():
+    model = sf.KELMClassifier(gamma=1).fit([[0.0], [1.0]], ["rum", "tea"])
+    [found] = sf.Deployed.of(model).identify(sf.Dataset(np.array([[9.0]])))
+    assert (found.label, found.probability) == ("tea", pytest.approx(0.5))

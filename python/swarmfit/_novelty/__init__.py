@@ -1,13 +1,11 @@
 """Whether a sample is like the training data. docs/trust.md gives the method and figures."""
 
 from ._check import ALPHA, Check, influence, learn_check, own_check
-from ._spectra import authenticates
 from ._stored import check_from_views, restored, stored
 
 __all__ = [
     "ALPHA",
     "Check",
-    "authenticates",
     "check_from_views",
     "influence",
     "learn_check",

@@ -6,11 +6,11 @@ from typing import Any, Self
 import numpy as np
 
 from .._series import is_series
-from ..one_class import FEWEST_SAMPLES
+from ..one_class import FEWEST_SAMPLES, simca_in
 from ..spectra import Standardize
 from ._neighbours import MOST_KNOWN, NeighbourTest
 from ._own import OwnTest
-from ._spectra import SpectrumTest, authenticates, preprocessings, spectrum_tests
+from ._spectra import SpectrumTest, preprocessings, spectrum_tests
 from ._views import as_rows, recording_views
 
 ALPHA = 0.01
@@ -64,7 +64,7 @@ def learn_check(
     model: Any, X: Any, y: Any, groups: Any, spectra: bool, alpha: float, new: int = 0
 ) -> Check:
     """``y`` is None unless it holds classes. The last ``new`` rows are from a new instrument."""
-    if authenticates(model) and not is_series(X):
+    if simca_in(model) and not is_series(X):
         return own_check(model)
     chosen, units = _sample(len(X), y, groups)
     if is_series(X):
@@ -74,7 +74,7 @@ def learn_check(
 
 
 def own_check(model: Any) -> Check:
-    """For a model that `authenticates`, which has an alpha of its own."""
+    """For a model that ends in a SIMCA, which has an alpha of its own."""
     return Check((OwnTest(model),), ALPHA)
 
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
-import pandas as pd
+
+from .._pipelines import as_input
 
 
 @dataclass(frozen=True)
@@ -15,9 +16,7 @@ class OwnTest:
     model: Any
 
     def distances(self, X: np.ndarray) -> np.ndarray:
-        names = getattr(self.model, "feature_names_in_", None)
-        rows = X if names is None else pd.DataFrame(X, columns=names)
-        return -self.model.score_samples(rows)[:, None]
+        return -self.model.score_samples(as_input(self.model, X))[:, None]
 
     def extended(self, X: np.ndarray) -> Self:
         return self

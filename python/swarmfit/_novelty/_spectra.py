@@ -7,14 +7,13 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 
 from .._distances import distances_between
+from .._pipelines import after_steps, steps_in
 from .._step import NativeStep, NativeTransformer
 from ..one_class import (
     FEWEST_SAMPLES,
-    SIMCA,
     Subspace,
     held_out_distances,
     least_distances,
@@ -79,9 +78,7 @@ class SpectrumTest:
         return replace(self, centres=np.concatenate([self.centres, strangers])[-MOST_KNOWN:])
 
     def _preprocessed(self, X: np.ndarray) -> np.ndarray:
-        for step in self.steps:
-            X = np.asarray(step.transform(X))
-        return X
+        return np.asarray(after_steps(self.steps, X))
 
 
 def preprocessings(model: Any, width: int) -> list[list]:
@@ -101,18 +98,13 @@ def spectrum_tests(
     ]
 
 
-def authenticates(model: Any) -> bool:
-    """Whether it is a SIMCA, or ends in one."""
-    return any(isinstance(step, SIMCA) for step in _steps(getattr(model, "best_estimator_", model)))
-
-
 def _preprocessings(model: Any, width: int) -> Iterator[list]:
     model = getattr(model, "best_estimator_", model)
     if members := [each for each in getattr(model, "members_", ()) if isinstance(each, tuple)]:
         for _, member in members:
             yield from _preprocessings(member, width)
         return
-    steps = list(_steps(model))
+    steps = steps_in(model)
     front = list(takewhile(_keeps_a_spectrum, steps))
     if front or isinstance(steps[0], NativeStep):
         yield front
@@ -120,14 +112,6 @@ def _preprocessings(model: Any, width: int) -> Iterator[list]:
         # What another library's model is sensitive to is not known.
         yield []
         yield [SavitzkyGolay(derivative_windows(width)[0], 2, 1), SNV()]
-
-
-def _steps(model: Any) -> Iterator[Any]:
-    if isinstance(model, Pipeline):
-        for _, step in model.steps:
-            yield from _steps(step)
-    elif model not in (None, "passthrough"):
-        yield model
 
 
 def _keeps_a_spectrum(step: Any) -> bool:

@@ -43,13 +43,7 @@ def authenticate(
     test: Dataset | None,
     outer_folds: int | None,
 ) -> tuple[dict[str, Any], Authentication]:
-    try:
-        result = evaluate_authentication(model, data, test=test, outer_folds=outer_folds)
-    except ValueError as error:
-        message = str(error).replace("set genuine to", "give --genuine,")
-        raise ValueError(
-            message.replace("have no labels", "have no labels: give --target")
-        ) from None
+    result = evaluate_authentication(model, data, test=test, outer_folds=outer_folds)
     fitted, scored = result.model, test or data
     labels, places, counts = np.unique(result.labels, return_inverse=True, return_counts=True)
     accepted = np.bincount(places, result.accepted).astype(int)

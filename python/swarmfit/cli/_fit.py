@@ -114,6 +114,7 @@ def fit(
       swarmfit fit recordings/ --recipe abc-rnn --out nose.swarmfit
       swarmfit fit herbs.csv --recipe simca --target Herb --genuine oregano
     """
+    from .._names import naming_targets
     from ._authenticate import authenticate, require_no_classes, save_authenticator
     from ._read import read_labelled
     from ._report import print_report
@@ -164,7 +165,8 @@ def fit(
     if split:
         data, test_data = data.by_split()
     score: Any = authenticate if one_class else tune_and_score
-    report, result = score(model, recipe, data, str(file), test_data, outer_folds)
+    with naming_targets(data):
+        report, result = score(model, recipe, data, str(file), test_data, outer_folds)
     if split:
         report["split"] = "published"
         number_as_in_file(report, sides)

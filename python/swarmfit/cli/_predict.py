@@ -46,15 +46,16 @@ def predict(
       swarmfit fit coffee.csv --target "Coffee Type" --out coffee.swarmfit
       swarmfit predict coffee.swarmfit new.csv
     """
-    from .._novelty import authenticates, own_check
+    from .._novelty import own_check
     from ..deploy import load_deployed
+    from ..one_class import simca_in
     from ._read import read_for_model
     from ._report import print_json
 
     if as_json and as_csv:
         raise ValueError("give --json or --csv, not both")
     deployed = load_deployed(model)
-    if one_class := authenticates(deployed.model):
+    if one_class := simca_in(deployed.model):
         deployed.known = deployed.known or own_check(deployed.model)
     samples = read_for_model(files, deployed, context.params)
     source = ", ".join(map(str, files))

@@ -76,9 +76,7 @@ def update(
     try:
         new = old.updated(standards, training=rows, new_classes=new_classes)
     except ValueError as error:
-        message = str(error).replace("set training", "set --training")
-        message = message.replace("set new_classes", "give --new-classes")
-        raise ValueError(f"cannot update {model} with {file}: {message}") from None
+        raise ValueError(f"cannot update {model} with {file}: {error}") from None
     if out.exists() and not out.samefile(model):
         kept = filter(None, (new.training, new.standards))
         require_standards_kept(out, *(replace(standards, X=k.X, y=None, ids=k.ids) for k in kept))

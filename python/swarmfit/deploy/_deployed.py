@@ -2,16 +2,16 @@
 
 import os
 from dataclasses import dataclass, field, replace
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import is_regressor
 
 from .. import _novelty
-from .._series import is_series
+from .._series import as_curves, is_series
 from .._threads import inherited_n_jobs
 from ..io import Dataset, is_labelled
+from ..one_class import checked_alpha
 from ..search import Delegator
 from ..spectra import looks_like_spectra
 from ._identification import Identification, identified
@@ -101,8 +101,7 @@ class Deployed:
 
         ``alpha`` is the share of ordinary new samples that may be called unknown.
         """
-        if not (isinstance(alpha, Real) and 0 < alpha < 0.5):
-            raise ValueError(f"alpha must be a number above 0 and below 0.5, got {alpha!r}")
+        alpha = checked_alpha(alpha)
         names = tuple(map(str, getattr(model, "feature_names_in_", ())))
         width = getattr(model, "n_features_in_", None)
         if data is None:
@@ -110,7 +109,7 @@ class Deployed:
         X = checked(data)
         if width not in (None, X[0].shape[-1]):
             raise ValueError(f"the data has {X[0].shape[-1]} features, but the model takes {width}")
-        lengths = sorted(map(len, X)) if is_series(X) else None
+        lengths = list(map(len, X)) if is_series(X) else None
         numeric = data.y is not None and hasattr(model, "__sklearn_tags__") and is_regressor(model)
         samples, units = as_samples(replace(data, X=X), numeric)
         spectra = not lengths and (data.axis is not None or looks_like_spectra(samples.X))
@@ -122,10 +121,10 @@ class Deployed:
             axis=None if data.axis is None else np.asarray(data.axis),
             width=X[0].shape[-1],
             rate=data.rate,
-            steps=lengths[len(lengths) // 2] if lengths else None,
-            step_range=(lengths[0], lengths[-1]) if lengths else None,
+            steps=as_curves(X).typical_length if lengths else None,
+            step_range=(min(lengths), max(lengths)) if lengths else None,
             target_names=data.target_names or ((data.target,) if data.target else ()),
-            known=_novelty.learn_check(model, samples.X, labels, units, spectra, float(alpha)),
+            known=_novelty.learn_check(model, samples.X, labels, units, spectra, alpha),
             quantity=data.quantity,
             axis_unit=data.axis_unit,
             training=in_precision_of(samples, None) if keeps else None,

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ._matching import as_input
+from .._learner import Learner
+from .._pipelines import as_input, last_step
 
 if TYPE_CHECKING:
     from ._deployed import Deployed
@@ -46,11 +47,8 @@ def identified(deployed: Deployed, X: Any) -> list[Identification]:
     far, signs = (
         deployed.known.distances(X) if deployed.known else ([math.nan] * len(X), [""] * len(X))
     )
-    X = as_input(deployed.model, X)
-    predicted = deployed.model.predict(X)
-    chances = lows = highs = [None] * len(predicted)
-    if hasattr(deployed.model, "predict_proba"):
-        chances = deployed.model.predict_proba(X).max(axis=1).tolist()
+    predicted, chances = _answers(deployed.model, as_input(deployed.model, X))
+    lows = highs = [None] * len(predicted)
     if deployed.margins is not None:
         lows, highs = (
             (predicted - deployed.margins).tolist(),
@@ -79,6 +77,22 @@ def identified(deployed: Deployed, X: Any) -> list[Identification]:
         )
         for label, chance, distance, low, high, sign, beyond in rows
     ]
+
+
+def _answers(model: Any, X: Any) -> tuple[np.ndarray, list]:
+    """The predictions, and the probability of each, or None."""
+    if not hasattr(model, "predict_proba"):
+        return model.predict(X), [None] * len(X)
+    chances, classes = model.predict_proba(X), np.asarray(model.classes_)
+    # Ours predict their likeliest class. Another library's may vote, or have a threshold.
+    ours = isinstance(last := last_step(model), Learner) and not hasattr(last, "best_estimator_")
+    # Far from all training rows, probabilities round to a tie, but one class is still the nearest.
+    leading = chances > chances.max(axis=1, keepdims=True) - 1e-6
+    if ours and np.count_nonzero(leading) == len(chances):
+        places = chances.argmax(axis=1)
+    else:
+        places = (model.predict(X)[:, None] == classes).argmax(axis=1)
+    return classes[places], chances[np.arange(len(places)), places].tolist()
 
 
 def _beyond(deployed: Deployed, predicted: np.ndarray) -> list[list[str]]:

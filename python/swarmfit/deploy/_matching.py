@@ -48,12 +48,6 @@ def _with_headings(data: Dataset) -> Dataset:
     return replace(data, feature_names=tuple(map(str, columns)), axis=axis)
 
 
-def as_input(model: Any, X: Any) -> Any:
-    """With the headings that a model fitted on a DataFrame expects."""
-    names = getattr(model, "feature_names_in_", None)
-    return X if names is None else pd.DataFrame(X, columns=names)
-
-
 def checked(data: Dataset) -> Any:
     if not isinstance(data, Dataset):
         raise ValueError(f"data must be a Dataset, such as Dataset(X), got {type(data).__name__}")

@@ -9,10 +9,11 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 from sklearn.base import clone, is_regressor
 
+from .._pipelines import as_input
 from ..io import Dataset
+from ..one_class import simca_in
 from ..validation import Split, make_folds
-from ._matching import as_input
-from ._one_class import moved, simca_in, widened
+from ._one_class import moved, widened
 from ._refit import can_shift, on_row_numbers, refitted, rows_of, shifted
 from ._rescans import is_level, same_ids, same_values
 

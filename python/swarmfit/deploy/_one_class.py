@@ -9,17 +9,11 @@ from sklearn.base import clone
 
 from .._input import is_missing
 from .._names import listing
+from .._pipelines import after_steps, as_input, named_steps, with_steps
 from ..io import Dataset
 from ..models import changed_parts
-from ..one_class import SIMCA
+from ..one_class import SIMCA, simca_in
 from ..validation import as_text
-from ._matching import as_input
-from ._refit import after_steps, steps_of, with_steps
-
-
-def simca_in(model: Any) -> SIMCA | None:
-    last = steps_of(getattr(model, "best_estimator_", model))[-1][1]
-    return last if isinstance(last, SIMCA) else None
 
 
 def genuine_rows(model: Any, training: Dataset) -> Dataset:
@@ -81,9 +75,11 @@ def widened(model: Any, samples: Dataset) -> Any:
 
 
 def _with_simca(model: Any, X: np.ndarray, change: Any) -> Any:
-    def changed(part: Any, _: int | None) -> Any:
-        *front, (name, simca) = steps_of(part)
-        rows = after_steps(front, as_input(model, X))
-        return with_steps(part, [*front, (name, change(simca, rows))])
+    def changed(part: Any, rows: Any) -> Any:
+        if isinstance(part, SIMCA):
+            return change(part, rows)
+        *front, (name, last) = named_steps(part)
+        rows = after_steps(dict(front).values(), rows)
+        return with_steps(part, [*front, (name, changed(last, rows))])
 
-    return changed_parts(model, changed)
+    return changed_parts(model, lambda part, _: changed(part, as_input(model, X)))

@@ -14,6 +14,7 @@ from sklearn.utils import _safe_indexing, get_tags
 from sklearn.utils.validation import has_fit_parameter
 
 from .._blas import single_threaded_blas
+from .._pipelines import after_steps, named_steps, with_steps
 from ..models import KELMClassifier, KELMRegressor, RNNClassifier, changed_parts
 
 # The array that is added to every prediction: of KELM, PLS, GRNN and local PLS.
@@ -40,7 +41,7 @@ def on_row_numbers(model: Any, X: Any) -> Any:
 
     def look_up(part: Any, _: int | None) -> Pipeline:
         front, rest = _split(part)
-        table = _narrowed(after_steps(front, X), rest[0][1])
+        table = _narrowed(after_steps(dict(front).values(), X), rest[0][1])
         return Pipeline([("rows of X", FunctionTransformer(partial(rows_of, table))), *rest])
 
     return changed_parts(model, look_up)
@@ -61,7 +62,7 @@ def shifted(model: Any, bias: np.ndarray) -> Any:
     """A copy with ``bias`` added to each target's intercept, wherever a part has one."""
 
     def shift(part: Any, column: int | None) -> Any:
-        *front, (name, last) = steps_of(part)
+        *front, (name, last) = named_steps(part)
         last, amount = copy(last), bias if column is None else bias[column]
         if key := next((key for key in _OFFSETS if key in getattr(last, "state_", ())), None):
             last.state_ = last.state_ | {key: last.state_[key] + amount}
@@ -84,18 +85,6 @@ def rows_of(table: Any, rows: np.ndarray) -> Any:
     return table[rows] if isinstance(table, np.ndarray) else _safe_indexing(table, rows)
 
 
-def steps_of(part: Any) -> list[tuple[str, Any]]:
-    return part.steps if isinstance(part, Pipeline) else [("model", part)]
-
-
-def with_steps(part: Any, steps: list[tuple[str, Any]]) -> Any:
-    if not isinstance(part, Pipeline):
-        return steps[0][1]
-    chain = copy(part)
-    chain.steps = steps
-    return chain
-
-
 def _split(part: Any) -> tuple[list, list]:
     """The leading steps that see no targets or only choose columns, and the rest."""
 
@@ -104,24 +93,18 @@ def _split(part: Any) -> tuple[list, list]:
         learns = hasattr(step, "__sklearn_tags__") and get_tags(step).target_tags.required
         return not learns or hasattr(step, "get_support")
 
-    steps = steps_of(part)
+    steps = named_steps(part)
     front = list(takewhile(stays, steps[:-1]))
     return front, steps[len(front) :]
 
 
-def after_steps(steps: list[tuple[str, Any]], X: Any) -> Any:
-    for _, step in steps:
-        X = step.transform(X) if hasattr(step, "transform") else X
-    return X
-
-
 def _fitted_chain(part: Any, X: Any, y: np.ndarray, weights: np.ndarray) -> Any:
     front, rest = _split(part)
-    steps, pending = list(front), front
+    steps, pending = list(front), [step for _, step in front]
     for name, step in rest:
         X = after_steps(pending, X)
-        pending = [(name, _fitted_step(step, X, y, weights))]
-        steps += pending
+        pending = [_fitted_step(step, X, y, weights)]
+        steps.append((name, *pending))
     return with_steps(part, steps)
 
 

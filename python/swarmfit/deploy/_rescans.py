@@ -18,13 +18,17 @@ def same_ids(some: Dataset, others: Dataset) -> np.ndarray:
     return (some.ids[:, None] == others.ids) & (others.ids != "")
 
 
+def same_reference(some: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """A file holds a value of single precision to seven digits."""
+    return np.isclose(some, others, rtol=1e-6, atol=0)
+
+
 def same_values(some: Dataset, others: Dataset) -> np.ndarray:
     """Like `same_ids`, by the reference values that both rows have."""
     own, theirs = (np.reshape(np.asarray(d.y), (len(d.X), -1)) for d in (some, others))
     same = np.zeros((len(own), len(theirs)), bool)
     for i, values in enumerate(own):
-        # A file holds a value of single precision to seven digits.
-        equal = np.isclose(theirs, values, 1e-6, 0)
+        equal = same_reference(theirs, values)
         same[i] = equal.any(axis=1) & (equal | np.isnan(theirs + values)).all(axis=1)
     return same
 

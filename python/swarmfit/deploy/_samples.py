@@ -76,14 +76,17 @@ def checksum(samples: Dataset) -> int:
     """Of the rows with their labels, in any order, and in either precision."""
     y = np.zeros((len(samples.X), 0)) if samples.y is None else samples.y
     y = y.astype(np.float32) if y.dtype.kind == "f" else y
-    labels = (" ".join(as_text(np.ravel(each))).encode() for each in y)
-    rows = zip(samples.X, labels, strict=True)
-    return sum(zlib.crc32(label, zlib.crc32(row_key(row))) for row, label in rows)
+    texts = as_text(y.ravel()).reshape(len(y), -1).tolist()
+    labels = map(str.encode, map(" ".join, texts))
+    return sum(map(zlib.crc32, labels, map(zlib.crc32, row_keys(samples.X)), strict=True))
 
 
-def row_key(sample: np.ndarray) -> bytes:
+def row_keys(X: Any) -> list[bytes]:
+    """Equal for samples that are equal in single precision."""
     with np.errstate(over="ignore"):
-        return np.asarray(sample, "<f4").tobytes()
+        if isinstance(X, list):
+            return [np.asarray(each, "<f4").tobytes() for each in X]
+        return list(map(np.ndarray.tobytes, np.ascontiguousarray(X, "<f4")))
 
 
 def size_of(samples: Dataset | None) -> int:

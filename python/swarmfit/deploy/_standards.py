@@ -9,9 +9,10 @@ from sklearn.base import is_regressor
 from .._input import is_missing
 from .._names import find_name, folded, listing
 from ..io import Dataset
+from ..one_class import simca_in
 from ..validation import as_text
 from ._matching import matched
-from ._one_class import simca_in
+from ._rescans import same_reference
 from ._samples import as_samples, labelled_rows
 
 if TYPE_CHECKING:
@@ -65,10 +66,10 @@ def in_classes_of(
     names = as_text(samples.y.ravel()).tolist()
     unknown = [name for name in dict.fromkeys(names) if not {name, folded(name)} & spelt.keys()]
     if unknown and not new_classes:
-        advice = "" if new_classes is None else ". Correct the label, or set new_classes"
+        advice = ". Correct the label, or give --new-classes (in Python, new_classes=True)"
         raise ValueError(
             f"{role} have the class {listing(unknown, 5)}, which the model does not know; "
-            f"its classes are {listing(list(exact))}{advice}"
+            f"its classes are {listing(list(exact))}{advice * (new_classes is not None)}"
         )
     for name in unknown:
         if classes.dtype.kind in "biuf" and not name.removeprefix("-").isdecimal():
@@ -118,8 +119,7 @@ def _key(sample: np.ndarray) -> bytes:
 def _agree(new: np.ndarray, old: np.ndarray) -> bool:
     if new.dtype.kind != "f":
         return bool(new == old)
-    # A file holds a value of single precision to seven digits.
-    return bool((np.isnan(new) | np.isclose(new, old, rtol=1e-6, atol=0)).all())
+    return bool((np.isnan(new) | same_reference(new, old)).all())
 
 
 def shaped_like(standards: Dataset, training: Dataset) -> Dataset:

@@ -10,15 +10,12 @@ from sklearn.base import is_regressor
 from .._names import listing
 from .._series import is_series
 from ..io import Dataset
+from ..one_class import simca_in
 from ._methods import Choice, Lesson, bias_of, errors_of
-from ._one_class import as_verdicts, simca_in
+from ._one_class import as_verdicts
 from ._rescans import rescanned
 from ._samples import value_counts
-from ._standards import (
-    as_labelled,
-    corrected,
-    shaped_like,
-)
+from ._standards import as_labelled, corrected, shaped_like
 
 if TYPE_CHECKING:
     from ._deployed import Deployed

@@ -10,15 +10,12 @@ from sklearn.base import is_classifier, is_regressor
 from .._intervals import learned_values
 from .._names import listing
 from ..io import Dataset, aligned, is_labelled
+from ..one_class import simca_in
 from ._matching import checked
 from ._methods import errors_of
-from ._one_class import genuine_rows, simca_in
-from ._samples import MOST_BYTES, checksum, described_targets, row_key
-from ._standards import (
-    as_labelled,
-    in_classes_of,
-    in_precision_of,
-)
+from ._one_class import genuine_rows
+from ._samples import MOST_BYTES, checksum, described_targets, row_keys
+from ._standards import as_labelled, in_classes_of, in_precision_of
 
 if TYPE_CHECKING:
     from ._deployed import Deployed
@@ -40,13 +37,13 @@ def standards_lacking(deployed: Deployed, *parts: Dataset) -> list[str]:
     lacking = taught_but_lacking(deployed, kept, *parts)
     if kept is None:
         return lacking
-    keys = {row_key(each) for part in parts for each in _in_columns_of(deployed, part)}
+    keys = {key for part in parts for key in row_keys(_in_columns_of(deployed, part))}
     files = {Path(file).name: file for file in deployed.taught}
     ids = [""] * len(kept.X) if kept.ids is None else kept.ids.tolist()
     return lacking + [
         files.get(name, name) or f"standard {i + 1}"
-        for i, name in enumerate(ids)
-        if row_key(kept.X[i]) not in keys
+        for i, (name, key) in enumerate(zip(ids, row_keys(kept.X), strict=True))
+        if key not in keys
     ]
 
 
@@ -66,7 +63,8 @@ def with_training[D: Deployed](old: D, data: Dataset | None, standards: Dataset)
         if old.training is None or (old.training.y is None and not simca_in(model)):
             raise ValueError(
                 "the model does not hold its training data, since it was saved without it, by an "
-                f"earlier swarmfit or with over {MOST_BYTES >> 20} MiB; set training to that data"
+                f"earlier swarmfit or with over {MOST_BYTES >> 20} MiB; give that data as "
+                "--training (in Python, training)"
             )
         if not is_classifier(model):
             return old

@@ -9,21 +9,17 @@ import numpy as np
 from sklearn.base import is_classifier, is_regressor
 
 from .._intervals import range_of
+from .._pipelines import as_input
 from .._series import is_series
 from ..io import Dataset
 from ..models import with_rows
-from ._matching import as_input
+from ..one_class import simca_in
 from ._methods import Lesson, errors_of
-from ._one_class import as_genuine, simca_in
+from ._one_class import as_genuine
 from ._plausible import require_plausible, require_signal, require_values_in_reach
 from ._renewal import renewed_check, renewed_margins
 from ._samples import as_samples, checksum, joined, within_limit
-from ._standards import (
-    as_labelled,
-    corrected,
-    in_precision_of,
-    shaped_like,
-)
+from ._standards import as_labelled, corrected, in_precision_of, shaped_like
 from ._summary import summarised
 from ._training import learned_part, taught_but_lacking, with_training
 

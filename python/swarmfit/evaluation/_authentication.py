@@ -8,6 +8,7 @@ from sklearn.base import clone
 
 from .._arguments import whole_number
 from .._names import folded, listing
+from .._pipelines import after_steps, steps_in
 from ..io import Dataset
 from ..recipes import Authenticator, is_among
 from ..validation import as_text, make_folds
@@ -184,7 +185,5 @@ def _labelled(data: Dataset) -> _Rows:
 
 
 def _parts(fitted: Authenticator, X: Any) -> np.ndarray:
-    *front, (_, simca) = fitted.best_estimator_.steps
-    for _, step in front:
-        X = step.transform(X)
-    return simca.distance_parts(X)
+    *front, simca = steps_in(fitted.best_estimator_)
+    return simca.distance_parts(after_steps(front, X))

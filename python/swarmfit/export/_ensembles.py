@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 
 from .. import models
+from .._pipelines import steps_in
 from ..drift import ODHSClassifier
 from ..recipes import RECIPES
 from ..search import Delegator, SwarmSearchCV
@@ -18,7 +19,7 @@ def parts(model: Any) -> Iterator[Any]:
     """The estimators within, from the input on. The first that cannot be exported is refused."""
     require_exportable(model)
     if isinstance(model, Pipeline):
-        held = _steps(model)
+        held = steps_in(model)
     elif isinstance(model, Delegator):
         held = [model._chosen()]
     else:
@@ -29,15 +30,9 @@ def parts(model: Any) -> Iterator[Any]:
         yield model
 
 
-def _steps(pipeline: Pipeline) -> list[Any]:
-    """Those of a Pipeline within it too."""
-    steps = [step for _, step in pipeline.steps if step not in (None, "passthrough")]
-    return [each for step in steps for each in (_steps(step) if type(step) is Pipeline else [step])]
-
-
 @predicts(Pipeline)
 def _pipeline(pipeline: Any, x: Node) -> Outputs:
-    *front, last = _steps(pipeline)
+    *front, last = steps_in(pipeline)
     for step in front:
         x = transformed(step, x)
     return predicted(last, x)

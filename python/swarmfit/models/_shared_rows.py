@@ -4,10 +4,10 @@ from copy import copy
 from typing import Any
 
 import numpy as np
-from sklearn.pipeline import Pipeline
 
 from .._core import steps
 from .._learner import State
+from .._pipelines import named_steps, with_steps
 from .._step import ColumnKeepingTransformer, NativeStep
 
 # In a file, this array takes the place of "support": the training row that gives each of its rows.
@@ -29,11 +29,10 @@ def without_support(model: Any, rows: np.ndarray) -> Any:
     sources = [places.get(row.tobytes()) for row in state.pop("support")]
     if None in sources or len(sources) > len(rows):
         return model
-    last = copy(_steps(model)[-1])
+    *front, (name, last) = named_steps(model)
+    last = copy(last)
     last.state_ = state | {_SOURCES: np.array(sources, np.int32)}
-    if not isinstance(model, Pipeline):
-        return last
-    return Pipeline([*model.steps[:-1], (model.steps[-1][0], last)])
+    return with_steps(model, [*front, (name, last)])
 
 
 def missing_bytes(model: Any, rows: np.ndarray) -> int:
@@ -45,14 +44,10 @@ def restore_support(model: Any, rows: np.ndarray) -> None:
         state["support"] = _as_support(model, rows).take(state.pop(_SOURCES), axis=0)
 
 
-def _steps(model: Any) -> list[Any]:
-    return [step for _, step in model.steps] if isinstance(model, Pipeline) else [model]
-
-
 def _kernel_state(model: Any) -> State:
     """The last step's arrays, if it is a kernel model or GRNN of the input's own columns."""
-    *front, last = _steps(model)
-    no_wider = all(map(_is_no_wider, front))
+    *front, (_, last) = named_steps(model)
+    no_wider = all(_is_no_wider(step) for _, step in front)
     state = vars(last).get("state_", {}) if isinstance(last, NativeStep) else {}
     return state if no_wider and ("gamma" in state or "spread" in state) else {}
 
@@ -64,7 +59,8 @@ def _is_no_wider(step: Any) -> bool:
 
 
 def _as_support(model: Any, rows: np.ndarray) -> np.ndarray:
-    for step in _steps(model)[:-1]:
+    *front, (_, last) = named_steps(model)
+    for _, step in front:
         settings, state = step._fitted()
         rows = steps.Step(step._step, settings).apply(state, rows, 1)
     state = _kernel_state(model)
@@ -72,6 +68,6 @@ def _as_support(model: Any, rows: np.ndarray) -> np.ndarray:
     if "center" in state:
         rows -= state["center"].reshape(rows.shape[1])
     if "scale" in state:
-        single = _steps(model)[-1]._fitted_settings["float32"]
+        single = last._fitted_settings["float32"]
         return (rows * state["scale"].reshape(rows.shape[1])).astype("f" if single else "d")
     return rows

@@ -1,10 +1,19 @@
 """Limits for distances, from those of held-out samples."""
 
+from numbers import Real
+from typing import Any
+
 import numpy as np
 from scipy.special import chdtri, ndtr, stdtrit
 
 _FREEDOMS = np.geomspace(0.5, 250, 200)
 _MEDIANS = chdtri(_FREEDOMS, 0.5)
+
+
+def checked_alpha(alpha: Any) -> float:
+    if not (isinstance(alpha, Real) and 0 < float(alpha) < 0.5):
+        raise ValueError(f"alpha must be a number above 0 and below 0.5, got {alpha!r}")
+    return float(alpha)
 
 
 def limit_of(held_out: np.ndarray, count: int, alpha: float) -> float:

@@ -1,6 +1,5 @@
 """Authentication of one class by data-driven SIMCA."""
 
-from numbers import Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -11,8 +10,9 @@ from .._arguments import whole_number
 from .._core import steps
 from .._input import as_group_numbers, check_features
 from .._learner import Learner
+from .._pipelines import last_step
 from ..validation import make_folds
-from ._limits import limit_of
+from ._limits import checked_alpha, limit_of
 from ._pca import FEWEST_SAMPLES, Subspace, held_out_distances, least_distances, usual_components
 
 _FOLDS = 10
@@ -67,8 +67,7 @@ class SIMCA(OutlierMixin, Learner):
     def fit(self, X: ArrayLike, y: Any = None, groups: ArrayLike | None = None) -> Self:
         """Learn from genuine samples; ``y`` is ignored. Give replicate scans one of ``groups``."""
         self._forget()
-        if not (isinstance(self.alpha, Real) and 0 < self.alpha < 0.5):
-            raise ValueError(f"alpha must be a number above 0 and below 0.5, got {self.alpha!r}")
+        alpha = checked_alpha(self.alpha)
         rows = self._checked(X, reset=True)
         units = np.arange(len(rows)) if groups is None else as_group_numbers(groups, len(rows))
         if (count := len(np.unique(units))) < FEWEST_SAMPLES:
@@ -91,7 +90,7 @@ class SIMCA(OutlierMixin, Learner):
         squares = held_out**2
         scales = squares.var(axis=0) / np.maximum(2 * squares.mean(axis=0), np.finfo(float).tiny)
         weights = 1 / np.maximum(scales, least_distances(rows) ** 2)
-        limit = max(1, limit_of(np.sqrt(squares @ weights), len(np.unique(units)), self.alpha))
+        limit = max(1, limit_of(np.sqrt(squares @ weights), len(np.unique(units)), alpha))
         arrays = vars(Subspace.of(rows, components)) | {"weights": weights / limit**2}
         self.state_ = {name: np.atleast_2d(array) for name, array in arrays.items()}
         return self
@@ -139,3 +138,8 @@ class SIMCA(OutlierMixin, Learner):
                     f"{rows.shape[1]} feature(s) allows at most {most}"
                 )
         return components, held_out_distances(rows, components, folds)
+
+
+def simca_in(model: Any) -> SIMCA | None:
+    """The SIMCA that ``model`` is, or ends in."""
+    return last if isinstance(last := last_step(model), SIMCA) else None

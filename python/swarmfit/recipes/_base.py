@@ -15,6 +15,7 @@ from sklearn.utils.metaestimators import available_if
 from .._core import steps
 from .._input import holds_classes, is_missing, rows_with_targets
 from .._learner import learned_array
+from .._names import TargetError
 from .._progress import counted, counting
 from .._series import is_series
 from .._threads import inherited_n_jobs
@@ -175,7 +176,9 @@ class Recipe(Delegator):
         for k, values in enumerate(problem.y.T):
             rows, name = np.flatnonzero(~np.isnan(values)), f"target {k + 1}"
             if len(rows) < 2:
-                raise ValueError(f"{name} has only {len(rows)} value(s); at least 2 are needed")
+                raise TargetError(
+                    k, f"has only {len(rows)} value(s) to learn; at least 2 are needed"
+                )
             alone[name] = each = clone(self)
             model = each._choose(replace(problem, y=values[:, None]).take(rows))
             each.residuals_ = _among(len(values), rows, each.residuals_)

@@ -115,7 +115,10 @@ class Authenticator(Delegator):
         """Return the labels in ``y`` that count as genuine, as text; None if there is no ``y``."""
         if y is None:
             if self.genuine is not None:
-                raise ValueError(f"genuine is {self.genuine!r}, but the rows have no labels")
+                raise ValueError(
+                    f"genuine is {self.genuine!r}, but the rows have no labels: "
+                    "give --target (in Python, y)"
+                )
             return None
         if np.size(y) != len(y):
             raise ValueError(
@@ -129,7 +132,7 @@ class Authenticator(Delegator):
         if len(classes) != 1 and classes != ["-1", "1"]:
             raise ValueError(
                 f"the target has {len(classes)} classes, {listing(classes)}: "
-                "set genuine to the one to authenticate"
+                "give --genuine (in Python, genuine) to name the one to authenticate"
             )
         return classes[-1:]
 

@@ -143,7 +143,6 @@ def _outliers(samples: Samples) -> Iterator[Block]:
     if np.isnan(far).all():
         yield Note("There are too few training samples to set limits for T² and Q.")
     else:
-        # Among few training rows, a gross outlier widens the limits enough to stay within them.
         farthest = _largest(far, 0)[: np.clip(len(beyond), _FEWEST_NAMED, _MOST_NAMED)]
         names = {row: samples.name(row) for row in farthest}
         if samples.spectra:

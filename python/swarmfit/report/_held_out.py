@@ -8,6 +8,7 @@ from sklearn.base import clone
 from sklearn.utils import _safe_indexing
 
 from .._input import is_missing, rows_with_targets
+from .._intervals import learned_values
 from ..search import group_arguments
 from ..validation import can_split, make_folds
 
@@ -29,7 +30,7 @@ def cross_validated(model: Any, X: Any, y: np.ndarray, groups: Any, classes: boo
         return predicted
     groups = groups if groups is not None and can_split(y, classes, groups) else None
     folds = make_folds(y if classes else np.nan_to_num(y), classes, groups, 5, 0)
-    y = _as_learned(model, y)
+    y = learned_values(model, y)
     usable = rows_with_targets(y)[0]
     for train, test in folds:
         train = np.random.default_rng(0).permutation(np.intersect1d(train, usable))[:MOST_LEARNED]
@@ -43,12 +44,3 @@ def cross_validated(model: Any, X: Any, y: np.ndarray, groups: Any, classes: boo
             found = fold.predict(_safe_indexing(X, test)).reshape(len(test), -1)
             predicted[test] = np.where(lacking[test], found, predicted[test])
     return predicted
-
-
-def _as_learned(model: Any, y: np.ndarray) -> np.ndarray:
-    """With NaN for the values that the model took for mistakes."""
-    y = y.copy()
-    for each in getattr(model, "outliers_", ()):
-        if not each["learned"]:
-            y.reshape(len(y), -1)[each["row"], each["target"]] = np.nan
-    return y

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.base import is_classifier
-from sklearn.pipeline import Pipeline
 
+from .._pipelines import after_steps, steps_in
 from .._step import ColumnKeepingTransformer
 from ..models import member_outputs
 from ..spectra import WavelengthRange
@@ -24,9 +24,7 @@ class Member(NamedTuple):
     rest: list
 
     def preprocessed(self, X: Any) -> Any:
-        for step in self.front:
-            X = step.transform(X)
-        return X
+        return after_steps(self.front, X)
 
     def columns(self, width: int) -> np.ndarray:
         """The columns of the data that are left after ``front``."""
@@ -38,10 +36,8 @@ class Member(NamedTuple):
     def outputs(self, preprocessed: Any) -> np.ndarray:
         """Its share of the blend's outputs."""
         *steps, last = self.rest
-        for step in steps:
-            preprocessed = step.transform(preprocessed)
-        own = member_outputs(last, preprocessed, last.classes_ if is_classifier(last) else None)
-        return self.weight * own
+        classes = last.classes_ if is_classifier(last) else None
+        return self.weight * member_outputs(last, after_steps(steps, preprocessed), classes)
 
     def describe_front(self) -> str:
         return ", ".join(type(step).__name__ for step in self.front)
@@ -53,7 +49,7 @@ def members_of(model: Any) -> list[Member]:
     named = getattr(model, "members_", [("model", model)])
     members = []
     for (name, each), weight in zip(named, getattr(model, "weights_", [1]), strict=True):
-        steps = [step for _, step in each.steps] if isinstance(each, Pipeline) else [each]
+        steps = steps_in(each)
         front = list(takewhile(lambda step: isinstance(step, ColumnKeepingTransformer), steps))
         members.append(Member(name, np.atleast_1d(weight), front, steps[len(front) :]))
     return members

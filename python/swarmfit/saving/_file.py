@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import __version__
-from .._files import replacing
+from .._files import holds_other_data, replacing
 from ._classes import UnknownName
 from ._format_1 import converted
 from ._values import Decoder, Encoder
@@ -70,14 +70,8 @@ def read_model_file(path: str | os.PathLike[str]) -> dict[str, Any]:
 
 def require_place_for_model(path: str | os.PathLike[str]) -> None:
     """A model may take the place of an older one or of an empty file, but never of data."""
-    target = Path(path)
-    if not target.exists():
-        return
-    if target.is_file():
-        with target.open("rb") as file:
-            if file.read(len(_MAGIC)) in (b"", _MAGIC):
-                return
-    raise ValueError(f"saving would replace {path}, which is not a model; give another name")
+    if holds_other_data(path, _MAGIC) or (Path(path).exists() and not Path(path).is_file()):
+        raise ValueError(f"saving would replace {path}, which is not a model; give another name")
 
 
 def _verified_parts(path: str | os.PathLike[str]) -> tuple[int, bytes, bytes]:
