@@ -1,7 +1,7 @@
 // exp for arguments that are never positive, which needs no overflow handling.
 #pragma once
 
-#include "simd/vector.hpp"
+#include "simd/polynomial.hpp"
 
 namespace swarmfit::simd::SWARMFIT_LEVEL {
 
@@ -12,12 +12,8 @@ constexpr double exp2_coefficient(int k) {
 
 template <class T, int Degree>
 SWARMFIT_INLINE Vec<T> exp2_taylor(Vec<T> x) {
-  Vec<T> power = T(exp2_coefficient(Degree));
-  unroll<Degree>([&](auto k) SWARMFIT_INLINE_LAMBDA {
-    constexpr T kCoefficient = exp2_coefficient(Degree - 1 - k);
-    power = xsimd::fma(power, x, Vec<T>(kCoefficient));
-  });
-  return power;
+  // The 1 comes last, so that only one rounding is of its size.
+  return xsimd::fma(polynomial<exp2_coefficient, 1, Degree, T>(x), x, Vec<T>(T(1)));
 }
 
 // 2^(k / 16) for k below 16.

@@ -1,9 +1,11 @@
 // -log10 of positive, finite numbers.
 #pragma once
 
-#include "simd/vector.hpp"
+#include "simd/polynomial.hpp"
 
 namespace swarmfit::simd::SWARMFIT_LEVEL {
+
+inline constexpr double kLog10E = 0.434294481903251827651, kLog10Of2 = 0.301029995663981195214;
 
 #ifdef __AVX512F__
 // For k from 16 to 31: 16 / k as it rounds, and the exact log10 of that.
@@ -25,7 +27,6 @@ struct alignas(64) Reciprocals {
 // 1/32 of 1, where ten terms of the series suffice.
 SWARMFIT_INLINE Vec<double> minus_log10(Vec<double> x) {
   using V = Vec<double>;
-  constexpr double kLog10E = 0.434294481903251827651, kLog10Of2 = 0.301029995663981195214;
   // Adding this leaves the nearest sixteenth in the low bits.
   constexpr double kRounder = 3.0 * (1ull << 47);
   static constexpr Reciprocals kTable;
@@ -45,11 +46,24 @@ SWARMFIT_INLINE Vec<double> minus_log10(Vec<double> x) {
   return xsimd::fma(series, r, xsimd::fnma(e, V(kLog10Of2), V(look_up(kTable.logs))));
 }
 #else
+// Of s^(2k + 1), in log10((1 + s) / (1 - s)).
+constexpr double log10_coefficient(int k) { return 2 * kLog10E / (2 * k + 1); }
+
+// x = 2^e m with m from 0.71 to 1.41, so that nothing cancels near 1 and ten terms suffice.
 SWARMFIT_INLINE Vec<double> minus_log10(Vec<double> x) {
   using V = Vec<double>;
-  // xsimd's logarithm is wrong below the normal range.
-  const auto tiny = x < 1e-300;
-  return xsimd::select(tiny, V(22.0), V(0.0)) - xsimd::log10(xsimd::select(tiny, x * 1e22, x));
+  using Bits = std::uint64_t;
+  constexpr Bits kOne = 0x3ff0000000000000, kLeastM = 0x3fe6a09e667f3bcd;
+  constexpr Bits kMantissa = (Bits(1) << 52) - 1, kTwoTo52 = 0x4330000000000000;
+  // Below the normal range the bits hold no exponent.
+  const auto tiny = x < 0x1p-1000;
+  const auto bits =
+      xsimd::bitwise_cast<Bits>(xsimd::select(tiny, x * 0x1p64, x)) + (kOne - kLeastM);
+  const V m = xsimd::bitwise_cast<double>((bits & kMantissa) + kLeastM);
+  const V e = xsimd::bitwise_cast<double>((bits >> 52) | kTwoTo52) -
+              xsimd::select(tiny, V(0x1p52 + 1023 + 64), V(0x1p52 + 1023));
+  const V s = (1.0 - m) / (1.0 + m);
+  return xsimd::fnma(e, V(kLog10Of2), s * polynomial<log10_coefficient, 0, 10, double>(s * s));
 }
 #endif
 

@@ -26,25 +26,17 @@ SWARMFIT_INLINE double total(Index size, const Term& term) {
 }
 
 bool all_below(const double* x, Index size, double limit) {
-#ifdef __AVX512F__
-  // Magnitudes order as their bits do, with NaN above all.
-  using Bits = Vec<std::int64_t>;
-  Bits most[2] = {0, 0};
-  const auto add = [&](int k, V values) SWARMFIT_INLINE_LAMBDA {
-    most[k] = xsimd::max(most[k], xsimd::bitwise_cast<std::int64_t>(xsimd::abs(values)));
-  };
-  Index done = 0;
-  for (; done + 2 * kLanes<double> <= size; done += 2 * kLanes<double>) {
-    unroll<2>([&](auto k) { add(k, V::load_unaligned(x + done + k * kLanes<double>)); });
-  }
-  for_each_vector<double>(size - done,
-                          [&](Index j, auto lanes) { add(0, lanes.load(x + done + j)); });
-  return xsimd::all(xsimd::bitwise_cast<double>(xsimd::max(most[0], most[1])) < limit);
-#else
-  return 0 == total(size, [&](Index j, auto lanes) {
-           return xsimd::select(xsimd::abs(lanes.load(x + j)) < limit, V(0.0), V(1.0));
-         });
-#endif
+  // One operation a vector settles the usual case.
+  const double squares = total(size, [&](Index j, auto lanes) {
+    const V values = lanes.load(x + j);
+    return values * values;
+  });
+  return squares < limit * limit ||
+         0 == total(
+                  size,
+                  [&](Index j, auto lanes) {
+                    return xsimd::select(xsimd::abs(lanes.load(x + j)) < limit, V(0.0), V(1.0));
+                  });
 }
 
 double sum(const double* x, Index size) {
