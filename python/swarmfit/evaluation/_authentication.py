@@ -12,7 +12,7 @@ from .._pipelines import after_steps, steps_in
 from ..io import Dataset
 from ..recipes import Authenticator, is_among
 from ..validation import as_text, make_folds
-from ._evaluate import _require_other_groups, _Rows, _warn_of_shared_ids, _without_copies
+from ._rows import Rows, require_other_groups, warn_of_shared_ids, without_copies
 from ._scores import classification_scores
 
 _FOLDS = 5
@@ -130,10 +130,10 @@ def evaluate_authentication(
     fitted = clone(model).set_params(genuine=learned_classes).fit(data)
     if test is not None:
         scored = _labelled(test)
-        _require_other_groups(training, scored)
-        scored = _without_copies(training, scored) if model.group_copies else scored
+        require_other_groups(training, scored)
+        scored = without_copies(training, scored) if model.group_copies else scored
         if fitted.groups_.source == "ids":
-            _warn_of_shared_ids(data.take(training.places), test.take(scored.places))
+            warn_of_shared_ids(data.take(training.places), test.take(scored.places))
     known = test is None or test.y is not None
     genuine = is_among(scored.y, classes, len(scored.y)) & known
     parts, folds = _parts(fitted, scored.X), []
@@ -177,8 +177,8 @@ def _genuine_classes(model: Authenticator, data: Dataset, test: Dataset | None) 
     ]
 
 
-def _labelled(data: Dataset) -> _Rows:
-    rows = _Rows.of(
+def _labelled(data: Dataset) -> Rows:
+    rows = Rows.of(
         data.X, np.full(len(data.X), "") if data.y is None else data.y, data.groups, True
     )
     return replace(rows, y=as_text(rows.y))
