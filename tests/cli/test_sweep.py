@@ -100,6 +100,14 @@ def test_out_holds_only_this_studys_tables(report, study, tmp_path):
     assert {file.name for file in out.iterdir()} == tables | {"unshifted-notes.txt"}
 
 
+@pytest.mark.parametrize("name", ["summary.csv", "totals.csv", "comparison.tex"])
+def test_out_keeps_a_table_of_the_users(run, study, tmp_path, name):
+    (tmp_path / name).write_text("month,sales")
+    code, _, error = run("sweep", study(BOWL), "--out", tmp_path)
+    assert (code, f"holds {name}, which no sweep wrote" in error) == (1, True)
+    assert (tmp_path / name).read_text() == "month,sales"
+
+
 def test_the_cec_suites_of_ioh(report, study):
     problems = "[[problem]]\ncec2022 = 3\ndim = 10\n[[problem]]\ncec2013 = [1, 4, 20]"
     runs = report(study(f'method = ["pso"]\nrandom = false\n{problems}'))["runs"][::2]

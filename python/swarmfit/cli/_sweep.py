@@ -1,15 +1,13 @@
 """The command ``sweep``."""
 
 import warnings
-from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
-from itertools import product, starmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Context, Option
 
-from .._files import replacing
+from .._files import holds_other_data, replacing
 from .._text import aligned, printable
 from ._fit import AsJson, ReportFolder
 
@@ -17,21 +15,18 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from ..comparison import Comparison
-    from ..report import Note, Page, Picture
 
-_MOST_PICTURED_PROBLEMS = 24
-_UNSHIFTED = (
-    "Unshifted: the test functions with their textbook optima, at or near the origin.",
-    "A method that does well only here is drawn to the origin.",
-)
-_TABLE_FILES = [
-    "summary.csv",
-    "ranks.csv",
-    "pairs.csv",
-    "versus.csv",
-    "totals.csv",
-    "comparison.tex",
-]
+# Each file of --out, and how it begins.
+_TABLES = {
+    "summary.csv": '"problem","method","runs"',
+    "ranks.csv": '"method","mean_rank"',
+    "pairs.csv": '"method","other"',
+    "versus.csv": '"problem","method","mean"',
+    "totals.csv": '"method","better"',
+    "comparison.tex": r"\begin{table}\centering\caption{Me",
+}
+_FILES = {prefix + name: start for prefix in ("", "unshifted-") for name, start in _TABLES.items()}
+_FILES["runs.csv"] = '"problem","method","seed"'
 
 
 def sweep(
@@ -75,10 +70,12 @@ def sweep(
         seeds=seeds, max_evals=max_evals, store=store, control=control
     )
     settings = study.settings
+    if out:
+        _require_only_our_tables(out)
     for folder in filter(None, [out, ioh and ioh.parent]):
         folder.mkdir(parents=True, exist_ok=True)
     if report_folder:
-        from ..report import require_report_folder, write_report
+        from ..report import require_report_folder, sweep_page, write_report
 
         require_report_folder(report_folder)
     with _cluster(scheduler) as executor:
@@ -105,65 +102,8 @@ def sweep(
     if report_folder:
         ranked = with_curves[with_curves["problem"].isin(comparison.medians.index)]
         given = context.params | settings | study.statistics
-        page = _page(file, _remarks(runs, settings), ranked, comparison, unshifted)
+        page = sweep_page(file, _remarks(runs, settings), ranked, comparison, unshifted)
         write_report(report_folder, page, report, given)
-
-
-def _page(
-    file: Path | None,
-    remarks: list[str],
-    runs: pd.DataFrame,
-    comparison: Comparison,
-    unshifted: Comparison | None,
-) -> Page:
-    from ..report import Note, Page, Table
-
-    def tables(each: Comparison) -> list:
-        return [*starmap(Table, each.to_rows()), *map(Note, each.notes)]
-
-    sections: dict[str, Any] = {
-        "The comparison": [*map(Note, remarks), *tables(comparison)],
-        "Over all problems": _overall_pictures(runs, comparison),
-        "Problem by problem": _problem_pictures(runs),
-        "Unshifted": [*map(Note, _UNSHIFTED), *tables(unshifted)] if unshifted else [],
-    }
-    return Page(f"Sweep of {file.name if file else 'the default study'}", sections)
-
-
-def _overall_pictures(runs: pd.DataFrame, comparison: Comparison) -> Iterator[Picture]:
-    from .. import plot
-    from ..report import Picture, on_axes
-
-    source = f"The {len(runs):,} runs on the ranked problems"
-    explanation = "The targets are quantiles of these runs' final values, so it compares only them."
-    yield Picture("ecdf", "Targets reached", source, on_axes(plot.sweep_ecdf, runs), explanation)
-    if "optimum" in runs and (known := runs[runs["optimum"].notna()])["error"].isna().any():
-        yield Picture(
-            "ecdf-coco",
-            "COCO's targets reached",
-            f"The {len(known):,} runs on the ranked problems whose optimum is known",
-            on_axes(plot.sweep_ecdf, known, targets="coco"),
-            "The targets are 51 errors from 100 down to 1e-8.",
-        )
-    if len(comparison.mean_ranks) > 1 and comparison.n_blocks:
-        draw = on_axes(plot.critical_difference, comparison)
-        explanation = "A bar joins methods that Nemenyi's test cannot separate."
-        yield Picture("critical-difference", "Mean ranks", source, draw, explanation)
-
-
-def _problem_pictures(runs: pd.DataFrame) -> Iterator[Note | Picture]:
-    from .. import plot
-    from ..report import Note, Picture, on_axes
-
-    if len(problems := runs["problem"].unique()) > _MOST_PICTURED_PROBLEMS:
-        yield Note(f"The first {_MOST_PICTURED_PROBLEMS} of {len(problems)} are pictured.")
-    source = "The runs on this problem that finished at a feasible point"
-    for number, problem in enumerate(problems[:_MOST_PICTURED_PROBLEMS], 1):
-        draw = on_axes(plot.sweep_convergence, runs, problem)
-        title, explanation = f"Convergence on {problem}", "Medians, between their quartiles."
-        yield Picture(f"convergence-{number:02}", title, source, draw, explanation)
-        draw = on_axes(plot.sweep_boxes, runs, problem)
-        yield Picture(f"boxes-{number:02}", f"Final values on {problem}", source, draw)
 
 
 def _cluster(address: str | None) -> AbstractContextManager[Any]:
@@ -209,15 +149,26 @@ def _remarks(runs: pd.DataFrame, settings: dict[str, Any]) -> list[str]:
 
 
 def _print_text(remarks: list[str], comparison: Comparison, unshifted: Comparison | None) -> None:
+    from ..report.summary import UNSHIFTED
+
     print(*remarks, "", comparison, sep="\n")
     if unshifted:
-        print("", *_UNSHIFTED, "", unshifted, sep="\n")
+        print("", *UNSHIFTED, "", unshifted, sep="\n")
     if unshifted and unshifted.medians.shape == comparison.medians.shape:
         ranks = [
             [printable(method), f"{rank:.2f}", f"{unshifted.mean_ranks[method]:.2f}"]
             for method, rank in comparison.mean_ranks.items()
         ]
         print(f"\n{aligned([['mean rank', 'shifted', 'unshifted'], *ranks])}")
+
+
+def _require_only_our_tables(folder: Path) -> None:
+    """Checked before the runs, which may take hours."""
+    for name, start in _FILES.items():
+        if holds_other_data(folder / name, start.encode()):
+            raise ValueError(
+                f"--out: {folder} holds {name}, which no sweep wrote; give another folder"
+            )
 
 
 def _write(
@@ -231,9 +182,8 @@ def _write(
             files |= {f"{prefix}{table}.csv": each.to_csv(table) for table in each.tables}
             files[f"{prefix}comparison.tex"] = each.to_latex()
     # An earlier study's tables would pass for this one's.
-    for prefix, name in product(("", "unshifted-"), _TABLE_FILES):
-        if prefix + name not in files:
-            (folder / f"{prefix}{name}").unlink(missing_ok=True)
+    for name in _FILES.keys() - files.keys():
+        (folder / name).unlink(missing_ok=True)
     for name, text in files.items():
         with replacing(folder / name) as file:
             file.write(text.encode())

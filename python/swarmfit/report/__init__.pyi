@@ -10,3 +10,4 @@ from ._page import Page as Page
 from ._page import Picture as Picture
 from ._page import Table as Table
 from ._pictures import on_axes as on_axes
+from ._sweep import sweep_page as sweep_page

@@ -1,4 +1,4 @@
-"""The results of a fit in words and tables, for the terminal and the page alike."""
+"""The results of a command in words and tables, for the terminal and the page alike."""
 
 import re
 from collections.abc import Sequence
@@ -16,6 +16,10 @@ Rows = list[list[str]]
 MOST_IN_MATRIX = 20
 _MOST_CONFUSIONS = 15
 _MOST_OUTLIERS = 8
+UNSHIFTED = (
+    "Unshifted: the test functions with their textbook optima, at or near the origin.",
+    "A method that does well only here is drawn to the origin.",
+)
 
 
 def run_fields(report: Report) -> dict[str, str]:
