@@ -224,3 +224,11 @@ def test_no_recipe_is_sure_of_a_coin_toss(name, rows):
     probabilities = model.predict_proba(X[100:])
     assert probabilities.max(axis=1).mean() <= 0.6
     assert_array_equal(probabilities.argmax(axis=1), model.predict(X[100:]))
+
+
+def test_score_skips_a_target_that_no_row_has():
+    X = np.random.default_rng(0).normal(size=(30, 4))
+    y = X[:, :2] + X[:, 2:] ** 2
+    model = sf.recipe("pls").fit(X, y)
+    y[:, 1] = np.nan
+    assert_allclose(model.score(X, y), r2_score(y[:, 0], model.predict(X)[:, 0]))

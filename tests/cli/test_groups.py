@@ -116,3 +116,14 @@ def test_drift_replays_days_listed_newest_first_in_rising_order(run, tmp_path, d
     labels.to_csv(tmp_path / "labels.csv", index=False)
     options = "--labels", tmp_path / "labels.csv", "--target", "gas", "--batch", "day", "--json"
     assert json.loads(run("drift", tmp_path / "rows.csv", *options)[1])["batches"] == days[1::-1]
+
+
+def test_drift_replays_recordings_of_any_length_by_date(run, tmp_path):
+    run("simulate", folder := tmp_path / "data")
+    log = min((folder / "nose/air").iterdir())
+    lines = log.read_text().splitlines()
+    last = max(i for i, line in enumerate(lines) if not line.startswith("#"))
+    log.write_text("\n".join([*lines[:last], *lines[last + 1 :], ""]))
+    assert isinstance(sf.read_recordings(folder / "nose").X, list)
+    code, printed, _ = run("drift", folder / "nose", "--batch", "date")
+    assert (code, printed.startswith("7 features")) == (0, True)

@@ -23,7 +23,7 @@ from tests.simulated import spectra
         ({"y": np.ones((12, 2))}, "predicts 1 target"),
         ({"y": np.ones(5)}, "12 samples, but 5 labels"),
         ({"y": np.r_[np.inf, np.ones(11)]}, "infinite value in row 0"),
-        ({"y": np.r_[instruments()[1].y[:11], -999]}, "in row 11 has the value -999"),
+        ({"y": np.r_[instruments()[1].y[:11], -999]}, "number 12 has the value -999"),
         ({"axis": AXIS + 0.5}, "wavelengths"),
     ],
 )
@@ -90,7 +90,7 @@ def test_each_target_needs_a_value_and_has_its_own_count():
 
 @pytest.mark.parametrize(
     ("spoil", "message"),
-    [(lambda x: 30 * x, "in row 4 is off by"), (lambda x: 0 * x, "in row 4 reads -?0 throughout")],
+    [(lambda x: 30 * x, "number 5 is off by"), (lambda x: 0 * x, "number 5 reads -?0 throughout")],
 )
 def test_a_bad_scan_is_named(spoil, message):
     training, standards, _ = instruments()
@@ -156,3 +156,11 @@ def test_without_a_checksum_the_model_itself_tells_other_labels():
             assert len(old.updated(standards, training=training).training.X) == 60
             with pytest.raises(ValueError, match="fitted on others"):
                 old.updated(standards, training=replace(training, y=other(training.y)))
+
+
+def test_a_bad_standard_is_named_by_its_place_in_a_growing_table():
+    training, standards, _ = instruments()
+    once = deployed(sf.PLSRegressor(8), training).updated(standards.take(np.arange(6)))
+    standards.y[[7, 10]] = np.nan, -999
+    with pytest.raises(ValueError, match="standard number 11 has the value -999"):
+        once.updated(standards)

@@ -207,6 +207,13 @@ def test_a_wrong_label_is_corrected(model):
     assert mended.standards.y.tolist() == mended.model.predict(right.X).tolist() == [y[30]]
 
 
+def test_a_new_class_keeps_a_name_that_ends_like_a_number():
+    training, standards, _ = boards(series=False)
+    acid = replace(standards.take(np.arange(1)), y=np.array(["pH 4.0"]))
+    new = deployed(sf.KELMClassifier(), training).updated(acid, new_classes=True)
+    assert "pH 4.0" in new.model.classes_
+
+
 def test_an_outlier_of_the_fit_stays_unlearned():
     training, standards, test = instruments(gain=1.3)
     training.y[3] = 1000

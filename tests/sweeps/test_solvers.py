@@ -60,3 +60,9 @@ def test_a_rival_gets_the_constraints_and_pays_once_a_point():
     assert runs["nfev"][0] == len(points) < 100
     assert list(runs["feasible"]) == [True, False]
     assert "scipy.Powell takes no constraints" in runs["error"][1]
+
+
+def test_a_solver_gets_no_integer_beyond_its_upper_end():
+    problem = sf.Problem(lambda x: -x[0], [sf.Integer(0, 11, step=4)])
+    runs = sf.sweep(problem, "scipy.differential_evolution", 1, max_evals=200)
+    assert runs["fun"].tolist() == [-8]

@@ -1,6 +1,5 @@
 """The command ``drift``."""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -64,6 +63,7 @@ def drift(
     from ..drift import ODHSClassifier, replay_drift
     from ..recipes import recipe
     from ._read import read_batches
+    from ._report import print_json
 
     if report_folder:
         from ..report import require_report_folder, write_report
@@ -94,7 +94,7 @@ def drift(
         for name, scores in result.accuracy.items()
     }
     report = {
-        "n_features": data.X.shape[-1],
+        "n_features": data.X[0].shape[-1],
         "left_out": data.left_out,
         "strategy": strategy,
         "members": model.members,
@@ -108,7 +108,7 @@ def drift(
     }
     table = _table(report, {strategy if n == "model" else n: run for n, run in runs.items()})
     if as_json:
-        print(json.dumps(report))
+        print_json(report)
     else:
         print(*_remarks(report), "", aligned(table, str.rjust), sep="\n")
     if report_folder:

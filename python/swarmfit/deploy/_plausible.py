@@ -18,19 +18,21 @@ _GROSS = 8
 _CHANCE = 1e-3
 
 
-def require_signal(deployed: Deployed, standards: Dataset) -> None:
+def require_signal(deployed: Deployed, standards: Dataset, names: np.ndarray) -> None:
     """Refuse a flat spectrum or recording, unless the training data has such too."""
     assert deployed.training is not None
     flat = [i for i, each in enumerate(standards.X) if not np.ptp(each)]
     is_curve = deployed.steps or deployed.axis is not None
     if flat and is_curve and all(np.ptp(each) for each in deployed.training.X):
         raise ValueError(
-            f"the standard {_name(standards, flat[0])} reads {standards.X[flat[0]].flat[0]:g} "
+            f"the standard {names[flat[0]]} reads {standards.X[flat[0]].flat[0]:g} "
             "throughout; measure it again, or remove it"
         )
 
 
-def require_plausible(deployed: Deployed, standards: Dataset, residuals: np.ndarray) -> None:
+def require_plausible(
+    deployed: Deployed, standards: Dataset, names: np.ndarray, residuals: np.ndarray
+) -> None:
     """Of new standards for a model of numbers."""
     counts = value_counts(residuals)
     if lacking := [_target(deployed, k) for k in np.flatnonzero(counts == 0)]:
@@ -38,7 +40,7 @@ def require_plausible(deployed: Deployed, standards: Dataset, residuals: np.ndar
             f"the standards have no reference value for {listing(lacking)}, which would stay as "
             "wrong as before; give some, or fit a model of only the other targets"
         )
-    require_values_in_reach(deployed, standards, residuals)
+    require_values_in_reach(deployed, standards, names, residuals)
     if deployed.margins is None:
         return
     bias, typical = _usual(residuals)
@@ -48,13 +50,15 @@ def require_plausible(deployed: Deployed, standards: Dataset, residuals: np.ndar
     excess = np.where(counts > 2, np.nan_to_num(abs(residuals - bias) - limit), 0)
     for i, k in np.argwhere(excess > 0):
         raise ValueError(
-            f"the standard {_name(standards, i)} is off by {residuals[i, k]:+.3g} in "
+            f"the standard {names[i]} is off by {residuals[i, k]:+.3g} in "
             f"{_target(deployed, k)!r}, and the others by {bias[k]:+.3g} +/- {typical[k]:.2g}; "
             "correct its scan or its reference value, or remove it"
         )
 
 
-def require_values_in_reach(deployed: Deployed, standards: Dataset, residuals: np.ndarray) -> None:
+def require_values_in_reach(
+    deployed: Deployed, standards: Dataset, names: np.ndarray, residuals: np.ndarray
+) -> None:
     """Refuse values far from both the training range and what their scans suggest."""
     if deployed.target_range is None or deployed.margins is None:
         return
@@ -73,7 +77,7 @@ def require_values_in_reach(deployed: Deployed, standards: Dataset, residuals: n
     far = abs(residuals - bias) > _GROSS * np.maximum(typical, deployed.margins / 2)
     for i, k in np.argwhere(beyond & far):
         raise ValueError(
-            f"the standard {_name(standards, i)} has the value {y[i, k]:g}, where about "
+            f"the standard {names[i]} has the value {y[i, k]:g}, where about "
             f"{y[i, k] - residuals[i, k] + bias[k]:.3g} is expected and {ranges[k]}; "
             "correct it, or leave it empty"
         )
@@ -84,10 +88,6 @@ def _usual(residuals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     errors, enough = np.ma.masked_invalid(residuals), value_counts(residuals) > 2
     bias = np.ma.median(errors, axis=0).filled(0) * enough
     return bias, 1.48 * np.ma.median(abs(errors - bias), axis=0).filled(0) * enough
-
-
-def _name(standards: Dataset, row: int) -> str:
-    return f"in row {row}" if standards.ids is None else repr(str(standards.ids[row]))
 
 
 def _target(deployed: Deployed, k: int | np.integer) -> str:

@@ -36,6 +36,15 @@ def as_labelled(
     )
 
 
+def standard_names(deployed: Deployed, data: Dataset) -> np.ndarray:
+    """What errors call each row of `as_labelled`: its id, or its number among all of ``data``."""
+    y = _targets(deployed, data, "the standards") if is_regressor(deployed.model) else data.y
+    rows = labelled_rows(replace(data, y=y))
+    if data.ids is None:
+        return np.array([f"number {row + 1}" for row in rows])
+    return np.array([repr(str(name)) for name in np.asarray(data.ids)[rows]])
+
+
 def _targets(deployed: Deployed, data: Dataset, role: str) -> np.ndarray | None:
     """Numbers, in the order of the model's targets."""
     if data.y is None:

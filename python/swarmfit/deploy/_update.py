@@ -19,7 +19,7 @@ from ._one_class import as_genuine
 from ._plausible import require_plausible, require_signal, require_values_in_reach
 from ._renewal import renewed_check, renewed_margins
 from ._samples import as_samples, checksum, joined, within_limit
-from ._standards import as_labelled, corrected, in_precision_of, shaped_like
+from ._standards import as_labelled, corrected, in_precision_of, shaped_like, standard_names
 from ._summary import summarised
 from ._training import learned_part, taught_but_lacking, with_training
 
@@ -47,13 +47,14 @@ def updated[D: Deployed](old: D, data: Dataset, training: Dataset | None, new_cl
 
     new = None if known.all() else given.take(np.flatnonzero(~known))
     before = np.zeros((0, 1)) if new is None else errors_of(model, new.X, new.y)
+    called = standard_names(old, data)
     if new is not None:
-        require_signal(old, new)
+        require_signal(old, new, called[~known])
     if new is not None and is_regressor(model):
-        require_plausible(old, new, before)
+        require_plausible(old, new, called[~known], before)
     if changed.any() and is_regressor(model):
         mended = given.take(np.flatnonzero(changed))
-        require_values_in_reach(old, mended, errors_of(model, mended.X, mended.y))
+        require_values_in_reach(old, mended, called[changed], errors_of(model, mended.X, mended.y))
     learned = learned_part(model, rows)
     samples = joined(learned, earlier, new)
     # A file of format 1 does not say which labels it was taught.

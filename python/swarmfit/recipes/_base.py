@@ -216,6 +216,8 @@ class Recipe(Delegator):
             return self._ask("score", X, y, sample_weight=sample_weight)
 
     def _score_present(self, X: Any, y: np.ndarray, missing: np.ndarray, weights: Any) -> float:
+        if missing.all():
+            raise ValueError("y has no value in any row")
         metric = accuracy_score if is_classifier(self) else r2_score
         columns = (np.reshape(each, (len(y), -1)).T for each in (y, self.predict(X), ~missing))
         scores = [
@@ -225,6 +227,7 @@ class Recipe(Delegator):
                 sample_weight=None if weights is None else np.asarray(weights)[given],
             )
             for true, predicted, given in zip(*columns, strict=True)
+            if given.any()
         ]
         return float(np.mean(scores))
 

@@ -47,6 +47,9 @@ class Meter:
         kind, self._lo, self._hi, self._step = space.table.T
         self._logs = np.flatnonzero(kind == swarm.LOGARITHMIC)
         self._whole = np.flatnonzero(~np.isin(kind, [swarm.PLAIN, swarm.REAL, swarm.LOGARITHMIC]))
+        # The last value of an Integer with a step may lie below its upper end.
+        self._hi = self._hi.copy()
+        self._hi[self._whole] -= (self._hi - self._lo)[self._whole] % self._step[self._whole]
         self._box = np.column_stack([self._lo, self._hi])
         self._box[self._logs] = np.log(self._box[self._logs])
         self._box[self._whole] += np.outer(self._step[self._whole], [-0.499, 0.499])

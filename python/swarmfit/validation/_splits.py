@@ -1,5 +1,6 @@
 """Outer splits, and the checks that make their scores mean something."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,8 @@ from numpy.typing import ArrayLike
 from .._input import holds_classes, rows_with_targets, with_gaps_filled
 from ._folds import Split, make_folds
 from ._groups import arrays_of, is_dataset, settle_groups
+
+_WHOLE = re.compile(r"-?\d+\.0")
 
 
 def hold_out(
@@ -105,4 +108,7 @@ def target_values(y: ArrayLike, classes: bool) -> np.ndarray:
 
 
 def as_text(labels: np.ndarray) -> np.ndarray:
-    return np.array([str(label).removesuffix(".0") for label in labels])
+    """The label 2.0 is "2", but "pH 7.0" stays as it is."""
+    return np.array(
+        [t[:-2] if t[-2:] == ".0" and _WHOLE.fullmatch(t) else t for t in map(str, labels)]
+    )
