@@ -17,6 +17,7 @@ from swarmfit.cli import main
 from swarmfit.models import BlendRegressor
 from swarmfit.report import _folder, _held_out, _pictures
 from swarmfit.report._members import members_of, swap_effects
+from swarmfit.report._model_pictures import _pls_of
 from tests.report.pages import Page
 from tests.simulated import blobs, curves, spectra
 
@@ -250,3 +251,11 @@ def test_a_blend_s_band_is_found_behind_a_cut_and_a_wandering_baseline():
     blend = BlendRegressor(members).fit(rows, heights)
     effects = swap_effects(members_of(blend), rows, columns // 10)[:, 0]
     assert effects[7] > 0.9 > 0.1 > np.delete(effects, 7).max()
+
+
+def test_each_target_is_explained_by_the_member_that_predicts_it():
+    X = np.random.default_rng(0).normal(size=(20, 4))
+    members = [("one", sf.PLSRegressor(1)), ("two", sf.PLSRegressor(2))]
+    blend = BlendRegressor(members, [[0, 1, 0], [1, 0, 1]]).fit(X, X[:, :3])
+    found = (_pls_of(members_of(blend), target) for target in range(3))
+    assert [(member.name, own) for member, own in found] == [("two", 0), ("one", 1), ("two", 2)]

@@ -12,7 +12,16 @@ from ._capture_view import View
 if TYPE_CHECKING:
     from ._capture_model import Identifier
 
-_SIMULATED_CYCLE = Cycle(3, 20, 1, 20, 1, 0.01, "sample", "purge", "idle")
+_SIMULATED_CYCLE = Cycle(
+    seconds=3,
+    warmup=20,
+    purge=1,
+    recover=20,
+    window=1,
+    sample_command="sample",
+    purge_command="purge",
+    idle_command="idle",
+)
 _REPLAYED_CYCLE = Cycle(warmup=0, purge=0, recover=0)
 
 

@@ -59,7 +59,8 @@ def model_pictures(
 
 def _pls_of(members: list[Member], target: int) -> tuple[Member, int]:
     """The member that predicts a target, and that target's place among its own."""
-    return (members[target], 0) if len(members) > 1 else (members[0], target)
+    member = next(each for each in members if each.weight[target % len(each.weight)])
+    return member, target % len(member.rest[0].coef_)
 
 
 def _rmsecv_pictures(
