@@ -1,4 +1,5 @@
 #include "bindings/common.hpp"
+#include "spectra/block_ends.hpp"
 #include "spectra/kennard_stone.hpp"
 #include "spectra/pls_folds.hpp"
 #include "steps/step.hpp"
@@ -25,9 +26,16 @@ py::array pls_by_components(const Input<>& x, const Input<>& y, const Input<Inde
   }));
 }
 
+std::vector<BlockEnds> block_ends(const Input<>& steps, const Input<Index>& places,
+                                  const Input<bool>& counted, Index most) {
+  return count_block_ends(span_of(steps, "steps"), span_of(places, "places"),
+                          span_of(counted, "counted"), most);
+}
+
 }  // namespace
 
 void register_spectra(py::module_ module) {
+  module.def("block_ends", block_ends, "steps"_a, "places"_a, "counted"_a, "most"_a);
   module.def("kennard_stone", spread_rows, "X"_a, "count"_a, "threads"_a);
   module.def("pls_by_components", pls_by_components, "X"_a, "y"_a, "starts"_a, "components"_a,
              "threads"_a);

@@ -29,6 +29,14 @@ def test_a_spectrum_with_no_size_becomes_zeros(kind, level):
 
 
 @pytest.mark.kernel
+def test_absorbance_is_exact_to_rounding_near_1_and_at_both_ends_of_its_range():
+    near = np.geomspace(1e-15, 0.5, 500)
+    # The squares of the last ones add up to more than the limit of any one.
+    R = np.r_[1 - near, 1, 1 + near, np.geomspace(5e-324, 1e149, 500), np.full(99, 9e149)]
+    assert_allclose(sf.Absorbance().transform([R])[0], -np.log10(R), rtol=1e-15)
+
+
+@pytest.mark.kernel
 def test_absorbance():
     R = np.geomspace(1e-300, 50, 900 * 37).reshape(900, 37)
     assert_allclose(sf.Absorbance().transform(R), np.log10(1 / R), atol=1e-14, rtol=1e-14)

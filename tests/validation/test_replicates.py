@@ -1,9 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn import datasets
 
 import swarmfit as sf
+from swarmfit._core.spectra import block_ends
 from swarmfit.validation import settle_groups
 from swarmfit.validation._replicates import replicate_groups
 from tests.simulated import blobs, spectra
@@ -133,3 +136,20 @@ def test_public_spectra_show_their_published_groups_and_no_others(data_folder, n
             assert_found(data["X"], data["y"], data["groups"])
         else:
             assert replicate_groups(data["X"], data["y"], True) is None
+
+
+@given(st.integers(3, 60), st.integers(2, 60), st.integers(0, 99))
+def test_block_ends_are_counted_as_in_numpy(size, run, seed):
+    draw = np.random.default_rng(seed)
+    steps, counted = draw.integers(4, size=size).astype(float), draw.random(size) < 0.9
+    places, expected = np.arange(size) % run, []
+    for period in range(2, size // 3 + 1):
+        longest = np.array([steps[max(0, i + 1 - period) : i].max(initial=0) for i in range(size)])
+        long = steps > longest
+        peaks = long & (steps > np.roll(longest, -period))
+        after_peaks = np.roll(peaks, period) & (places >= period - 1)
+        for ends, shown in ((places % period == period - 1, long), (after_peaks, peaks)):
+            if 2 * period * ends.sum() > size:
+                tried = ends & counted & (longest > 0)
+                expected.append([period, tried.sum(), (tried & shown).sum()])
+    assert block_ends(steps, places, counted, size // 3) == expected

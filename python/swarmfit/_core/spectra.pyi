@@ -1,5 +1,8 @@
 import numpy as np
 
+def block_ends(
+    steps: np.ndarray, places: np.ndarray, counted: np.ndarray, most: int
+) -> list[list[int]]: ...
 def kennard_stone(X: np.ndarray, count: int, threads: int) -> list[int]: ...
 def pls_by_components(
     X: np.ndarray, y: np.ndarray, starts: np.ndarray, components: int, threads: int

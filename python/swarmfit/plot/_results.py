@@ -18,9 +18,7 @@ def confusion_matrix(y_true: Any, y_predicted: Any, *, ax: Axes | None = None) -
     scores = classification_scores(y_true, y_predicted)
     counts = np.array(scores.confusion_matrix)
     shares = counts / np.maximum(1, counts.sum(axis=1, keepdims=True))
-    ax = axes(ax, xlabel="predicted", ylabel="true")
-    # Left to choose the title's height, Matplotlib lays out the ticks once more.
-    ax.set_title(f"accuracy {scores.accuracy:.3f}", y=1)
+    ax = axes(ax, f"accuracy {scores.accuracy:.3f}", xlabel="predicted", ylabel="true")
     ax.imshow(shares, cmap="Blues", vmin=0, vmax=1, interpolation="nearest")
     places = range(0, len(counts), 1 if len(counts) <= _MOST_NAMED else len(counts) // 15)
     names = [plot_text(short(scores.classes[i], 20)) for i in places]

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.lines import Line2D
+from matplotlib.ticker import AutoLocator
 
 from .._input import may_hold_classes
 from .._text import plot_text, printable
@@ -16,12 +17,19 @@ from .._text import plot_text, printable
 _MOST_IN_LEGEND = 20
 
 
-def axes(ax: Axes | None, **labels: Any) -> Axes:
+def axes(ax: Axes | None, title: str = "", **labels: Any) -> Axes:
     if ax is None:
         from matplotlib import pyplot
 
         ax = pyplot.subplots(layout="constrained")[1]
     ax.set(**{key: plot_text(label) for key, label in labels.items()})
+    if title:
+        # Left to choose the title's height, Matplotlib lays out the ticks once more.
+        ax.set_title(plot_text(title), y=1)
+    # Ticks take most of the time of a picture, and its scale needs few.
+    for axis in (ax.xaxis, ax.yaxis):
+        if isinstance(locator := axis.get_major_locator(), AutoLocator):
+            locator.set_params(nbins=5)
     return ax
 
 

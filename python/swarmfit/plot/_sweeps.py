@@ -34,7 +34,7 @@ def _best_at(evaluations: np.ndarray, runs: Any) -> np.ndarray:
     """Each run's best value after each count of evaluations; infinity before it has one."""
     return np.array(
         [
-            np.r_[np.inf, values][np.searchsorted(counts, evaluations, side="right")]
+            np.append(np.inf, values)[np.searchsorted(counts, evaluations, side="right")]
             for counts, values in curves_of(runs)
         ]
     )

@@ -13,6 +13,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.special import bdtrc
 
+from .._core.spectra import block_ends
 from .._distances import distances_between
 from .._series import is_series
 from ..spectra import looks_like_spectra
@@ -143,28 +144,14 @@ def _blocks(
 
 def _period(steps: np.ndarray, places: np.ndarray, counted: np.ndarray) -> tuple[float, int]:
     """The size of block whose step out is most surely its longest, after the chance of that."""
-    found, longest = [(1.0, 1)], np.zeros(len(steps))
-    for period in range(2, min(places.max() + 2, (len(places) + 1) // _FEWEST_SETS + 1)):
-        longest[period - 1 :] = np.maximum(longest[period - 1 :], steps[: 1 - period])
-        long = steps > longest
-        peaks = long & (steps > _rolled(longest, -period))
-        # Blocks are counted from a run's start; a missing scan shifts them, so also from a peak.
-        for ends, shown in (
-            (places % period == period - 1, long),
-            (_rolled(peaks, period) & (places >= period - 1), peaks),
-        ):
-            if 2 * period * np.count_nonzero(ends) > len(places):
-                tried = ends & counted & (longest > 0)
-                hits, tries = np.count_nonzero(tried & shown), np.count_nonzero(tried)
-                # A third of the way from chance to certainty.
-                if 3 * hits > tries * (1 + 2 / period):
-                    found.append((bdtrc(hits - 1, tries, 1 / period), period))
-    return min(found)
-
-
-def _rolled(values: np.ndarray, shift: int) -> np.ndarray:
-    """``np.roll``, in a tenth of its time."""
-    return np.concatenate([values[-shift:], values[:-shift]])
+    most = min(places.max() + 1, (len(places) + 1) // _FEWEST_SETS)
+    found = (
+        (bdtrc(hits - 1, tries, 1 / period), period)
+        for period, tries, hits in block_ends(steps, places, counted, most)
+        # A third of the way from chance to certainty.
+        if 3 * hits > tries * (1 + 2 / period)
+    )
+    return min(found, default=(1.0, 1))
 
 
 def _starts(steps: np.ndarray, period: int) -> np.ndarray:
