@@ -22,7 +22,7 @@ from pathlib import Path
 import numpy as np
 
 import swarmfit as sf
-from swarmfit.io._lines import parse_heading, parse_reading
+from swarmfit.io._cells import parse_heading, parse_reading
 from swarmfit.io._vendors._old_spc import read_old_16_bit_spc
 from tests.io.test_jcamp import PAGES, block, linked
 from tests.saving.models import answers

@@ -1,21 +1,57 @@
 #include "bindings/common.hpp"
+#include "formats/cells.hpp"
 #include "formats/jcamp.hpp"
 
 namespace swarmfit::bindings {
 namespace {
 
+template <class T>
+py::array_t<T> copy_to_numpy(const std::vector<T>& values) {
+  return py::array_t<T>(static_cast<py::ssize_t>(values.size()), values.data());
+}
+
 py::tuple decode(std::string_view text, std::size_t first_line, std::size_t most_points) {
-  const auto array = [](const std::vector<double>& values) {
-    return py::array_t<double>(static_cast<py::ssize_t>(values.size()), values.data());
-  };
   const JcampTable table = decode_jcamp(text, first_line, most_points);
-  return py::make_tuple(array(table.y), array(table.line_x), array(table.line_position));
+  return py::make_tuple(copy_to_numpy(table.y), copy_to_numpy(table.line_x),
+                        copy_to_numpy(table.line_position));
+}
+
+// The view of a str is Python's own UTF-8, which a NUL follows.
+py::tuple split(std::string_view text, char separator) {
+  Cells cells = run_native(1, [&] { return split_cells(text, separator); });
+  return py::make_tuple(to_numpy(std::move(cells.numbers)), to_numpy(std::move(cells.kinds)),
+                        to_numpy(std::move(cells.starts)), copy_to_numpy(cells.rows));
+}
+
+py::tuple texts(std::string_view text, char separator, const Input<std::uint32_t>& starts) {
+  const CellTexts found = cell_texts(text, separator, span_of(starts, "starts"));
+  return py::make_tuple(found.distinct, copy_to_numpy(found.codes));
 }
 
 }  // namespace
 
 void register_formats(py::module_ module) {
   module.def("decode_jcamp", decode, "text"_a, "first_line"_a, "most_points"_a);
+  module.def(
+      "read_cell", [](std::string_view cell) -> std::pair<double, int> { return read_cell(cell); },
+      "cell"_a);
+  module.attr("NUMBER") = kNumber;
+  module.def("split_cells", split, "text"_a, "separator"_a);
+  module.def(
+      "column_kinds",
+      [](const Input<std::uint8_t>& kinds) { return column_kinds(view_of(kinds, "kinds")); },
+      "kinds"_a);
+  module.def("cell_texts", texts, "text"_a, "separator"_a, "starts"_a);
+  for (const auto& [name, kind] : {std::pair{"ABSENT", kAbsent},
+                                   {"EMPTY", kEmpty},
+                                   {"WORD", kWord},
+                                   {"NUMERAL", kNumeral},
+                                   {"WHOLE", kWhole},
+                                   {"SCALED", kScaled},
+                                   {"WITH_POINT", kWithPoint},
+                                   {"WITH_COMMA", kWithComma}}) {
+    module.attr(name) = static_cast<int>(kind);
+  }
 }
 
 }  // namespace swarmfit::bindings

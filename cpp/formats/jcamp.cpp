@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "base/error.hpp"
+#include "formats/number.hpp"
 
 namespace swarmfit {
 namespace {
@@ -35,7 +36,6 @@ std::optional<PseudoDigit> pseudo_digit(char c) {
   return std::nullopt;
 }
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_sign(char c) { return c == '+' || c == '-'; }
 bool is_e(char c) { return c == 'E' || c == 'e'; }
 bool is_separator(char c) { return c == ' ' || c == '\t' || c == ',' || c == ';'; }

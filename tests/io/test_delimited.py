@@ -106,7 +106,7 @@ def test_other_targets_beside_a_spectrum_are_not_features(read):
         (SENSORS.replace("-0.5", "n/a"), "row 3, column 'MQ135' holds 'n/a'"),
         ("Title\n\n" + SPECTRA.replace("\ncorn,0.75", "\n\ncorn,inf"), "row 6, column '900'"),
         (SPECTRA + "corn,1,2\n", "row 5, column '904' is empty"),
-        (SPECTRA + "corn,1,2,3,4\n", "4 fields in line 5, saw 5"),
+        (SPECTRA + "corn,1,2,3,4\n", "row 5 has 5 cells, but those above 4"),
         (SPECTRA.replace("Oil", "Oils"), "did you mean 'Oils'"),
         (SENSORS.replace("MQ2", "Oil"), "columns 1 and 2 are both named"),
         (ROWS, "no heading row"),
@@ -184,9 +184,8 @@ def test_padding_far_below_the_heading(read):
 
 
 def test_a_late_bad_cell_among_decimal_commas_keeps_its_place(read):
-    # pandas converts a file this long in pieces.
-    text = "Oil;a;b\n" + "x;0,5;1,25\n" * 300_000 + "y;?;2,5\n"
-    with pytest.raises(ValueError, match=r"row 300002, column 'a' holds '\?'"):
+    text = "Oil;a;b\n" + "x;0,5;1,25\n" * 3000 + "y;?;2,5\n"
+    with pytest.raises(ValueError, match=r"row 3002, column 'a' holds '\?'"):
         read(text, "Oil")
 
 

@@ -58,7 +58,7 @@ def test_remarks_beside_spectra_in_columns(save):
 
 
 def test_a_table_without_samples(save):
-    with pytest.raises(ValueError, match="it holds no samples"):
+    with pytest.raises(ValueError, match="no column holds measurements"):
         sf.read_table(save("kind,90\n,7tea,\n"), "kind", transpose=True)
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from swarmfit.io._lines import parse_reading
+from swarmfit.io._cells import parse_reading
 
 NAMES = ("MQ2", "MQ3")
 

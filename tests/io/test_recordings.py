@@ -99,7 +99,10 @@ def test_ignore_keep_and_like(read):
         (text(HEADING, "1,2", "3,4", *ROWS), "row 2, column 'CO' is empty"),
         (text(HEADING, *timed(ROWS)), "4 cells but the heading has 3"),
         (text(f"time,{HEADING}", *timed(ROWS)[::-1]), "not in the order of 'time'"),
-        (text(HEADING, *ROWS * 9, "4,5,6,7", *ROWS), "2.csv: .*3 fields in line 74, saw 4"),
+        (
+            text(HEADING, *ROWS * 9, "4,5,6,7", *ROWS),
+            "2.csv: row 74 has 4 cells",
+        ),
         (text(HEADING), "2.csv: found no table"),
     ],
 )

@@ -154,3 +154,24 @@ def test_a_missing_target(save, mark):
     assert read("Na", mark, "None").tolist() == ["Na", None, "None"]
     assert_array_equal(read(1.5, mark, 2), [1.5, np.nan, 2])
     assert_array_equal(read(1, mark, 2), [1, np.nan, 2])
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["0.73%", "1.5 %", "2%"], [0.73, 1.5, 2]),
+        (["0", "0.5%", "2%"], [0, 0.5, 2]),
+        (["10 ppm", "NA", "0 ppm"], [10, np.nan, 0]),
+        (["1c", "1", "2c"], ["1c", "1", "2c"]),
+        (["5 g", "5 kg", "6 g"], ["5 g", "5 kg", "6 g"]),
+        (["1a", "2a", "3a"], ["1a", "2a", "3a"]),
+    ],
+)
+def test_a_target_with_one_unit_is_a_number(save, cells, expected):
+    y = sf.read_table(save({"y": cells, "a": [3, 1, 2]}), "y").y
+    assert_array_equal(y, np.array(expected), strict=True)
+
+
+def test_a_target_with_another_unit_among_fractions(save):
+    with pytest.raises(ValueError, match="row 4, column 'y' holds '9 ppm'"):
+        sf.read_table(save({"y": ["0.7%", "1.5%", "9 ppm"], "a": [3, 1, 2]}), "y")

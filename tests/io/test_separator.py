@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from swarmfit.io._separator import SEPARATORS, separator_of
+from swarmfit.io._cells._separator import SEPARATORS, separator_of
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,21 @@
 import numpy as np
 
+ABSENT: int
+EMPTY: int
+WORD: int
+NUMERAL: int
+WHOLE: int
+SCALED: int
+WITH_POINT: int
+WITH_COMMA: int
+NUMBER: int
+
 def decode_jcamp(
     text: str, first_line: int, most_points: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]: ...
+def read_cell(cell: str) -> tuple[float, int]: ...
+def split_cells(
+    text: str, separator: str
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]: ...
+def column_kinds(kinds: np.ndarray) -> list[int]: ...
+def cell_texts(text: str, separator: str, starts: np.ndarray) -> tuple[list[str], np.ndarray]: ...

@@ -113,6 +113,20 @@ def _rows(values: Any, chosen: np.ndarray) -> Any:
     return getattr(values, "iloc", values)[chosen]
 
 
+def require_targets(data: Dataset, place: object) -> Dataset:
+    """Refuse samples whose target is missing."""
+    import pandas as pd
+
+    if data.y is not None and (missing := np.argwhere(pd.isna(data.y))).size:
+        i, *column = missing[0]
+        name = data.target_names[column[0]] if data.target_names and column else data.target
+        called = "" if data.ids is None else f" ({str(data.ids[i])!r})"
+        raise ValueError(
+            f"{place}: column {name!r} is empty, or marked as missing, in sample {i + 1}{called}"
+        )
+    return data
+
+
 def join_targets(names: Sequence[str], columns: Sequence[np.ndarray]) -> np.ndarray | None:
     if len(columns) < 2:
         return columns[0] if columns else None

@@ -14,7 +14,7 @@ IsWanted = Callable[[Path], bool]
 
 
 @contextmanager
-def blaming(path: Path) -> Iterator[None]:
+def blaming(path: Path | str) -> Iterator[None]:
     try:
         yield
     except ValueError as error:

@@ -6,21 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
+from ._cells import SHORTEST_SPECTRUM, Table, is_monotonic
 from ._folders import contents
 from ._headings import CLOCK, DOUBTFUL, heads_an_axis, role_in_a_log
-from ._layout import SHORTEST_SPECTRUM, Layout, Row, is_monotonic, number
 from ._recordings import is_log
-from ._table import read_cells
+from ._table import table_in_file
 from ._text import TextFormat
-from ._text_spectra import (
-    SPECTRUM_SUFFIXES,
-    axis_place,
-    is_text_file,
-    numeric_places,
-    result_places,
-    stated_units,
-)
-from ._transposed import sampled_values
+from ._text_spectra import SPECTRUM_SUFFIXES, axis_place, is_text_file, result_places, stated_units
+from ._transposed import first_numbers
 from ._units import axis_unit_in
 from ._vendors import is_instrument_file, starts_as_jcamp
 
@@ -45,62 +38,59 @@ def holds_spectra(
         return bool(texts and width) and _is_one_spectrum(texts[0], form, width or 0)
     if any(file.suffix.lower() in SPECTRUM_SUFFIXES or starts_as_jcamp(file) for file in texts):
         return True
-    tables = [cells for file in texts if (cells := _cells(file, form))]
-    if any(_says_spectrum(*cells) for cells in tables):
+    tables = [table for file in texts if (table := _table(file, form))]
+    if any(map(_says_spectrum, tables)):
         return True
-    layouts = [layout for layout, _ in tables if len(_axis(layout)) >= SHORTEST_SPECTRUM]
-    if not layouts or not all(map(_may_be_a_spectrum, layouts)):
+    tables = [table for table in tables if len(_axis(table)) >= SHORTEST_SPECTRUM]
+    if not tables or not all(map(_may_be_a_spectrum, tables)):
         return False
-    axes = list(map(_axis, layouts))
+    axes = list(map(_axis, tables))
     is_shared = all(np.array_equal(axis, axes[0]) for axis in axes)
     # No clock runs backwards, and no sensor falls alike in every recording.
     if is_shared and len(axes) > 1 and axes[0][0] > axes[0][-1]:
         return True
-    return None if is_shared or len(numeric_places(layouts[0])) == 2 else False
+    return None if is_shared or len(tables[0].usual) == 2 else False
 
 
-def _cells(path: Path, form: TextFormat) -> tuple[Layout, list[Row]] | None:
+def _table(path: Path, form: TextFormat) -> Table | None:
     """What is wrong with a file is for its reader to say."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            return read_cells(path, form)
+            return table_in_file(path, form)
     except ValueError:
         return None
 
 
-def _axis(layout: Layout) -> np.ndarray:
-    return sampled_values(layout, axis_place(layout))
+def _axis(table: Table) -> np.ndarray:
+    return first_numbers(table, axis_place(table))
 
 
-def _says_spectrum(layout: Layout, rows: list[Row]) -> bool:
-    if not is_monotonic(_axis(layout)):
+def _says_spectrum(table: Table) -> bool:
+    if not is_monotonic(_axis(table)):
         return False
-    if heads_an_axis(layout.heading(axis_place(layout))):
+    if heads_an_axis(table.heading(axis_place(table))):
         return True
-    points = (i for i, (_, cells) in enumerate(rows) if cells and number(cells[0]) is not None)
-    stated = stated_units(cells for _, cells in rows[: next(points, 0)])
-    has_result = bool(result_places(layout, numeric_places(layout)))
-    unit = axis_unit_in(stated.get("x", ""))
-    return unit in ("nm", "µm", "1/cm") or (has_result and _may_be_a_spectrum(layout))
+    has_result = bool(result_places(table, table.usual))
+    unit = axis_unit_in(stated_units(table).get("x", ""))
+    return unit in ("nm", "µm", "1/cm") or (has_result and _may_be_a_spectrum(table))
 
 
-def _may_be_a_spectrum(layout: Layout) -> bool:
-    axis = _axis(layout)
-    if not is_monotonic(axis) or len(numeric_places(layout)) < 2:
+def _may_be_a_spectrum(table: Table) -> bool:
+    axis = _axis(table)
+    if not is_monotonic(axis) or len(table.usual) < 2:
         return False
     # A clock starts within a step of 0, which no wavelength does.
     starts_like_a_clock = 0 <= axis[0] <= axis[1] - axis[0]
-    role = role_in_a_log(layout.heading(axis_place(layout)))
+    role = role_in_a_log(table.heading(axis_place(table)))
     return not starts_like_a_clock and role not in (CLOCK, DOUBTFUL)
 
 
 def _is_one_spectrum(path: Path, form: TextFormat, width: int) -> bool:
     if path.suffix.lower() in SPECTRUM_SUFFIXES or starts_as_jcamp(path):
         return True
-    if (cells := _cells(path, form)) is None:
+    if (table := _table(path, form)) is None:
         return False
-    layout = cells[0]
-    if layout.width >= width or not is_monotonic(_axis(layout)):
+    if table.width >= width or not is_monotonic(_axis(table)):
         return False
-    others = [at for at in numeric_places(layout) if at > axis_place(layout)]
-    return len(others) == 1 or len(result_places(layout, others)) == 1
+    others = [at for at in table.usual if at > axis_place(table)]
+    return len(others) == 1 or len(result_places(table, others)) == 1

@@ -9,15 +9,13 @@ import numpy as np
 
 from .._names import find_name, listing
 from ..validation import joined, settle_groups
+from ._cells import Table, table_in, without_totals
 from ._dataset import Dataset, join_targets
 from ._dates import day_in
-from ._delimited import sample_ids
 from ._folders import blaming
-from ._header import find_layout
 from ._headings import IDENTIFIER, heads_dates, role_of
-from ._rows import Table, parse_rows, samples_of
-from ._text import Text, TextFormat
-from ._workbook import WORKBOOK_SUFFIXES, sheet_text
+from ._samples import sample_ids
+from ._text import TextFormat, only_text
 
 
 def with_labels(
@@ -32,25 +30,19 @@ def with_labels(
     with blaming(path):
         if data.ids is None:
             raise ValueError("the samples have no ids to find their rows by")
-        is_workbook = path.suffix.lower() in WORKBOOK_SUFFIXES
-        text = sheet_text(path, sheet, form.decimal) if is_workbook else Text.in_file(path, form)
         wanted = [*targets, *filter(None, [groups])]
-        with text.lines() as lines:
-            layout = find_layout(
-                lines, text.separator, text.decimal, form.header_row, wanted, "labels"
-            )
+        table = without_totals(table_in(only_text(path, form, sheet), wanted, "labels"))
+        names = table.names
         if not wanted:
-            raise ValueError(f"set target to one of its columns: {listing(layout.names)}")
-        names = layout.names
+            raise ValueError(f"set target to one of its columns: {listing(names)}")
         targets_at = [find_name(name, names, "column") for name in targets]
         groups_at = None if groups is None else find_name(groups, names, "column")
-        table = samples_of(parse_rows(text, layout, all_text=True))
         rows = _rows_of(list(map(str, data.ids)), table, names)
         used, row_of = np.unique(rows, return_inverse=True)
         table = table.take(used)
         if targets_at:
             target_names = [names[at] for at in targets_at]
-            columns = [table.as_target(at)[row_of] for at in targets_at]
+            columns = [table[at].as_target()[row_of] for at in targets_at]
             data = replace(
                 data,
                 y=join_targets(target_names, columns),
@@ -64,7 +56,7 @@ def with_labels(
         if np.ndim(data.X[0]) == 2 and (dates := _dates(table, others)) is not None:
             data = replace(data, dates=dates[row_of])
         if groups_at is not None:
-            data = replace(data, groups=table.labels(groups_at).as_groups()[row_of])
+            data = replace(data, groups=table[groups_at].as_groups()[row_of])
         elif len(used) < len(rows):
             data = replace(data, groups=_with_their_samples(row_of, data))
     return data.take(np.argsort(rows, kind="stable"))
@@ -80,7 +72,7 @@ def _with_their_samples(rows: np.ndarray, data: Dataset) -> np.ndarray:
 def _dates(table: Table, columns: list[int]) -> np.ndarray | None:
     """Each row's day, without any time of day, from the first full column of dates."""
     for at in columns:
-        if heads_dates(table.layout.heading(at)) and all(cells := table.as_ids(at).tolist()):
+        if heads_dates(table.heading(at)) and all(cells := table[at].as_ids().tolist()):
             return np.array([day_in(cell) or re.sub(r" \d+:\d.*", "", cell) for cell in cells])
     return None
 
@@ -88,7 +80,7 @@ def _dates(table: Table, columns: list[int]) -> np.ndarray | None:
 def _rows_of(ids: list[str], table: Table, names: list[str]) -> np.ndarray:
     """For each id its position in the table, going by the column that names the most of them."""
     spellings = [_spellings(name) for name in ids]
-    keys = {at: list(map(_key, table.as_ids(at).tolist())) for at in range(len(names))}
+    keys = {at: list(map(_key, table.cells.texts(slice(None), at))) for at in range(len(names))}
 
     def matches(at: int) -> list[str | None]:
         known = set(keys[at])
@@ -103,8 +95,9 @@ def _rows_of(ids: list[str], table: Table, names: list[str]) -> np.ndarray:
     wanted = set(found)
     for i, key in enumerate(keys[at]):
         if places.setdefault(key, i) != i and key in wanted:
-            first, second = table.rows[[places[key], i]]
-            raise ValueError(f"rows {first} and {second} are both for {table[at][i]!r}")
+            first, second = table.cells.rows[[places[key], i]]
+            name = table.cells.texts(slice(None), at)[i]
+            raise ValueError(f"rows {first} and {second} are both for {name!r}")
     return np.array([places[key] for key in found])
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from .._names import find_name, folded, listing
-from ._layout import number
+from ._cells import number
 
 _AXIS_NAME = re.compile(r"(x_?)?axis.*|wave.*|wl|wn|lambda|nm|var_?labels.*", re.IGNORECASE)
 

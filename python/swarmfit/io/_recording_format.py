@@ -36,6 +36,8 @@ class Notes:
     # The column that the user called the board's clock.
     clock: str | None
     started: str | None
+    # The heading follows the notes, whatever the sensors are called.
+    heading_row: int | None
 
 
 def escaped(text: str) -> str:
@@ -54,15 +56,16 @@ def note_lines(notes: Mapping[str, object]) -> str:
     return "".join(f"# {key}: {escaped(str(value))}\n" for key, value in given.items())
 
 
-def take_notes(lines: list[str]) -> Notes | None:
+def take_notes(text: str) -> tuple[str, Notes | None]:
     """Read the notes of a captured log. Of two alike, the later counts.
 
     Their lines are blanked, and so are the readings from before the sample.
     """
+    lines = text.split("\n") if VERSION_KEY in text else []
     top = map(_NOTE.fullmatch, lines[:_LONGEST_TITLE])
     first = next((note for note in top if note and note[1] == VERSION_KEY), None)
     if not first:
-        return None
+        return text, None
     if (version := first[2].strip()) not in ("1", "2"):
         raise ValueError(
             f"it is a recording of format {first[2]!r}, but this swarmfit reads up to {VERSION}; "
@@ -77,13 +80,15 @@ def take_notes(lines: list[str]) -> Notes | None:
         elif version != "1" and line.startswith(("-", '"-')):
             lines[at] = ""
     clock = "none" if version == "1" else notes.get("clock")
-    return Notes(
+    headings = (row for row, line in enumerate(lines, 1) if TIME_HEADING in line.lower())
+    return "\n".join(lines), Notes(
         notes.get("label"),
         _rate(notes.get("rate", "")),
         notes.get("finished") == "yes",
         only_sensors=clock == "none",
         clock=None if clock == "none" else clock,
         started=notes.get("started"),
+        heading_row=next(headings, None),
     )
 
 

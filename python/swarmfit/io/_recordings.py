@@ -12,18 +12,24 @@ from urllib.parse import unquote
 import numpy as np
 
 from .._names import as_list, find_name, folded, listing
-from ._bosch import BOSCH_SUFFIX
-from ._cells import to_numbers
+from ._cells import Table
 from ._dataset import Dataset
 from ._dates import dates_of
-from ._features import chosen_columns
 from ._folders import blaming, contents, find_files, require_one_name_a_class
-from ._headings import CLOCK, DOUBTFUL
-from ._log import Log, read_logs
+from ._headings import CLOCK, DOUBTFUL, role_in_a_log
+from ._log import Log, logs_in
 from ._recording_format import RATE_TOLERANCE, TIME_HEADING, UNFINISHED_SUFFIX
-from ._roles import EMPTY, IGNORED, NOT_CHOSEN, TEXT, Roles, reason_in_logs, report, require_answers
-from ._text import TextFormat
-from ._workbook import WORKBOOK_SUFFIXES
+from ._roles import (
+    EMPTY,
+    TEXT,
+    Roles,
+    is_clock_in_logs,
+    reason_for,
+    report,
+    require_answers,
+    with_options,
+)
+from ._text import TextFormat, holds_several
 
 _UNNAMED = re.compile(r"column \d+")
 _LOG_SUFFIXES = (".csv", ".tsv", ".txt", ".log")
@@ -110,8 +116,10 @@ def _read(
     root, paths = (folder.parent, [folder]) if folder.is_file() else (folder, _find_logs(folder))
     logs = _read_finished(paths, form, sheet)
     # Path.relative_to would take a tenth of the time for short logs.
-    ids = [log.source.named("/".join(log.source.path.parts[len(root.parts) :])) for log in logs]
-    cut = [f"{name}:{row}" for name, log in zip(ids, logs, strict=True) for row in log.dropped]
+    ids = ["/".join(log.path.parts[len(root.parts) :]) + log.part for log in logs]
+    cut = [
+        f"{name}:{row}" for name, log in zip(ids, logs, strict=True) for row in log.table.dropped
+    ]
     labels = _labels(root, logs)
     if target is not None:
         runs = [run for each in zip(ids, logs, strict=True) for run in _runs(*each, target)]
@@ -122,13 +130,13 @@ def _read(
         sensors, left_out = _choose_sensors(logs, roles, like)
     X, places = [], {}
     for log in logs:
-        with blaming(log.source.place):
+        with blaming(log.place):
             _require_forward_time(log, left_out)
             if (key := tuple(log.names.items())) not in places:
                 places[key] = _places(log, sensors, zip(ids, logs, strict=True))
             X.append(log.table.as_numbers(places[key], sensors))
     if like is None and not all(log.notes for log in logs):
-        words = {logs[0].names.get(at) for at in logs[0].table.words}
+        words = {name for at, name in logs[0].names.items() if logs[0].table[at].has_words}
         report(folder, {n: why for n, why in left_out.items() if n not in words}, stacklevel=4)
     if cut:
         message = f"{folder}: dropped {len(cut)} incomplete first or last line(s): {listing(cut)}"
@@ -149,17 +157,13 @@ def is_log(path: Path) -> bool:
     return path.suffix.lower() in _LOG_SUFFIXES and not path.is_dir()
 
 
-def _holds_logs(path: Path) -> bool:
-    return path.suffix.lower() in (*WORKBOOK_SUFFIXES, BOSCH_SUFFIX) and not path.is_dir()
-
-
 def _find_logs(folder: Path) -> list[Path]:
     unfinished = [path for path in contents(folder) if path.suffix == UNFINISHED_SUFFIX]
     paths = find_files(folder, is_log, "log", unfinished)
     if not paths:
         # Beside text logs, a workbook more likely holds their labels.
         beside = [path for path in contents(folder) if path.suffix == ".bmelabelinfo"]
-        paths = find_files(folder, _holds_logs, "log", unfinished + beside)
+        paths = find_files(folder, holds_several, "log", unfinished + beside)
     if not paths:
         only = ", only unfinished recordings" if unfinished else ""
         raise ValueError(f"{folder} holds no {', '.join(_LOG_SUFFIXES)} files or workbooks{only}")
@@ -167,8 +171,9 @@ def _find_logs(folder: Path) -> list[Path]:
 
 
 def _read_finished(paths: list[Path], form: TextFormat, sheet: str | None) -> list[Log]:
-    logs = read_logs([path for path in paths if path.suffix != UNFINISHED_SUFFIX], form, sheet)
-    read = {log.source.path for log in logs}
+    finished = (path for path in paths if path.suffix != UNFINISHED_SUFFIX)
+    logs = [log for path in finished for log in logs_in(path, form, sheet)]
+    read = {log.path for log in logs}
     if unfinished := [str(path) for path in paths if path not in read]:
         if not logs:
             raise ValueError(f"there are only unfinished recordings: {listing(unfinished)}")
@@ -179,14 +184,14 @@ def _read_finished(paths: list[Path], form: TextFormat, sheet: str | None) -> li
 
 def _labels(root: Path, logs: list[Log]) -> list[str] | None:
     """A class folder outranks a log's own note, so that moving a file corrects its label."""
-    paths = [log.source.path for log in logs]
+    paths = [log.path for log in logs]
     if paths[0].parent != root:
         escaped = {path.parent for path, log in zip(paths, logs, strict=True) if log.notes}
         return [unquote(p.parent.name) if p.parent in escaped else p.parent.name for p in paths]
     labels = []
     for path, log in zip(paths, logs, strict=True):
         in_name = path.name.partition(".")[0] if "." in path.stem else None
-        label = (log.notes and log.notes.label) or log.source.label or in_name
+        label = log.label or in_name
         if label is None:
             return None
         labels.append(label)
@@ -195,14 +200,14 @@ def _labels(root: Path, logs: list[Log]) -> list[str] | None:
 
 def _runs(name: str, log: Log, target: str) -> list[tuple[str, Log, str]]:
     """The log, cut where its column of classes changes. A part is named by its first row."""
-    with blaming(log.source.place):
+    with blaming(log.place):
         at = find_name(target, list(log.names.values()), "column")
-        labels = log.table.labels(at).as_groups()
+        labels = log.table[at].as_groups()
     names = {other: name for other, name in log.names.items() if other != at}
     starts = [0, *np.flatnonzero(labels[1:] != labels[:-1]) + 1]
     return [
         (
-            f"{name}:{log.table.rows[i]}",
+            f"{name}:{log.table.cells.rows[i]}",
             replace(log, table=log.table.take(slice(i, j)), names=names),
             str(labels[i]),
         )
@@ -224,30 +229,15 @@ def _choose_sensors(
     logs: list[Log], roles: Roles, like: Dataset | None
 ) -> tuple[list[str], dict[str, str]]:
     """The sensors, and the reason for each other column."""
-    spellings: dict[str, str] = {}
-    columns = defaultdict(list)
-    headed = set()
-    for log in logs:
-        keys = list(map(folded, log.names.values()))
-        for (at, name), key in zip(log.names.items(), keys, strict=True):
-            # Names that differ only in letter case are two columns if one log has both.
-            spelling = name if keys.count(key) > 1 else spellings.setdefault(key, name)
-            columns[spelling].append((log.table[at], log.table.layout.decimal))
-            if log.table.layout.heading(at) and not _UNNAMED.fullmatch(name):
-                headed.add(spelling)
+    columns = _columns(logs)
     names = list(columns)
-    reasons = {
-        name: reason_in_logs(name if name in headed else None, columns[name]) for name in names
-    }
-    reasons |= _noted_roles(logs, reasons)
-    if roles.features:
-        chosen = chosen_columns(roles.features, dict(enumerate(names)), {})
-        reasons = {name: None if at in chosen else NOT_CHOSEN for at, name in enumerate(names)}
-    reasons |= {names[find_name(name, names, "column")]: None for name in roles.keep}
-    reasons |= {names[find_name(name, names, "column")]: IGNORED for name in roles.ignore}
+    found = {name: _reason(name, places) for name, places in columns.items()}
+    found |= _noted_roles(logs, found)
+    chosen = with_options(dict(enumerate(found.values())), names, roles, {})
     if like is not None or roles.keeps_doubtful:
-        reasons = {name: None if why == DOUBTFUL else why for name, why in reasons.items()}
-    require_answers(reasons)
+        chosen = {at: None if why == DOUBTFUL else why for at, why in chosen.items()}
+    require_answers(chosen, names)
+    reasons = dict(zip(names, chosen.values(), strict=True))
     sensors = [name for name in names if reasons[name] is None]
     if like is not None:
         if like.X[0].ndim != 2 or not like.feature_names:
@@ -268,6 +258,27 @@ def _choose_sensors(
         for name, reason in reasons.items()
         if reason and not (reason == EMPTY and name.startswith("column "))
     }
+
+
+def _columns(logs: list[Log]) -> dict[str, list[tuple[Table, int]]]:
+    """Each column's place in every log that has it."""
+    alike = defaultdict(list)
+    for log in logs:
+        alike[tuple(log.names.items())].append(log.table)
+    spellings: dict[str, str] = {}
+    columns: dict[str, list[tuple[Table, int]]] = defaultdict(list)
+    for names, tables in alike.items():
+        keys = [folded(name) for _, name in names]
+        for (at, name), key in zip(names, keys, strict=True):
+            # Names that differ only in letter case are two columns if one log has both.
+            spelling = name if keys.count(key) > 1 else spellings.setdefault(key, name)
+            columns[spelling] += [(table, at) for table in tables]
+    return columns
+
+
+def _reason(name: str, places: list[tuple[Table, int]]) -> str | None:
+    reason = reason_for(role_in_a_log(name), places)
+    return CLOCK if not reason and _position(name) and is_clock_in_logs(places) else reason
 
 
 def _position(name: str) -> int:
@@ -291,7 +302,7 @@ def _require_forward_time(log: Log, left_out: dict[str, str]) -> None:
     for at, name in log.names.items():
         # In a capture, the first column gives the order. A board's counter may go round.
         if left_out.get(name) == CLOCK and not (log.notes and at):
-            steps = np.diff(to_numbers(log.table[at], log.table.layout.decimal))
+            steps = np.diff(log.table[at].numbers)
             # A clock may wrap round or be reset, but seldom.
             if (steps < 0).sum() > max(1, len(steps) / 4):
                 raise ValueError(f"its rows are not in the order of {name!r}; sort them by it")

@@ -3,29 +3,21 @@
 import os
 import warnings
 from collections.abc import Sequence
-from itertools import chain, islice
 from pathlib import Path
 
 from .._names import as_list, listing
 from ._align import aligned, require_like
 from ._arrays import from_arrays, load_npz
-from ._board_text import is_from_board, named_rows, without_stamps
-from ._bosch import BOSCH_SUFFIX, bosch_text
+from ._cells import Table, table_in
 from ._dataset import Dataset
-from ._delimited import as_dataset
-from ._features import within_ranges
 from ._folders import blaming
-from ._header import find_layout
-from ._layout import Layout, Row, all_rows
 from ._matlab import load_mat
-from ._roles import Roles, report
-from ._rows import parse_rows, samples_of
-from ._text import Text, TextFormat
+from ._roles import Roles, report, within_ranges
+from ._samples import as_dataset
+from ._text import TextFormat, only_text
 from ._transposed import axis_column, read_transposed
 from ._vendors import is_instrument_file
-from ._workbook import WORKBOOK_SUFFIXES, sheet_text
 
-_FIRST_LINES = 20
 _OTHER_FORMATS = {".npy", ".gz", ".zip", ".json", ".bmelabelinfo"}
 
 
@@ -131,9 +123,9 @@ def read_table(
             raise ValueError(f"cannot read {suffix} files; give CSV, a workbook, .mat or .npz")
         if is_instrument_file(path):
             raise ValueError("this is an instrument's file, which read_spectra reads")
-        if sheet is not None and suffix not in WORKBOOK_SUFFIXES:
-            raise ValueError("sheet is for workbooks")
         if suffix in (".npz", ".mat"):
+            if sheet is not None:
+                raise ValueError("sheet is for workbooks")
             if header_row is not None:
                 raise ValueError("header_row is for text files and workbooks")
             data = _read_arrays(path, roles, transpose, variable)
@@ -141,50 +133,24 @@ def read_table(
         elif variable is not None:
             raise ValueError("variable is for .mat and .npz files")
         else:
-            text, layout = _laid_out(path, sheet, form, roles.targets[:1])
-            if (axis_at := axis_column(layout, roles, transpose, like)) is not None:
-                data, unused = read_transposed(text, layout, axis_at, roles, like)
+            table = table_in_file(path, form, sheet, roles.targets[:1])
+            if (axis_at := axis_column(table, roles, transpose, like)) is not None:
+                data, unused = read_transposed(table, axis_at, roles, like)
             else:
-                data, unused = as_dataset(samples_of(parse_rows(text, layout)), roles, like)
+                data, unused = as_dataset(table, roles, like)
             if like is None:
                 report(path, unused)
         return data if like is None else aligned(data, like, resample=resample)
 
 
-def read_cells(path: Path, form: TextFormat) -> tuple[Layout, list[Row]]:
-    """A text file's layout, with its heading found, and the cells of all its rows."""
-    text, layout = _laid_out(path, None, form, ())
-    return layout, all_rows(text, layout)
-
-
-def _laid_out(
-    path: Path, sheet: str | None, form: TextFormat, named: Sequence[str]
-) -> tuple[Text, Layout]:
-    text = _as_text(path, sheet, form)
-    with text.lines() as file:
-        head = list(islice(file, _FIRST_LINES))
-        if not is_from_board(head):
-            lines = chain(head, file)
-            return text, find_layout(lines, text.separator, text.decimal, form.header_row, named)
-        rows = without_stamps("".join([*head, *file]).rstrip().split("\n"))
-    if found := named_rows(rows):
-        rows, layout, dropped = found
-        if dropped:
-            numbers = listing(list(map(str, dropped)))
-            warnings.warn(
-                f"{path}: dropped lines that are no whole reading: {numbers}", stacklevel=3
-            )
-    else:
-        layout = find_layout(rows, text.separator, text.decimal, form.header_row, named)
-    return Text("\n".join(rows)), layout
-
-
-def _as_text(path: Path, sheet: str | None, form: TextFormat) -> Text:
-    if path.suffix.lower() in WORKBOOK_SUFFIXES:
-        return sheet_text(path, sheet, form.decimal)
-    if path.suffix.lower() == BOSCH_SUFFIX:
-        return bosch_text(path)
-    return Text.in_file(path, form)
+def table_in_file(
+    path: Path, form: TextFormat, sheet: str | None = None, named: Sequence[str] = ()
+) -> Table:
+    table = table_in(only_text(path, form, sheet), named)
+    if table.dropped:
+        numbers = listing(list(map(str, table.dropped)))
+        warnings.warn(f"{path}: dropped lines that are no whole reading: {numbers}", stacklevel=3)
+    return table
 
 
 def _read_arrays(path: Path, roles: Roles, transpose: bool | None, variable: str | None) -> Dataset:

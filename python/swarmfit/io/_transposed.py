@@ -1,66 +1,73 @@
 """Tables in which each spectrum runs down a column."""
 
-import csv
 from dataclasses import replace
-from io import StringIO
 
 import numpy as np
 
 from .._names import folded
-from ._cells import MISSING, BadCell, is_text
+from ._cells import (
+    FILLED,
+    MISSING,
+    NUMBER,
+    SHORTEST_SPECTRUM,
+    BadCell,
+    Cells,
+    Table,
+    axis_rows_end,
+    has_any,
+    is_monotonic,
+)
 from ._dataset import Dataset
-from ._delimited import as_dataset
-from ._features import find_blocks
 from ._headings import heads_an_axis, role_of
-from ._layout import SHORTEST_SPECTRUM, Layout, Row, all_rows, has_any, is_monotonic, number
-from ._roles import TEXT, Roles
-from ._rows import parse_rows, samples_of
-from ._text import NUMBER, Text
+from ._roles import TEXT, Roles, find_blocks
+from ._samples import as_dataset
 
 _ASK = "set transpose to say whether each spectrum runs down a column"
+# Enough to tell an axis. Further down, a bad cell or a note must not hide one.
+_JUDGED_ROWS = 12
 
 
 def axis_column(
-    layout: Layout, roles: Roles, transpose: bool | None, like: Dataset | None
+    table: Table, roles: Roles, transpose: bool | None, like: Dataset | None
 ) -> int | None:
     """The column of wavelengths, if the spectra run down the others."""
-    if transpose is False or (transpose is None and _rows_are_samples(layout, roles, like)):
+    if transpose is False or (transpose is None and _rows_are_samples(table, roles, like)):
         return None
     # The index that pandas writes stands before the axis.
-    has_index = layout.width > 2 and bool(layout.headings) and not layout.heading(0)
-    first = int(has_index and _counts(sampled_values(layout, 0)))
-    headed = [at for at, name in enumerate(layout.names) if heads_an_axis(name)]
-    headed = [at for at in headed if is_monotonic(sampled_values(layout, at))]
+    has_index = table.width > 2 and bool(table.headings) and not table.heading(0)
+    first = int(has_index and _counts(first_numbers(table, 0)))
+    headed = [at for at, name in enumerate(table.names) if heads_an_axis(name)]
+    headed = [at for at in headed if is_monotonic(first_numbers(table, at))]
     if transpose or headed[:1] == [first]:
         return headed[0] if headed else first
     if headed:
-        raise ValueError(f"column {layout.names[headed[0]]!r} looks like an axis; {_ASK}")
-    values = sampled_values(layout, first)
-    if len(values) < SHORTEST_SPECTRUM or not is_monotonic(values) or layout.width == 1:
+        raise ValueError(f"column {table.names[headed[0]]!r} looks like an axis; {_ASK}")
+    values = first_numbers(table, first)
+    if len(values) < SHORTEST_SPECTRUM or not is_monotonic(values) or table.width == 1:
         return None
     # A target that names no row either was mistyped.
-    names_row = len(values) < len(layout.sample) or layout.heading_row not in (None, 1)
-    if role_of(layout.heading(first)) or _counts(values) or (roles.targets and not names_row):
+    names_row = len(values) < min(len(table), _JUDGED_ROWS) or table.heading_at
+    if role_of(table.heading(first)) or _counts(values) or (roles.targets and not names_row):
         return None
     # Samples may be numbered, but not from a wavelength on.
-    blocks = find_blocks(dict(enumerate(layout.headings or ())))
+    blocks = find_blocks(dict(enumerate(table.headings or ())))
     if any(min(block.values()) > 1 for block in blocks.values()):
         return None
-    raise ValueError(f"{layout.names[first]!r} only rises or falls, like an axis; {_ASK}")
+    raise ValueError(f"{table.names[first]!r} only rises or falls, like an axis; {_ASK}")
 
 
-def _rows_are_samples(layout: Layout, roles: Roles, like: Dataset | None) -> bool:
+def _rows_are_samples(table: Table, roles: Roles, like: Dataset | None) -> bool:
     """Whether the target, or what the other table measured, names columns."""
-    if not layout.headings:
+    if not table.headings:
         is_unnamed = like is not None and like.axis is None
         return is_unnamed or any(t.removeprefix("column ").isdecimal() for t in roles.targets)
     wanted = (*roles.targets, *roles.features, *(like.feature_names[:1] if like else ()))
-    return has_any(layout.names, [name for name in wanted if not heads_an_axis(name)])
+    return has_any(table.names, [name for name in wanted if not heads_an_axis(name)])
 
 
-def sampled_values(layout: Layout, at: int) -> np.ndarray:
-    found = (number(cells[at]) for _, cells in layout.sample if at < len(cells))
-    return np.array([value for value in found if value is not None])
+def first_numbers(table: Table, at: int) -> np.ndarray:
+    values = table.cells.numbers[:_JUDGED_ROWS, at]
+    return values[~np.isnan(values)]
 
 
 def _counts(values: np.ndarray) -> bool:
@@ -68,94 +75,73 @@ def _counts(values: np.ndarray) -> bool:
 
 
 def read_transposed(
-    text: Text, layout: Layout, axis_at: int, roles: Roles, like: Dataset | None
+    table: Table, axis_at: int, roles: Roles, like: Dataset | None
 ) -> tuple[Dataset, dict[str, str]]:
-    every = all_rows(text, layout)
-    named = {folded(name) for name in (*roles.targets, roles.groups) if name}
-    starts = ((row, cells[axis_at]) for row, cells in every if len(cells) > axis_at)
-    # Rows of labels may stand above the one that was taken for the heading, or below the numbers.
-    labelled = {row for row, cell in starts if named and folded(cell) in named}
-    top = min([layout.heading_row or layout.first_row, *labelled])
-    end = last_row(every, axis_at, layout.width)
-    rows = [
-        (row, cells)
-        for row, cells in every[top - 1 :]
-        if any(cells[axis_at:]) and (row <= end or row in labelled)
-        if row in labelled or not (layout.heading_row or 0) < row < layout.first_row
-    ]
-    if not rows:
-        raise ValueError("found no spectra that run down the columns")
-    for row, cells in rows:
-        if any(cells[layout.width :]):
-            raise ValueError(f"row {row} has {len(cells)} cells, but those above {layout.width}")
-    columns = list(zip(*(_padded(cells, layout.width) for _, cells in rows), strict=True))
-    copies = _copies_of_axis(layout, columns, axis_at, [row for row, _ in rows])
-    places = [at for at in range(axis_at + 1, layout.width) if at not in copies]
-    remarks = [at for at in places if _is_remark(columns[at][layout.heading_row == top :])]
-    places = [at for at in places if at not in remarks]
-    if not places:
+    rows, is_named = _rows_to_turn(table, axis_at, roles)
+    table.require_width(rows)
+    copies = _copies_of_axis(table, rows, axis_at)
+    is_filled = (rows.kinds & FILLED).any(axis=0)
+    places = [at for at in range(axis_at + 1, table.width) if is_filled[at] and at not in copies]
+    points = replace(table, cells=rows[int(is_named) :])
+    remarks = [at for at in places if _is_remark(points, at)]
+    if not (places := [at for at in places if at not in remarks]):
         raise ValueError("no column beside the axis holds numbers")
-    samples = [list(columns[at]) for at in places]
-    names = list(columns[axis_at])
-    if layout.heading_row == top and top not in labelled:
+    names, samples = rows.texts(slice(None), axis_at), rows.turned(np.array(places))
+    if is_named:
         names[0] = "sample"
-        if copies and top > 1:
-            # Each spectrum is then headed by its quantity, and named above its axis.
-            titles = _padded(every[top - 2][1], layout.width)
-            for at, sample in zip(places, samples, strict=True):
-                sample[0] = (any(sample) and (titles[at] or titles[at - 1])) or sample[0]
-    turned = StringIO()
-    csv.writer(turned, delimiter="\t").writerows(samples)
-    turned_layout = Layout("\t", layout.decimal, names, len(names), first_row=1)
+        if copies and table.heading_at:
+            _name_by_titles(samples, table.sheet[table.heading_at - 1 :])
     try:
-        table = samples_of(parse_rows(Text(turned.getvalue()), turned_layout))
-        data, unused = as_dataset(table, roles, like)
-        left_out = data.left_out | {layout.names[at]: TEXT for at in remarks}
-        return replace(data, left_out=left_out), unused
+        turned = Table(samples, samples, names, len(names), set(), decimal=table.decimal)
+        data, unused = as_dataset(turned, roles, like)
     except BadCell as cell:
-        row, name = rows[cell.position][0], layout.names[places[cell.row - 1]]
+        row, name = rows.rows[cell.position], table.names[cell.row - 1]
         raise ValueError(f"row {row}, column {name!r} {cell.problem}") from None
+    left_out = data.left_out | {table.names[at]: TEXT for at in remarks}
+    return replace(data, left_out=left_out), unused
 
 
-def _is_remark(cells: tuple[str, ...]) -> bool:
-    if any(map(NUMBER.fullmatch, cells)) or MISSING.issuperset(cells):
-        return False
-    return is_text(np.array(cells, object))
+def _rows_to_turn(table: Table, axis_at: int, roles: Roles) -> tuple[Cells, bool]:
+    """The heading, the labels and the points; and whether the first of them names the samples."""
+    sheet, heading = table.sheet, table.heading_at
+    wanted = {folded(name) for name in (*roles.targets, roles.groups) if name}
+    # Rows of labels may stand above the one that was taken for the heading, or below the numbers.
+    starts = sheet.texts(slice(None), axis_at) if wanted else []
+    labelled = [i for i, cell in enumerate(starts) if folded(cell) in wanted]
+    top = min([table.first_at if heading is None else heading, *labelled])
+    is_taken = np.zeros(len(sheet), bool)
+    is_taken[top : axis_rows_end(sheet, axis_at)] = True
+    if heading is not None:
+        is_taken[heading + 1 : table.first_at] = False
+    is_taken[labelled] = True
+    is_taken &= (sheet.kinds[:, axis_at:] & FILLED).any(axis=1)
+    if not is_taken.any():
+        raise ValueError("found no spectra that run down the columns")
+    return sheet[is_taken], heading == top and top not in labelled
 
 
-def last_row(rows: list[Row], axis_at: int, width: int) -> int:
-    """The number of the row after which only an instrument's notes follow."""
-
-    def is_point(cells: list[str]) -> bool:
-        return len(cells) > axis_at + 1 and all(map(NUMBER.fullmatch, cells[axis_at : axis_at + 2]))
-
-    end, last = next((row for row in reversed(rows) if is_point(row[1])), rows[-1])
-    # A row that was cut short or garbled stays, to be reported.
-    for row, cells in rows[end:]:
-        cells = _padded(cells, width)
-        is_full = list(map(bool, cells)) == list(map(bool, _padded(last, width)))
-        if not (NUMBER.fullmatch(cells[axis_at]) or (is_full and cells[axis_at][:1].isdigit())):
-            break
-        end = row
-    return end
-
-
-def _copies_of_axis(
-    layout: Layout, columns: list[tuple[str, ...]], axis_at: int, rows: list[int]
-) -> set[int]:
+def _copies_of_axis(table: Table, rows: Cells, axis_at: int) -> set[int]:
     """Some instruments save the axis again before each spectrum."""
-    points = [i for i, cell in enumerate(columns[axis_at]) if NUMBER.fullmatch(cell)]
-    copies = set()
-    for at in range(axis_at + 1, layout.width):
-        other = next((i for i in points if columns[at][i] != columns[axis_at][i]), None)
-        if other is None and points:
-            copies.add(at)
-        elif other is not None and heads_an_axis(layout.heading(at)):
-            raise ValueError(
-                f"column {at + 1} is another axis, unlike the first in row {rows[other]}"
-            )
-    return copies
+    points = rows[(rows.kinds[:, axis_at] & NUMBER) != 0]
+    differs = points.numbers != points.numbers[:, [axis_at]]
+    is_other = differs.any(axis=0)
+    for at in range(axis_at + 1, table.width):
+        if is_other[at] and heads_an_axis(table.heading(at)):
+            row = points.rows[differs[:, at].argmax()]
+            raise ValueError(f"column {at + 1} is another axis, unlike the first in row {row}")
+    return {at for at in range(axis_at + 1, table.width) if len(points) and not is_other[at]}
 
 
-def _padded(cells: list[str], width: int) -> list[str]:
-    return (cells + [""] * width)[:width]
+def _is_remark(points: Table, at: int) -> bool:
+    if points.kinds[at] & NUMBER:
+        return False
+    return points[at].is_text and not MISSING.issuperset(points[at].as_ids().tolist())
+
+
+def _name_by_titles(samples: Cells, titles: Cells) -> None:
+    """Between copies of the axis, a spectrum's name stands above its heading or its axis."""
+    for i, at in enumerate(samples.rows - 1):
+        if filled := [j for j in (at, at - 1) if titles.kinds[0, j] & FILLED]:
+            samples.starts[i, 0] = titles.starts[0, filled[0]]
+            samples.kinds[i, 0] = titles.kinds[0, filled[0]]
+            samples.numbers[i, 0] = titles.numbers[0, filled[0]]

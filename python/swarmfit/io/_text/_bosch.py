@@ -3,10 +3,10 @@
 import json
 import warnings
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import pandas as pd
-
-from ._text import Text
+if TYPE_CHECKING:
+    import pandas as pd
 
 BOSCH_SUFFIX = ".bmerawdata"
 
@@ -22,9 +22,9 @@ _MEASUREMENTS = [
 ]
 
 
-def bosch_text(path: Path) -> Text:
+def bosch_text(path: Path) -> str:
     """A row a reading, with the board's tag as ``label``, by name if the label file is there."""
-    return Text(_readings(path).to_csv(index=False), ",", ".")
+    return _readings(path).to_csv(index=False, lineterminator="\n")
 
 
 def bosch_recordings(path: Path) -> list[tuple[str, str, str]]:
@@ -44,7 +44,8 @@ def bosch_recordings(path: Path) -> list[tuple[str, str, str]]:
             partial += len(rows) - len(whole)
             if len(whole):
                 label = str(part["label"].iloc[0]).strip()
-                found.append((f"sensor {sensor}, run {run}", label, whole.to_csv(index=False)))
+                text = whole.to_csv(index=False, lineterminator="\n")
+                found.append((f"sensor {sensor}, run {run}", label, text))
     if not found:
         raise ValueError("it holds no whole pass of the heater through its steps")
     if partial:
@@ -53,6 +54,8 @@ def bosch_recordings(path: Path) -> list[tuple[str, str, str]]:
 
 
 def _readings(path: Path) -> pd.DataFrame:
+    import pandas as pd
+
     try:
         body = json.loads(path.read_bytes())["rawDataBody"]
         table = pd.DataFrame(body["dataBlock"], columns=[c["key"] for c in body["dataColumns"]])

@@ -8,20 +8,13 @@ from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError
 
-from .._names import find_name, listing
-from ._text import NUMBER, Text
+from ..._core.formats import NUMBER, read_cell
+from ..._names import find_name
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
-def sheet_text(path: Path, sheet: str | None, decimal: str | None) -> Text:
-    sheets = sheet_texts(path, sheet, decimal)
-    if len(sheets) > 1:
-        raise ValueError(f"it has several sheets; set sheet to one of {listing(list(sheets))}")
-    return next(iter(sheets.values()))
-
-
-def sheet_texts(path: Path, sheet: str | None, decimal: str | None) -> dict[str, Text]:
+def sheet_texts(path: Path, sheet: str | None, decimal: str | None) -> dict[str, str]:
     """The sheets that are filled; of those, the ones with numbers, if any has."""
     try:
         with (
@@ -48,15 +41,15 @@ def sheet_texts(path: Path, sheet: str | None, decimal: str | None) -> dict[str,
 
 def _has_table(rows: Sequence[Sequence[object]]) -> bool:
     """Whether two rows hold a number; a sheet of notes may have a year or a version."""
-    numbered = (row for row in rows if any(NUMBER.fullmatch(str(cell)) for cell in row))
+    numbered = (row for row in rows if any(read_cell(str(cell))[1] & NUMBER for cell in row))
     return len(list(islice(numbered, 2))) == 2
 
 
-def _as_text(cells: Sequence[Sequence[object]], decimal: str | None) -> Text:
+def _as_text(cells: Sequence[Sequence[object]], decimal: str | None) -> str:
     text = StringIO()
     rows = ([_written(cell, decimal or ".") for cell in row] for row in cells)
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
-    return Text(text.getvalue(), "\t", decimal)
+    return text.getvalue()
 
 
 def _written(cell: object, decimal: str) -> str:

@@ -2,18 +2,37 @@
 
 import re
 from collections.abc import Sequence
-
-from ._text import NUMBER
+from itertools import groupby, islice
 
 # In order of preference: beside another mark, a comma marks decimals and a space pads.
 SEPARATORS = ";\t|, "
 
+_SEARCHED_LINES = 500
 _COMPARED_LINES = 12
 _COMPARED_CHARACTERS = 1000
 _QUOTED = re.compile(r'"[^"]*"')
 _THOUSANDS_MARK = re.compile(r"[ \xa0\u202f'](?<=\d.)(?=\d{3}\b)")
 _DECIMAL_COMMAS = re.compile(r"\d,\d+ +[-+]?\d+,\d")
-_IS_QUANTITY = re.compile(rf"{NUMBER.pattern}(?<!,) ?[%°]?[^\W\d]{{0,3}}").fullmatch
+_IS_QUANTITY = re.compile(
+    r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?(?<!,) ?[%°]?[^\W\d]{0,3}"
+).fullmatch
+_TWO_NUMBERS = re.compile(r"""(?<![^\s;,|"])[-+]?[\d.]+(?:[eE][-+]?\d+)?[\s;,|"]+[-+]?\.?\d""")
+_LINE = re.compile(r".*\n|.+")
+
+
+def separator_in(text: str, skipped_lines: int) -> str:
+    """That of the first long run of lines with numbers side by side, or else of the first lines."""
+    top = islice(_LINE.finditer(text), skipped_lines, skipped_lines + _SEARCHED_LINES)
+    lines = (line for match in top if (line := match[0]).strip(SEPARATORS + "\n"))
+    seen: list[str] = []
+    longest: list[str] = []
+    for has_numbers, group in groupby(lines, lambda line: bool(_TWO_NUMBERS.search(line))):
+        seen += (run := list(islice(group, _COMPARED_LINES if has_numbers else None)))
+        if has_numbers and len(run) > len(longest):
+            longest = run
+        if len(longest) == _COMPARED_LINES:
+            break
+    return separator_of(longest if len(longest) > 2 else seen)
 
 
 def separator_of(lines: Sequence[str]) -> str:

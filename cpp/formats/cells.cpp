@@ -1,0 +1,255 @@
+#include "formats/cells.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <limits>
+#include <tuple>
+#include <unordered_map>
+
+#include "base/call.hpp"
+#include "base/error.hpp"
+#include "formats/number.hpp"
+
+namespace swarmfit {
+namespace {
+
+constexpr double kNoNumber = std::numeric_limits<double>::quiet_NaN();
+constexpr std::size_t kNowhere = std::string_view::npos;
+constexpr std::string_view kMinusSign = "\xE2\x88\x92", kNoBreakSpace = "\xC2\xA0";
+// With the no-break, narrow, thin and ideographic spaces.
+constexpr std::string_view kSpaces[] = {
+    " ", "\t", "\n", kNoBreakSpace, "\xE2\x80\xAF", "\xE2\x80\x89", "\xE3\x80\x80"};
+
+std::string_view without_spaces(std::string_view cell) {
+  for (std::size_t before = kNowhere; cell.size() != before;) {
+    before = cell.size();
+    for (const std::string_view space : kSpaces) {
+      if (cell.starts_with(space)) cell.remove_prefix(space.size());
+      if (cell.ends_with(space)) cell.remove_suffix(space.size());
+    }
+  }
+  return cell;
+}
+
+inline std::string_view trimmed(std::string_view cell) {
+  const auto is_visible = [](char c) { return c > ' ' && c < '\x7F'; };
+  const bool is_bare = cell.empty() || (is_visible(cell.front()) && is_visible(cell.back()));
+  return is_bare ? cell : without_spaces(cell);
+}
+
+struct Cell {
+  std::string_view content;
+  bool is_quoted;
+  std::size_t end;  // at the separator or the end of the line
+};
+
+class Delimited {
+ public:
+  Delimited(std::string_view text, char separator) : text_(text), separator_(separator) {}
+
+  bool ends_row(std::size_t at) const { return at == text_.size() || text_[at] == '\n'; }
+  bool ends_cell(std::size_t at) const {
+    return ends_row(at) || text_[at] == separator_ || (separator_ == ' ' && text_[at] == '\t');
+  }
+
+  std::size_t after_padding(std::size_t at) const {
+    while (peek(at) == ' ' || (peek(at) == '\t' && separator_ != '\t')) ++at;
+    return at;
+  }
+
+  // Moves `at` from the end of a cell to the start of the next, if its row has another.
+  bool next_cell(std::size_t& at) const {
+    if (ends_row(at)) return false;
+    at = after_padding(at + 1);
+    return separator_ != ' ' || !ends_row(at);
+  }
+
+  Cell cell_at(std::size_t start) const {
+    if (peek(start) == '"') {
+      std::size_t quote = text_.find('"', start + 1);
+      while (quote != kNowhere && peek(quote + 1) == '"') quote = text_.find('"', quote + 2);
+      if (quote != kNowhere) {
+        const std::size_t end = separator_ == ' ' ? quote + 1 : after_padding(quote + 1);
+        if (ends_cell(end)) return {trimmed(text_.substr(start + 1, quote - start - 1)), true, end};
+      }
+    }
+    std::size_t end = start;
+    while (!ends_cell(end)) ++end;
+    const std::string_view content = trimmed(text_.substr(start, end - start));
+    return {content == ";" ? "" : content, false, end};
+  }
+
+  // The cells of a row from the one at `at` on.
+  Index cells_from(std::size_t at) const {
+    Index count = 1;
+    while (at = cell_at(at).end, next_cell(at)) ++count;
+    return count;
+  }
+
+ private:
+  char peek(std::size_t at) const { return text_.data()[at]; }
+
+  std::string_view text_;
+  char separator_;
+};
+
+CellKind kind_of(const WrittenNumber& number) {
+  if (number.mark) return number.mark == '.' ? kWithPoint : kWithComma;
+  return number.has_exponent ? kScaled : kWhole;
+}
+
+// Whether what follows a number is more of its digits, or a unit of a few characters.
+bool ends_a_numeral(std::string_view rest) {
+  while (!rest.empty()) {
+    if (rest.starts_with(kNoBreakSpace)) {
+      rest.remove_prefix(kNoBreakSpace.size());
+    } else if (is_digit(rest[0]) || rest[0] == '.' || rest[0] == ',') {
+      rest.remove_prefix(1);
+    } else {
+      break;
+    }
+  }
+  const auto starts_a_character = [](char c) { return (c & 0xC0) != 0x80; };
+  const auto is_letter = [](char c) { return (c & 0x80) || ((c | 32) >= 'a' && (c | 32) <= 'z'); };
+  const auto length = std::ranges::count_if(rest, starts_a_character);
+  if (rest.starts_with(' ') || rest.starts_with('%')) return length <= 4;
+  return length <= 3 && std::ranges::all_of(rest, is_letter);
+}
+
+Index count_lines(std::string_view text) {
+  // A narrow sum lets the compiler count more characters at once than std::count does.
+  std::uint32_t ends = 0;
+  for (const char c : text) ends += c == '\n';
+  return ends + Index{1};
+}
+
+// Ends row `i` after `count` cells. The others start at `end`, the end of the text.
+void pad_row(Cells& cells, Index i, Index count, std::size_t end) {
+  for (Index j = count; j < cells.kinds.cols; ++j) {
+    cells.numbers[i][j] = kNoNumber;
+    cells.kinds[i][j] = kAbsent;
+    cells.starts[i][j] = static_cast<std::uint32_t>(end);
+  }
+}
+
+// Makes room for `needed` cells a row, and keeps the first `rows` rows.
+void widen(Cells& cells, Index rows, Index needed, std::string_view text) {
+  const Index height = cells.kinds.rows, before = cells.kinds.cols;
+  // Growing by a share bounds the copying if each row is wider than the last.
+  const Index width = std::max(needed, before + before / 8);
+  require(static_cast<double>(height) * width <= 4.0 * text.size() + (1 << 22),
+          "the rows do not form a table: one has ", needed, " cells, and most have far fewer");
+  const auto grow = [&]<class T>(Array<T>& array) {
+    Array<T> wider(height, width);
+    for (Index i = 0; i < rows; ++i) std::copy_n(array[i], before, wider[i]);
+    array = std::move(wider);
+  };
+  grow(cells.numbers);
+  grow(cells.kinds);
+  grow(cells.starts);
+  for (Index i = 0; i < rows; ++i) pad_row(cells, i, before, text.size());
+}
+
+std::string unescaped(std::string_view quoted) {
+  std::string text;
+  for (std::size_t at = 0; at < quoted.size(); at += 1 + (quoted[at] == '"')) text += quoted[at];
+  return text;
+}
+
+}  // namespace
+
+std::pair<double, CellKind> read_cell(std::string_view content) {
+  content = trimmed(content);
+  if (content.empty()) return {kNoNumber, kEmpty};
+  const bool has_minus_sign = content.starts_with(kMinusSign);
+  if (!has_minus_sign && !is_digit(content[0]) &&
+      std::string_view("+-.,").find(content[0]) == kNowhere) {
+    return {kNoNumber, kWord};
+  }
+  // In a copy, the number cannot run on into the next cell.
+  std::string own(content);
+  if (has_minus_sign) own.replace(0, kMinusSign.size(), 1, '-');
+  const WrittenNumber number = leading_number(own.c_str(), ',');
+  if (!number.end) return {kNoNumber, kWord};
+  const std::string_view rest(number.end, own.data() + own.size() - number.end);
+  if (!rest.empty()) return {kNoNumber, ends_a_numeral(rest) ? kNumeral : kWord};
+  if (std::isinf(number.value)) return {kNoNumber, kNumeral};
+  return {number.value, kind_of(number)};
+}
+
+Cells split_cells(std::string_view text, char separator) {
+  require(text.size() < std::numeric_limits<std::uint32_t>::max(),
+          "it holds more than 4 GiB of text; split it, or save it as an .npz archive");
+  const Delimited delimited(text, separator);
+  const Index height = count_lines(text);
+  Cells cells{{height, 1}, {height, 1}, {height, 1}, {}};
+  cells.rows.reserve(height);
+  const char other_mark = separator == ',' ? '.' : ',';
+  const bool cuts_numbers = std::string_view("0123456789+-.eE").find(separator) != kNowhere;
+
+  std::size_t next_checkpoint = 0;
+  for (std::size_t at = 0, row = 1; at < text.size(); ++at, ++row) {
+    if (text[at] == '\n') continue;
+    if (at > next_checkpoint) {
+      checkpoint();
+      next_checkpoint = at + (1 << 20);
+    }
+    const Index i = std::ssize(cells.rows);
+    Index j = 0;
+    bool is_filled = false;
+    at = delimited.after_padding(at);
+    for (bool has_more = true; has_more; ++j) {
+      if (j == cells.kinds.cols) widen(cells, i + 1, j + delimited.cells_from(at), text);
+      cells.starts[i][j] = static_cast<std::uint32_t>(at);
+      // Most cells are bare numbers, whose end is found by reading them.
+      const WrittenNumber number = leading_number(text.data() + at, other_mark);
+      std::pair<double, CellKind> found;
+      if (number.end && (*number.end == separator || *number.end == '\n') &&
+          std::isfinite(number.value) && !cuts_numbers) {
+        found = {number.value, kind_of(number)};
+        at = number.end - text.data();
+      } else {
+        const Cell cell = delimited.cell_at(at);
+        found = read_cell(cell.content);
+        at = cell.end;
+      }
+      std::tie(cells.numbers[i][j], cells.kinds[i][j]) = found;
+      is_filled |= found.second != kEmpty;
+      has_more = delimited.next_cell(at);
+    }
+    if (!is_filled) continue;
+    pad_row(cells, i, j, text.size());
+    cells.rows.push_back(static_cast<std::int64_t>(row));
+  }
+  cells.numbers.rows = cells.kinds.rows = cells.starts.rows = std::ssize(cells.rows);
+  return cells;
+}
+
+std::vector<int> column_kinds(View<const std::uint8_t> kinds) {
+  std::vector<std::uint8_t> all(kinds.cols);
+  for (Index i = 0; i < kinds.rows; ++i) {
+    std::transform(all.begin(), all.end(), kinds[i], all.begin(), std::bit_or{});
+  }
+  return {all.begin(), all.end()};
+}
+
+CellTexts cell_texts(std::string_view text, char separator, std::span<const std::uint32_t> starts) {
+  const Delimited delimited(text, separator);
+  CellTexts texts;
+  texts.codes.reserve(starts.size());
+  std::unordered_map<std::string_view, std::int64_t> known;
+  for (const std::uint32_t start : starts) {
+    require(start <= text.size(), "a cell starts at ", start, ", past the end of the text");
+    const Cell cell = delimited.cell_at(start);
+    const auto [found, is_new] = known.try_emplace(cell.content, std::ssize(known));
+    if (is_new) {
+      texts.distinct.push_back(cell.is_quoted ? unescaped(cell.content)
+                                              : std::string(cell.content));
+    }
+    texts.codes.push_back(found->second);
+  }
+  return texts;
+}
+
+}  // namespace swarmfit
