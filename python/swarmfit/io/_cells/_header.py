@@ -7,9 +7,9 @@
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
-from itertools import groupby, islice, takewhile
+from itertools import groupby, islice
 from typing import Literal
 
 import numpy as np
@@ -35,18 +35,17 @@ def find_table(sheet: Cells, header_row: int | None, named: Sequence[str], kind:
     cells = sheet[skipped:] if skipped else sheet
     if header_row and not (len(cells) and cells.rows[0] == header_row):
         raise ValueError(f"row {header_row} is empty, so it is not the heading")
-    top = _Top(cells, is_log=kind == "log")
+    top = _Top(cells, kind)
     if kind == "labels" and len(cells) < 2:
         raise ValueError("it needs a heading, and a row for each sample")
     if kind != "labels" and not top.usual:
         hint = f" separated by {cells.separator!r}; set separator if it is another"
         raise ValueError(f"found no table of numbers{hint if len(cells) else ''}")
 
-    wanted = [name for name in named if number(name) is None]
-    if header_row is not None:
-        at = 0 if header_row else None
+    if header_row is None:
+        at = top.heading([name for name in named if number(name) is None])
     else:
-        at = top.labels_heading(wanted) if kind == "labels" else top.heading(wanted)
+        at = 0 if header_row else None
     if at is None:
         first, headings = top.first_without_heading(), None
     else:
@@ -89,44 +88,35 @@ def _usual_numbers(cells: Cells) -> set[int]:
 class _Top:
     """The first rows of a text, by their position."""
 
-    def __init__(self, cells: Cells, is_log: bool) -> None:
-        self.cells, self.is_log = cells, is_log
+    def __init__(self, cells: Cells, kind: Kind) -> None:
+        self.cells, self.kind = cells, kind
         self.count = min(len(cells), _JUDGED_ROWS)
         self.row = cache(partial(Row, cells))
         self.usual = _usual_numbers(cells)
         self.start = self._first_reading()
 
     def heading(self, wanted: list[str]) -> int | None:
-        start, last = self.start, max(self.usual)
-        filled = self.row(min(start + 1, self.count - 1)).filled
-
-        def is_wide(i: int) -> bool:
-            return 2 * self.row(i).filled > filled
-
-        if (at := self._naming(wanted, is_wide)) is not None:
+        rows = filter(self._may_head, range(self.count))
+        at = next((i for i in rows if has_any(self._words(i), wanted)), None) if wanted else None
+        if self.kind == "labels":
+            return next(filter(self._may_head, range(self.count)), 0) if at is None else at
+        # Over spectra in columns, a target names a row of labels on either side of the heading.
+        if self.kind == "table" and (at is None or has_any(self.row(at).texts[:1], wanted)):
+            near = filter(self._may_head, range(min(self.start + _NEAR_ROWS, self.count)))
+            # Below ``Wavelength`` may stand ``nm``.
+            at = min(filter(self._names_an_axis, near), key=self._is_annotation, default=at)
+        if at is not None:
             return at
-        names = {i: self._names(i) for i in range(start) if is_wide(i)}
-        above = [i for i in names if names[i] and self.row(i).length > min(last, filled - 2)]
-        if start + 1 < self.count and self._numbers_the_columns(has_rival=bool(above)):
-            return start
-
-        def rank(i: int) -> tuple[bool, bool, int]:
-            is_plain = not self._is_annotation(i)
-            # Of ``time,weight`` over ``min,g``, the upper one is the heading.
-            return self.row(i).length > last, is_plain, names[i] if is_plain else -i
-
-        return max(reversed(above), key=rank) if len(above) > 1 else next(iter(above), None)
-
-    def labels_heading(self, wanted: list[str]) -> int:
-        rows = [i for i in range(self.count) if self.row(i).filled > 1] or [0]
-        naming = (i for i in rows if has_any(self._words(i), wanted) and not self._is_setting(i))
-        return next(naming, rows[0])
+        above = [i for i in range(self.start) if self._spans(i) and self._names(i)]
+        if self.start + 1 < self.count and self._numbers_the_columns(has_rival=bool(above)):
+            return self.start
+        return max(above, key=self._rank) if len(above) > 1 else next(iter(above), None)
 
     def first_without_heading(self) -> int:
         """Above the first reading stand titles, unless they are readings with bad cells."""
         first = self.start
         while first and (above := self.row(first - 1)).numeric:
-            if not self.is_log and above.filled < self.row(first).filled:
+            if self.kind != "log" and above.filled < self.row(first).filled:
                 break
             first -= 1
         return first
@@ -143,13 +133,13 @@ class _Top:
 
     def width(self, first: int, heading: int | None) -> int:
         """That of the heading. A logger may end its rows with a word that it gives no heading."""
-        cells = self.cells
+        cells, is_log = self.cells, self.kind == "log"
         reading = next(filter(self._is_reading, range(first, self.count)), first)
-        near = range(first, min(first + (_NEAR_ROWS if self.is_log else 1), len(cells)))
+        near = range(first, min(first + (_NEAR_ROWS if is_log else 1), len(cells)))
         named = 0 if heading is None else cells.length(heading)
         if named == cells.kinds.shape[1]:
             return named
-        if named and (cells.kinds[reading, named:] & (NUMBER if self.is_log else FILLED)).any():
+        if named and (cells.kinds[reading, named:] & (NUMBER if is_log else FILLED)).any():
             raise ValueError(
                 f"row {cells.rows[reading]} has {cells.length(reading)} cells but the heading has "
                 f"{named}; set header_row if that is not row {cells.rows[heading]}"
@@ -173,29 +163,29 @@ class _Top:
         is_repeated = any(self.row(j).texts == self.row(i + 1).texts for j in range(i))
         return self._names(i + 1) >= max(len(self.usual), 2) and not is_repeated
 
-    def _naming(self, wanted: list[str], is_wide: Callable[[int], bool]) -> int | None:
-        """The row that names a wanted column or, over spectra in columns, their axis."""
-        rows = (i for i in range(self.count) if is_wide(i) and not self._is_setting(i))
-        if 0 in self.usual and not self.is_log:
-            # Rows of labels may stand on either side of it.
-            labelled = takewhile(
-                lambda i: i < self.start or not self.row(i).kinds[0] & NUMBER, range(self.count)
-            )
-            near = [i for i in labelled if is_wide(i) and not self._is_setting(i)]
-            axes = [i for i in near if heads_an_axis(self.row(i).texts[0])]
-            axes = [i for i in axes if self.row(i).length > max(self.usual)]
-            if axes and not any(has_any(self._words(i)[1:], wanted) for i in near):
-                # Below ``Wavelength`` may stand ``nm``.
-                return min(axes, key=self._is_annotation)
-        return next((i for i in rows if has_any(self._words(i), wanted)), None) if wanted else None
+    def _spans(self, i: int) -> bool:
+        """A title fills few cells. A heading may lack that of the rows' names."""
+        row, reading = self.row(i), self.row(min(self.start + 1, self.count - 1))
+        is_long = row.length > min(max(self.usual, default=0), reading.filled - 2)
+        return is_long and 2 * row.filled > reading.filled
+
+    def _may_head(self, i: int) -> bool:
+        """Not a setting among the titles, like ``Wavelength,900`` or ``Protein,12``."""
+        filled = [kind for kind in self.row(i).kinds if kind & FILLED]
+        is_setting = i < self.start - 1 and len(filled) == 2 and filled[1] & NUMBER
+        return self._spans(i) and not is_setting
+
+    def _names_an_axis(self, i: int) -> bool:
+        row = self.row(i)
+        return 0 in self.usual and row.length > max(self.usual) and heads_an_axis(row.texts[0])
+
+    def _rank(self, i: int) -> tuple[bool, int, int]:
+        """Of ``time,weight`` over ``min,g``, the upper one is the heading."""
+        is_full = self.row(i).length > max(self.usual)
+        return (is_full, 0, -i) if self._is_annotation(i) else (is_full, self._names(i), i)
 
     def _words(self, i: int) -> list[str]:
         return self.cells.texts(i, (self.cells.kinds[i] & (NUMBER | BLANK)) == 0)
-
-    def _is_setting(self, i: int) -> bool:
-        """Whether a row belongs to the titles, like ``Wavelength,900`` or ``Protein,12``."""
-        filled = [kind for kind in self.row(i).kinds if not kind & BLANK]
-        return i < self.start - 1 and len(filled) == 2 and bool(filled[1] & NUMBER)
 
     def _over_numbers(self, i: int) -> set[str]:
         """The words that stand where the readings have numbers."""
@@ -222,24 +212,22 @@ class _Top:
         plain = [at for at in self.usual if below.kinds[at] & NUMBER and at < row.length]
         if plain and not any(row.kinds[at] & NUMBER for at in plain):
             return True  # such as ``900 nm``
+        later = min(self.start + _NEAR_ROWS, self.count - 1)  # past any second axis
         if has_rival:
-            return self._is_axis(self.start, self._later_reading(), SHORTEST_SPECTRUM)
-        numbers = [cell for cell, kind in zip(row.texts, row.kinds, strict=True) if kind & NUMBER]
-        if len(numbers) > 2 and numbers == list(map(str, range(len(numbers)))):
+            return self._is_axis(self.start, later, SHORTEST_SPECTRUM)
+        codes = [cell for cell, kind in zip(row.texts, row.kinds, strict=True) if kind & NUMBER]
+        if len(codes) > 2 and codes == list(map(str, range(len(codes)))):
             return True  # as pandas heads a table without names
-        words = self._over_numbers(self.start) - MISSING
-        is_named = any(word[0].isalpha() and word.lower() != "inf" for word in words)
-        are_codes = len(set(numbers)) == len(numbers) and all(map(str.isdecimal, numbers))
-        if is_named and are_codes and (self.is_log or all(len(code) > 2 for code in numbers)):
-            return True
-        fewest = SHORTEST_SPECTRUM if self.is_log else _SHORTEST_AXIS
-        return self._is_axis(self.start, self._later_reading(), fewest, is_named)
+        is_log, words = self.kind == "log", self._over_numbers(self.start) - MISSING
+        fewest = SHORTEST_SPECTRUM if is_log else _SHORTEST_AXIS
+        if not any(word[0].isalpha() and word.lower() != "inf" for word in words):
+            return self._is_axis(self.start, later, fewest)
+        # A name among numbers heads a column, unless they look measured and it is a bad cell.
+        are_codes = all(code.isdecimal() and (is_log or len(code) > 2) for code in codes)
+        is_ordered = len(codes) >= fewest and is_monotonic(row.numbers[np.isfinite(row.numbers)])
+        return (are_codes and len(set(codes)) == len(codes)) or is_ordered
 
-    def _later_reading(self) -> int:
-        """One that lies past any second axis."""
-        return min(self.start + _NEAR_ROWS, self.count - 1)
-
-    def _is_axis(self, i: int, below: int, fewest: int, is_named: bool = False) -> bool:
+    def _is_axis(self, i: int, below: int, fewest: int) -> bool:
         """Whether a row counts channels or wavelengths, unlike the measurements below."""
         if len(self.row(i).numeric) < fewest:
             return False
@@ -248,7 +236,7 @@ class _Top:
         if len(axis) < fewest or not is_monotonic(axis):
             return False
         # A measured row can rise steadily too, but not in even steps or far from the other rows.
-        if is_named or (np.abs(axis) / 100 > np.abs(measured)).all():
+        if (np.abs(axis) / 100 > np.abs(measured)).all():
             return True
         steps, others = np.diff(axis), np.diff(measured)
         return bool(

@@ -1,44 +1,19 @@
 """From cells to the role of each column, by its heading and the options."""
 
-from ._features import Block, axis_of, find_blocks, only_block, within_ranges
-from ._reasons import (
-    BESIDE,
-    EMPTY,
-    GROUPS,
-    LABEL_REASONS,
-    LEFT_OUT_WARNING,
-    NO_HEADING,
-    TEXT,
-    Reasons,
-    Roles,
-    find_column,
-    reason_for,
-    report,
-    require_answers,
-    with_options,
-)
-from ._unheaded import is_clock_in_logs, unheaded_reasons
+from ._features import find_blocks, within_ranges
+from ._of_logs import choose_sensors
+from ._of_table import choose_features
+from ._reasons import LABEL_REASONS, LEFT_OUT_WARNING, TEXT, Roles, find_column, report
 
 __all__ = [
-    "BESIDE",
-    "EMPTY",
-    "GROUPS",
     "LABEL_REASONS",
     "LEFT_OUT_WARNING",
-    "NO_HEADING",
     "TEXT",
-    "Block",
-    "Reasons",
     "Roles",
-    "axis_of",
+    "choose_features",
+    "choose_sensors",
     "find_blocks",
     "find_column",
-    "is_clock_in_logs",
-    "only_block",
-    "reason_for",
     "report",
-    "require_answers",
-    "unheaded_reasons",
-    "with_options",
     "within_ranges",
 ]

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from .._cells import Table
+from .._cells import Column, Table
 from .._headings import CLOCK, IDENTIFIER
 from ._features import LONG_SERIES
 from ._reasons import CODES, EMPTY, NO_HEADING, Reasons
@@ -24,14 +24,14 @@ def unheaded_reasons(table: Table, reasons: Reasons) -> Reasons:
     else:
         found |= dict.fromkeys(_codes_at_the_ends(table, list(reasons)), CODES)
         is_long = len(table) >= _SHORTEST_CLOCK and table.width > 1
-        if is_long and 0 in columns and _rises_evenly(table[0].numbers):
+        if is_long and 0 in columns and _rises_evenly(table[0]):
             found[0] = CLOCK
     return found | {at: IDENTIFIER for at in columns if _counts_rows(table[at].numbers)}
 
 
 def is_clock_in_logs(places: Sequence[tuple[Table, int]]) -> bool:
     """A sensor can rise evenly in one log, so all must agree."""
-    runs = (log[at].numbers for log, at in places if len(log) > 1)
+    runs = (log[at] for log, at in places if len(log) > 1)
     return any(len(log) >= _SHORTEST_COUNTER for log, _ in places) and all(map(_rises_evenly, runs))
 
 
@@ -58,11 +58,11 @@ def _counts_rows(values: np.ndarray) -> bool:
     return bool(np.ptp(values) == len(values) - 1 and (np.diff(np.sort(values)) == 1).all())
 
 
-def _rises_evenly(values: np.ndarray) -> bool:
+def _rises_evenly(column: Column) -> bool:
     """Whether nearly all steps are alike, as a clock makes them."""
-    steps = np.diff(values)
+    steps = np.diff(column.numbers)
     least = 0.85 * len(steps)
-    if np.count_nonzero(steps > 0) < least:
+    if column.has_words or np.count_nonzero(steps > 0) < least:
         return False
     usual = np.nanmedian(steps)
     return bool(np.count_nonzero(np.abs(steps - usual) <= 0.2 * usual) >= least > 0)
