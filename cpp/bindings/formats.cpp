@@ -16,14 +16,15 @@ py::tuple decode(std::string_view text, std::size_t first_line, std::size_t most
                         copy_to_numpy(table.line_position));
 }
 
-// The view of a str is Python's own UTF-8, which a NUL follows.
-py::tuple split(std::string_view text, char separator) {
+// Python keeps a NUL after the contents of bytes.
+py::tuple split(const py::bytes& bytes, char separator) {
+  const std::string_view text = bytes;
   Cells cells = run_native(1, [&] { return split_cells(text, separator); });
   return py::make_tuple(to_numpy(std::move(cells.numbers)), to_numpy(std::move(cells.kinds)),
                         to_numpy(std::move(cells.starts)), copy_to_numpy(cells.rows));
 }
 
-py::tuple texts(std::string_view text, char separator, const Input<std::uint32_t>& starts) {
+py::tuple texts(const py::bytes& text, char separator, const Input<std::uint32_t>& starts) {
   const CellTexts found = cell_texts(text, separator, span_of(starts, "starts"));
   return py::make_tuple(found.distinct, copy_to_numpy(found.codes));
 }

@@ -151,6 +151,38 @@ void widen(Cells& cells, Index rows, Index needed, std::string_view text) {
   for (Index i = 0; i < rows; ++i) pad_row(cells, i, before, text.size());
 }
 
+// Fills row `i` from the text at `start`, and returns its end and how many cells it has. Of a row
+// that is too wide for `cells`, only the count is right.
+std::pair<std::size_t, Index> read_row(std::string_view text, char separator, std::size_t start,
+                                       Cells& cells, Index i) {
+  const Delimited delimited(text, separator);
+  const char other_mark = separator == ',' ? '.' : ',';
+  const bool cuts_numbers =
+      is_digit(separator) || is_sign(separator) || separator == '.' || is_e(separator);
+  double* const numbers = cells.numbers[i];
+  std::uint8_t* const kinds = cells.kinds[i];
+  std::uint32_t* const starts = cells.starts[i];
+  const Index width = cells.kinds.cols;
+  std::size_t at = delimited.after_padding(start);
+  for (Index j = 0; j < width; ++j) {
+    starts[j] = static_cast<std::uint32_t>(at);
+    // Most cells are bare numbers, whose end is found by reading them.
+    const WrittenNumber number = leading_number(text.data() + at, other_mark);
+    if (number.end && (*number.end == separator || *number.end == '\n') &&
+        std::isfinite(number.value) && !cuts_numbers) {
+      numbers[j] = number.value;
+      kinds[j] = kind_of(number);
+      at = number.end - text.data();
+    } else {
+      const Cell cell = delimited.cell_at(at);
+      std::tie(numbers[j], kinds[j]) = read_cell(cell.content);
+      at = cell.end;
+    }
+    if (!delimited.next_cell(at)) return {at, j + 1};
+  }
+  return {at, width + delimited.cells_from(at)};
+}
+
 std::string unescaped(std::string_view quoted) {
   std::string text;
   for (std::size_t at = 0; at < quoted.size(); at += 1 + (quoted[at] == '"')) text += quoted[at];
@@ -181,12 +213,9 @@ std::pair<double, CellKind> read_cell(std::string_view content) {
 Cells split_cells(std::string_view text, char separator) {
   require(text.size() < std::numeric_limits<std::uint32_t>::max(),
           "it holds more than 4 GiB of text; split it, or save it as an .npz archive");
-  const Delimited delimited(text, separator);
   const Index height = count_lines(text);
   Cells cells{{height, 1}, {height, 1}, {height, 1}, {}};
   cells.rows.reserve(height);
-  const char other_mark = separator == ',' ? '.' : ',';
-  const bool cuts_numbers = std::string_view("0123456789+-.eE").find(separator) != kNowhere;
 
   std::size_t next_checkpoint = 0;
   for (std::size_t at = 0, row = 1; at < text.size(); ++at, ++row) {
@@ -196,30 +225,16 @@ Cells split_cells(std::string_view text, char separator) {
       next_checkpoint = at + (1 << 20);
     }
     const Index i = std::ssize(cells.rows);
-    Index j = 0;
-    bool is_filled = false;
-    at = delimited.after_padding(at);
-    for (bool has_more = true; has_more; ++j) {
-      if (j == cells.kinds.cols) widen(cells, i + 1, j + delimited.cells_from(at), text);
-      cells.starts[i][j] = static_cast<std::uint32_t>(at);
-      // Most cells are bare numbers, whose end is found by reading them.
-      const WrittenNumber number = leading_number(text.data() + at, other_mark);
-      std::pair<double, CellKind> found;
-      if (number.end && (*number.end == separator || *number.end == '\n') &&
-          std::isfinite(number.value) && !cuts_numbers) {
-        found = {number.value, kind_of(number)};
-        at = number.end - text.data();
-      } else {
-        const Cell cell = delimited.cell_at(at);
-        found = read_cell(cell.content);
-        at = cell.end;
-      }
-      std::tie(cells.numbers[i][j], cells.kinds[i][j]) = found;
-      is_filled |= found.second != kEmpty;
-      has_more = delimited.next_cell(at);
+    auto [end, count] = read_row(text, separator, at, cells, i);
+    if (count > cells.kinds.cols) {
+      widen(cells, i, count, text);
+      end = read_row(text, separator, at, cells, i).first;
     }
-    if (!is_filled) continue;
-    pad_row(cells, i, j, text.size());
+    at = end;
+    const std::uint8_t* const kinds = cells.kinds[i];
+    if (std::all_of(kinds, kinds + count, [](std::uint8_t kind) { return kind == kEmpty; }))
+      continue;
+    pad_row(cells, i, count, text.size());
     cells.rows.push_back(static_cast<std::int64_t>(row));
   }
   cells.numbers.rows = cells.kinds.rows = cells.starts.rows = std::ssize(cells.rows);

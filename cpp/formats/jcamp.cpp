@@ -36,8 +36,6 @@ std::optional<PseudoDigit> pseudo_digit(char c) {
   return std::nullopt;
 }
 
-bool is_sign(char c) { return c == '+' || c == '-'; }
-bool is_e(char c) { return c == 'E' || c == 'e'; }
 bool is_separator(char c) { return c == ' ' || c == '\t' || c == ',' || c == ';'; }
 
 // E starts an exponent, but is also a compressed 5. A table is plain if it has no other letter, and

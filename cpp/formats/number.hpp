@@ -16,6 +16,8 @@ struct WrittenNumber {
 };
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+inline bool is_sign(char c) { return c == '+' || c == '-'; }
+inline bool is_e(char c) { return c == 'E' || c == 'e'; }
 
 namespace detail {
 // The digits from `first` to `last`, without the mark among them, times 10^exponent.
@@ -30,7 +32,7 @@ inline constexpr double kExactPowers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e
 inline WrittenNumber leading_number(const char* at, char other_mark) {
   WrittenNumber number;
   const bool is_negative = *at == '-';
-  at += is_negative || *at == '+';
+  at += is_sign(*at);
 
   const char* const first = at;
   std::uint64_t digits = 0;
@@ -46,10 +48,10 @@ inline WrittenNumber leading_number(const char* at, char other_mark) {
   if (count == 0) return {};
 
   const char* const last = at;
-  if ((*at == 'e' || *at == 'E') && is_digit(at[at[1] == '-' || at[1] == '+' ? 2 : 1])) {
+  if (is_e(*at) && is_digit(at[is_sign(at[1]) ? 2 : 1])) {
     const char sign = *++at;
     std::int64_t power = 0;
-    for (at += !is_digit(sign); is_digit(*at); ++at) {
+    for (at += is_sign(sign); is_digit(*at); ++at) {
       if (power < std::int64_t{1} << 40) power = 10 * power + (*at - '0');
     }
     exponent += sign == '-' ? -power : power;

@@ -26,6 +26,10 @@ NUMBERS = st.builds(
 )
 
 
+def split(text, separator):
+    return Cells.of(text.encode(), separator)
+
+
 def rows_of(cells):
     return [cells.texts(i)[: cells.length(i)] for i in range(len(cells))]
 
@@ -35,14 +39,14 @@ def test_what_the_csv_module_writes(rows, separator):
     text = StringIO()
     quoting = csv.QUOTE_ALL if separator == " " else csv.QUOTE_MINIMAL
     csv.writer(text, delimiter=separator, lineterminator="\n", quoting=quoting).writerows(rows)
-    assert rows_of(Cells.of(text.getvalue(), separator)) == rows
+    assert rows_of(split(text.getvalue(), separator)) == rows
 
 
 @given(st.lists(st.tuples(FLOATS | st.none(), FLOATS), min_size=1), st.sampled_from(".,"))
 def test_what_pandas_writes(rows, decimal):
     table = pd.DataFrame(rows, dtype=float)
     text = table.to_csv(sep=";", decimal=decimal, header=False, index=False, lineterminator="\n")
-    np.testing.assert_array_equal(Cells.of(text, ";").numbers, table)
+    np.testing.assert_array_equal(split(text, ";").numbers, table)
 
 
 @given(NUMBERS)
@@ -56,7 +60,7 @@ def test_what_pandas_writes(rows, decimal):
 def test_numbers_are_rounded_as_by_python(cell):
     expected = float(cell) if math.isfinite(float(cell)) else None
     assert number(cell) == number(cell.replace(".", ",")) == expected
-    found = Cells.of(f"{cell},1\n", ",").numbers[0, 0]
+    found = split(f"{cell},1\n", ",").numbers[0, 0]
     assert found == expected or (expected is None and np.isnan(found))
 
 
@@ -77,16 +81,16 @@ def test_kinds(kind, cells):
 
 
 def test_rows_keep_their_numbers_and_stray_quotes_are_text():
-    cells = Cells.of('a\n\n , \n "b,\nc" , 5" ,;\n"open,1', ",")
+    cells = split('a\n\n , \n "b,\nc" , 5" ,;\n"open,1', ",")
     assert rows_of(cells) == [["a"], ["b,\nc", '5"', ""], ['"open', "1"]]
     assert cells.rows.tolist() == [1, 4, 5]
 
 
 @pytest.mark.parametrize("separator", ["-", ".", "e", "\N{FULLWIDTH COMMA}"])
 def test_any_character_may_separate(separator):
-    assert Cells.of(separator.join("123"), separator).numbers.tolist() == [[1, 2, 3]]
+    assert split(separator.join("123"), separator).numbers.tolist() == [[1, 2, 3]]
 
 
 def test_one_huge_row_among_many_is_refused():
     with pytest.raises(ValueError, match="one has 50001 cells, and most have far fewer"):
-        Cells.of("1\n" * 50_000 + "," * 50_000, ",")
+        split("1\n" * 50_000 + "," * 50_000, ",")

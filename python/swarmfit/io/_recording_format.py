@@ -56,12 +56,12 @@ def note_lines(notes: Mapping[str, object]) -> str:
     return "".join(f"# {key}: {escaped(str(value))}\n" for key, value in given.items())
 
 
-def take_notes(text: str) -> tuple[str, Notes | None]:
+def take_notes(text: bytes) -> tuple[bytes, Notes | None]:
     """Read the notes of a captured log. Of two alike, the later counts.
 
     Their lines are blanked, and so are the readings from before the sample.
     """
-    lines = text.split("\n") if VERSION_KEY in text else []
+    lines = text.decode().split("\n") if VERSION_KEY.encode() in text else []
     top = map(_NOTE.fullmatch, lines[:_LONGEST_TITLE])
     first = next((note for note in top if note and note[1] == VERSION_KEY), None)
     if not first:
@@ -81,7 +81,7 @@ def take_notes(text: str) -> tuple[str, Notes | None]:
             lines[at] = ""
     clock = "none" if version == "1" else notes.get("clock")
     headings = (row for row, line in enumerate(lines, 1) if TIME_HEADING in line.lower())
-    return "\n".join(lines), Notes(
+    return "\n".join(lines).encode(), Notes(
         notes.get("label"),
         _rate(notes.get("rate", "")),
         notes.get("finished") == "yes",

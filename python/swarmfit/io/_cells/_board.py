@@ -9,16 +9,16 @@ _MONITOR_STAMP = re.compile(
     r'^("?)(\d\d:\d\d:\d\d(\.\d+)? -> ?|\[[\d/ T-]*\d:\d\d:\d\d[.:\d]*\] ?)', re.MULTILINE
 )
 _PROBES = 9
-_PROBED_CHARACTERS = 1 << 16
+_PROBED_BYTES = 1 << 16
 
 
-def without_stamps(text: str) -> str:
+def without_stamps(text: bytes) -> bytes:
     """A serial monitor puts the time of day before every line, also before the heading."""
     is_stamped = any(map(_MONITOR_STAMP.match, _probes(text)))
-    return _MONITOR_STAMP.sub(r"\1", text) if is_stamped else text
+    return _MONITOR_STAMP.sub(r"\1", text.decode()).encode() if is_stamped else text
 
 
-def is_named(text: str) -> bool:
+def is_named(text: bytes) -> bool:
     """Whether most lines name their numbers, and not each its own like an instrument's settings."""
     probes = _probes(text)
     readings = map(parse_reading, filter(_may_be_printed, probes))
@@ -50,8 +50,8 @@ def named_rows(text: str) -> tuple[str, list[str], list[int]]:
     return "\n".join(rows) + text[len(text.rstrip()) :], names, dropped
 
 
-def _probes(text: str) -> list[str]:
-    if not _may_be_printed(top := text[:_PROBED_CHARACTERS]):
+def _probes(text: bytes) -> list[str]:
+    if not _may_be_printed(top := text[:_PROBED_BYTES].decode(errors="ignore")):
         return []
     lines = top.rstrip().split("\n")
     # An odd step meets both of two kinds of line that take turns.

@@ -38,7 +38,7 @@ def number(cell: str, decimal: str | None = None) -> float | None:
 class Cells:
     """The rows that hold anything. Indexing chooses rows."""
 
-    text: str
+    text: bytes
     separator: str
     numbers: np.ndarray  # NaN where a cell is none
     kinds: np.ndarray
@@ -46,15 +46,15 @@ class Cells:
     rows: np.ndarray  # the number of each in the file, from 1
 
     @classmethod
-    def of(cls, text: str, separator: str) -> Cells:
-        if (at := text.find("\0")) >= 0:
+    def of(cls, text: bytes, separator: str) -> Cells:
+        if (at := text.find(b"\0")) >= 0:
             # A logger that lost power may leave the end of its last block unwritten.
             text, rest = text[:at], text[at:]
-            if rest.strip("\0\n"):
-                line = text.count("\n") + 1
+            if rest.strip(b"\0\n"):
+                line = text.count(b"\n") + 1
                 raise ValueError(f"line {line} holds a NUL byte, which is not text")
         if not separator.isascii():
-            text, separator = text.replace(separator, _STAND_IN), _STAND_IN
+            text, separator = text.replace(separator.encode(), _STAND_IN.encode()), _STAND_IN
         return cls(text, separator, *split_cells(text, separator))
 
     def __len__(self) -> int:

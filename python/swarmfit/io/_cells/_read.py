@@ -23,8 +23,8 @@ def table_in(text: Text, named: Sequence[str] = (), kind: Kind = "table") -> Tab
     """
     content, form = without_stamps(text.content), text.form
     if is_named(content):
-        content, names, dropped = named_rows(content)
-        cells = Cells.of(content, "\t")
+        rows, names, dropped = named_rows(content.decode())
+        cells = Cells.of(rows.encode(), "\t")
         return Table(cells, cells, names, len(names), set(range(len(names))), dropped=dropped)
     separator = form.separator or separator_in(content, max((form.header_row or 0) - 1, 0))
     table = find_table(Cells.of(content, separator), form.header_row, named, kind)

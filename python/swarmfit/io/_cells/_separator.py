@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from io import BytesIO
 from itertools import groupby, islice
 
 # In order of preference: beside another mark, a comma marks decimals and a space pads.
@@ -17,13 +18,12 @@ _IS_QUANTITY = re.compile(
     r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?(?<!,) ?[%°]?[^\W\d]{0,3}"
 ).fullmatch
 _TWO_NUMBERS = re.compile(r"""(?<![^\s;,|"])[-+]?[\d.]+(?:[eE][-+]?\d+)?[\s;,|"]+[-+]?\.?\d""")
-_LINE = re.compile(r".*\n|.+")
 
 
-def separator_in(text: str, skipped_lines: int) -> str:
+def separator_in(text: bytes, skipped_lines: int) -> str:
     """That of the first long run of lines with numbers side by side, or else of the first lines."""
-    top = islice(_LINE.finditer(text), skipped_lines, skipped_lines + _SEARCHED_LINES)
-    lines = (line for match in top if (line := match[0]).strip(SEPARATORS + "\n"))
+    top = islice(BytesIO(text), skipped_lines, skipped_lines + _SEARCHED_LINES)
+    lines = (line for line in map(bytes.decode, top) if line.strip(SEPARATORS + "\n"))
     seen: list[str] = []
     longest: list[str] = []
     for has_numbers, group in groupby(lines, lambda line: bool(_TWO_NUMBERS.search(line))):

@@ -1,26 +1,33 @@
 """The text of a file, whatever its encoding."""
 
 import warnings
-from io import IncrementalNewlineDecoder
+from io import BufferedReader, BytesIO, FileIO, TextIOWrapper
+from pathlib import Path
 
 _SNIFFED_BYTES = 1 << 20
+_PIECE = 1 << 17
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 # A table has too few letters to tell more encodings apart.
 _ENCODINGS = (*_UNICODE, "cp1252", "cp1250", "cp1251", "gb18030", "cp932")
 
 
-def decoded(raw: bytes, encoding: str | None) -> str:
-    """Every line ends in a line feed."""
-    encoding = encoding or _encoding_of(raw)
-    try:
-        text = raw.decode(encoding).removeprefix("\N{BYTE ORDER MARK}")
-    except UnicodeError:
-        raise ValueError(
-            f"this is not {encoding} text; save it as 'CSV UTF-8', "
-            "or set encoding (such as cp1252, gbk or utf-16)"
-        ) from None
-    del raw  # a large file is not held three times
-    return IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+def utf8_text(path: Path, encoding: str | None) -> bytes:
+    """In UTF-8, which takes no more memory for a rare letter. Every line ends in a line feed."""
+    # From the byte after those that it judges, chardet knows that a character may be cut.
+    with BufferedReader(FileIO(path), _SNIFFED_BYTES + 1) as file:
+        encoding = encoding or _encoding_of(file.peek())
+        text, converted = TextIOWrapper(file, encoding), BytesIO()
+        try:
+            piece = text.read(_PIECE).removeprefix("\N{BYTE ORDER MARK}")
+            while piece:
+                converted.write(piece.encode())
+                piece = text.read(_PIECE)
+        except UnicodeError:
+            raise ValueError(
+                f"this is not {encoding} text; save it as 'CSV UTF-8', "
+                "or set encoding (such as cp1252, gbk or utf-16)"
+            ) from None
+    return converted.getvalue()
 
 
 def _encoding_of(raw: bytes) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..._names import listing
 from ._bosch import BOSCH_SUFFIX, bosch_recordings, bosch_text
-from ._encoding import decoded
+from ._encoding import utf8_text
 from ._format import TextFormat
 from ._workbook import WORKBOOK_SUFFIXES, sheet_texts
 
@@ -14,7 +14,7 @@ _AS_PANDAS_WRITES = TextFormat(",", ".", header_row=1)
 
 
 class Text(NamedTuple):
-    content: str
+    content: bytes  # UTF-8
     form: TextFormat
     # Of a file with several tables: the sheet, or the sensor and run.
     part: str | None = None
@@ -30,15 +30,18 @@ def texts_in(path: Path, form: TextFormat, sheet: str | None, *, as_logs: bool) 
     suffix = path.suffix.lower()
     if suffix in WORKBOOK_SUFFIXES:
         sheets, tabbed = sheet_texts(path, sheet, form.decimal), replace(form, separator="\t")
-        return [Text(text, tabbed, n if len(sheets) > 1 else None) for n, text in sheets.items()]
+        return [
+            Text(text.encode(), tabbed, n if len(sheets) > 1 else None)
+            for n, text in sheets.items()
+        ]
     if sheet is not None:
         raise ValueError("sheet is for workbooks")
     if suffix != BOSCH_SUFFIX:
-        return [Text(decoded(path.read_bytes(), form.encoding), form)]
+        return [Text(utf8_text(path, form.encoding), form)]
     if as_logs:
         runs = bosch_recordings(path)
-        return [Text(text, _AS_PANDAS_WRITES, part, label) for part, label, text in runs]
-    return [Text(bosch_text(path), _AS_PANDAS_WRITES)]
+        return [Text(text.encode(), _AS_PANDAS_WRITES, part, label) for part, label, text in runs]
+    return [Text(bosch_text(path).encode(), _AS_PANDAS_WRITES)]
 
 
 def only_text(path: Path, form: TextFormat, sheet: str | None = None) -> Text:
