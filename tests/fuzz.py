@@ -1,4 +1,4 @@
-"""Mutate lines, tables, spectra and model files: ``python -m tests.fuzz [seconds each] [seed]``.
+"""Mutate lines, cells, tables, spectra and models: ``python -m tests.fuzz [seconds each] [seed]``.
 
 Model files get a good checksum again, so that the damage reaches the decoder and the core. Run it
 on a sanitizer build, and add what it finds to the tests.
@@ -22,7 +22,7 @@ from pathlib import Path
 import numpy as np
 
 import swarmfit as sf
-from swarmfit.io._cells import parse_heading, parse_reading
+from swarmfit.io._cells import Cells, number, parse_heading, parse_reading
 from swarmfit.io._vendors._old_spc import read_old_16_bit_spc
 from tests.io.test_jcamp import PAGES, block, linked
 from tests.saving.models import answers
@@ -116,6 +116,15 @@ def try_a_line(rng):
     assert reading is None or all(math.isfinite(float(cell)) for cell in reading.cells), line
 
 
+def try_cells(rng):
+    pieces = [*PIECES, "\n", '""', "\xa0", "\N{MINUS SIGN}", "9" * 30, "," * 20, "e-330"]
+    text = mutated(rng, "\n".join(rng.choices(LINES, k=4)), pieces).replace("\0", "")
+    cells = Cells.of(text.encode(errors="replace"), rng.choice(",;\t| :.-e"))
+    for i in range(len(cells)):
+        expected = np.array(list(map(number, cells.texts(i))), float)
+        assert np.array_equal(cells.numbers[i], expected, equal_nan=True), text
+
+
 def try_a_table(rng, folder):
     heading, row = rng.choice(TABLES)
     rows = (row.format(900 + 2 * i, *rng.sample(range(99), 2)) for i in range(rng.randint(0, 14)))
@@ -175,6 +184,7 @@ def main(seconds=60, seed=0):
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         for name, attempt in (
             ("lines", try_a_line),
+            ("cells", try_cells),
             ("tables", lambda r: try_a_table(r, Path(folder))),
             ("spectra", lambda r: try_a_spectrum(r, Path(folder))),
             ("models", lambda r: try_a_model(r, Path(folder))),

@@ -1,11 +1,11 @@
 #include "formats/cells.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <functional>
 #include <limits>
 #include <tuple>
-#include <unordered_map>
 
 #include "base/call.hpp"
 #include "base/error.hpp"
@@ -253,16 +253,23 @@ CellTexts cell_texts(std::string_view text, char separator, std::span<const std:
   const Delimited delimited(text, separator);
   CellTexts texts;
   texts.codes.reserve(starts.size());
-  std::unordered_map<std::string_view, std::int64_t> known;
+  // Open addressing: std::unordered_map would take longer over a column of ids than the whole read.
+  constexpr std::uint32_t kFree = std::numeric_limits<std::uint32_t>::max();
+  std::vector<std::uint32_t> codes(std::bit_ceil(2 * starts.size()), kFree);
+  std::vector<std::string_view> known;
   for (const std::uint32_t start : starts) {
     require(start <= text.size(), "a cell starts at ", start, ", past the end of the text");
     const Cell cell = delimited.cell_at(start);
-    const auto [found, is_new] = known.try_emplace(cell.content, std::ssize(known));
-    if (is_new) {
+    const std::size_t mask = codes.size() - 1;
+    std::size_t slot = std::hash<std::string_view>{}(cell.content) & mask;
+    while (codes[slot] != kFree && known[codes[slot]] != cell.content) slot = (slot + 1) & mask;
+    if (codes[slot] == kFree) {
+      codes[slot] = static_cast<std::uint32_t>(known.size());
+      known.push_back(cell.content);
       texts.distinct.push_back(cell.is_quoted ? unescaped(cell.content)
                                               : std::string(cell.content));
     }
-    texts.codes.push_back(found->second);
+    texts.codes.push_back(codes[slot]);
   }
   return texts;
 }

@@ -80,7 +80,7 @@ class Cells:
 
     def length(self, i: int) -> int:
         """How many cells a row has, with the empty ones."""
-        return int(np.count_nonzero(self.kinds[i] != ABSENT))
+        return self.kinds.shape[1] - self.kinds[i].tobytes().count(ABSENT)
 
 
 class Row:
