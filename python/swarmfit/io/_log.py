@@ -27,11 +27,14 @@ class Log:
         return f"{self.path}{self.part}"
 
 
-def logs_in(path: Path, form: TextFormat, sheet: str | None) -> list[Log]:
-    """All but a capture that did not finish."""
-    with blaming(path):
-        texts = texts_in(path, form, sheet, as_logs=True)
-    return [log for text in texts if (log := _read(path, text))]
+def read_logs(paths: list[Path], form: TextFormat, sheet: str | None) -> list[Log]:
+    """All but the captures that did not finish."""
+    # All texts first: taking turns with chardet, each stage would find the processor's cache cold.
+    texts = []
+    for path in paths:
+        with blaming(path):
+            texts += [(path, text) for text in texts_in(path, form, sheet, as_logs=True)]
+    return [log for path, text in texts if (log := _read(path, text))]
 
 
 def _read(path: Path, text: Text) -> Log | None:

@@ -14,7 +14,7 @@ from ._dataset import Dataset
 from ._dates import dates_of
 from ._folders import blaming, contents, find_files, require_one_name_a_class
 from ._headings import CLOCK
-from ._log import Log, logs_in
+from ._log import Log, read_logs
 from ._recording_format import RATE_TOLERANCE, UNFINISHED_SUFFIX
 from ._roles import Roles, choose_sensors, report
 from ._text import TextFormat, holds_several
@@ -158,8 +158,7 @@ def _find_logs(folder: Path) -> list[Path]:
 
 
 def _read_finished(paths: list[Path], form: TextFormat, sheet: str | None) -> list[Log]:
-    finished = (path for path in paths if path.suffix != UNFINISHED_SUFFIX)
-    logs = [log for path in finished for log in logs_in(path, form, sheet)]
+    logs = read_logs([path for path in paths if path.suffix != UNFINISHED_SUFFIX], form, sheet)
     read = {log.path for log in logs}
     if unfinished := [str(path) for path in paths if path not in read]:
         if not logs:

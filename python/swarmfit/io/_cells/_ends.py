@@ -122,7 +122,7 @@ def _ends_early(cells: Cells, first: int, last: int) -> bool:
         return False
     if kind & BLANK:
         return True
-    if cells.text.count(b"\n") >= cells.rows[-1]:
+    if b"\n" in cells.text[cells.starts[-1, last] :]:
         return False
     near = slice(max(first, len(cells) - _NEIGHBOURS), None)
     return not kind & NUMERIC or _is_shortest(*cells.texts(near, last)[::-1])
