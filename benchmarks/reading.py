@@ -47,7 +47,7 @@ def saved(n, width, separator=",", decimal="."):
     return path
 
 
-def speed(n, width, target=None, separator=",", decimal="."):
+def speed(n, width, target=1, separator=",", decimal="."):
     path = saved(n, width, separator, decimal)
     peer = partial(pd.read_csv, path, sep=separator, decimal=decimal)
     return Speed(

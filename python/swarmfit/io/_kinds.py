@@ -12,7 +12,14 @@ from ._headings import CLOCK, DOUBTFUL, heads_an_axis, role_in_a_log
 from ._recordings import is_log
 from ._table import table_in_file
 from ._text import TextFormat
-from ._text_spectra import SPECTRUM_SUFFIXES, axis_place, is_text_file, result_places, stated_units
+from ._text_spectra import (
+    SPECTRUM_SUFFIXES,
+    axis_place,
+    is_text_file,
+    result_places,
+    stated_units,
+    value_places,
+)
 from ._transposed import first_numbers
 from ._units import axis_unit_in
 from ._vendors import is_instrument_file, starts_as_jcamp
@@ -70,7 +77,7 @@ def _says_spectrum(table: Table) -> bool:
         return False
     if heads_an_axis(table.heading(axis_place(table))):
         return True
-    has_result = bool(result_places(table, table.usual))
+    has_result = bool(result_places(table))
     unit = axis_unit_in(stated_units(table).get("x", ""))
     return unit in ("nm", "µm", "1/cm") or (has_result and _may_be_a_spectrum(table))
 
@@ -92,5 +99,4 @@ def _is_one_spectrum(path: Path, form: TextFormat, width: int) -> bool:
         return False
     if table.width >= width or not is_monotonic(_axis(table)):
         return False
-    others = [at for at in table.usual if at > axis_place(table)]
-    return len(others) == 1 or len(result_places(table, others)) == 1
+    return len(value_places(table, axis_place(table))) == 1

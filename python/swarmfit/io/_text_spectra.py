@@ -1,7 +1,6 @@
 """Text files that each hold one spectrum: an axis down one column, and its values beside it."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -69,21 +68,26 @@ def _first_point(table: Table, axis_at: int) -> int:
 def axis_place(table: Table) -> int:
     """The column that is headed as an axis, or else the first with numbers."""
     numeric = sorted(table.usual)
-    return next((at for at in numeric if heads_an_axis(table.heading(at))), numeric[0])
+    return next((at for at in numeric if heads_an_axis(table.heading(at))), min(numeric, default=0))
 
 
-def result_places(table: Table, places: Iterable[int]) -> list[int]:
+def result_places(table: Table) -> list[int]:
     """Those that are headed as an absorbance or the like, and not as the counts behind it."""
-    headed = (at for at in places if len(table.heading(at)) > 1)  # A may be a sensor
+    headed = (at for at in sorted(table.usual) if len(table.heading(at)) > 1)  # A may be a sensor
     return [at for at in headed if quantity_in(table.heading(at)) not in (None, _RAW_QUANTITY)]
+
+
+def value_places(table: Table, axis_at: int) -> list[int]:
+    """The columns that are headed as results, or else all with numbers after the axis."""
+    numeric = [at for at in sorted(table.usual) if not heads_an_axis(table.heading(at))]
+    return result_places(table) or [at for at in numeric if at > axis_at]
 
 
 def _value_place(table: Table, axis_at: int, block: str | None) -> int:
     if block is not None:
         name = f"column {block}" if block.isdecimal() and block not in table.names else block
         return find_name(name, table.names, "column")
-    numeric = [at for at in sorted(table.usual) if not heads_an_axis(table.heading(at))]
-    others = result_places(table, numeric) or [at for at in numeric if at > axis_at]
+    others = value_places(table, axis_at)
     if not others:
         raise ValueError("it has no column of values beside its axis")
     if len(others) > 1:

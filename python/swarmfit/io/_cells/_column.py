@@ -75,7 +75,8 @@ class Column:
 
     def as_ids(self) -> np.ndarray:
         texts, codes = self._texts
-        return np.array(texts, str)[codes]
+        # NumPy takes twice as long if it has to find the size itself.
+        return np.array(texts, f"U{max(map(len, texts))}")[codes]
 
     def as_groups(self) -> np.ndarray:
         # A group may be called NA, like a region or a person.
