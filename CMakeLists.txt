@@ -11,7 +11,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 # Link-time optimisation could move AVX code into functions that older CPUs run.
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 
-option(SWARMFIT_NATIVE_TESTS "Build tests/native in place of the Python module" OFF)
+option(SWARMFIT_NATIVE_TESTS "Build tests/native; outside pip, in place of the Python module" OFF)
 set(SWARMFIT_SANITIZE "" CACHE STRING "Passed to -fsanitize, such as address,undefined or thread")
 
 find_package(Python REQUIRED COMPONENTS Interpreter)
@@ -67,6 +67,9 @@ add_simd_level(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_simd_level(avx2 -mavx2 -mfma)
   add_simd_level(avx512 -mavx2 -mfma -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl)
+  # GCC 12 warns about its own AVX-512 headers, and a pragma does not survive their precompilation.
+  target_compile_options(simd_avx512 PRIVATE
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized -Wno-maybe-uninitialized>)
 endif()
 
 # The linker keeps the first copy of an inline function, so levels go from oldest to newest.
@@ -76,7 +79,9 @@ endfunction()
 
 if(SWARMFIT_NATIVE_TESTS)
   add_subdirectory(tests/native)
-  return()
+  if(NOT SKBUILD)
+    return()
+  endif()
 endif()
 
 find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)

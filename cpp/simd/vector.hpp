@@ -3,15 +3,7 @@
 
 #include <type_traits>
 #include <utility>
-
-// GCC 12 warns about its own AVX-512 headers.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
 #include <xsimd/xsimd.hpp>
-#pragma GCC diagnostic pop
 
 #include "base/view.hpp"
 
