@@ -52,7 +52,7 @@ class Identifier:
         if recording.label is None:
             recording = recording.labelled(str(label))
         teach(deployed, replace(data, y=np.array([label])))
-        deployed.taught += (str(recording.path),)
+        deployed.taught += (recording.path.as_posix(),)
         deployed.save(self._path)
         new = "" if label in classes else "the new class "
         print(f"  learned {recording.path} as {new}{label}; saved {self._path}", flush=True)

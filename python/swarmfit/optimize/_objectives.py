@@ -1,5 +1,6 @@
 """Each kind of ``fun`` as an objective of the core."""
 
+import ctypes
 import math
 import sys
 from collections.abc import Callable, Iterator
@@ -125,7 +126,8 @@ def _is_numba(fun: Any, kind: str) -> bool:
 
 
 def _c_objective(fun: LowLevelCallable) -> swarm.Objective:
-    if fun.signature not in _C_SIGNATURES:
+    # On Windows, ctypes calls an int a long.
+    if fun.signature.replace(f"({ctypes.c_int.__name__[2:]},", "(int,") not in _C_SIGNATURES:
         raise ValueError(
             f"fun must have one of the signatures {_C_SIGNATURES}, got {fun.signature!r}"
         )
