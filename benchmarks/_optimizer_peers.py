@@ -1,5 +1,7 @@
 """Peers' optimisers, with the settings that swarmfit uses. Each returns (x, f(x), nfev)."""
 
+import logging
+
 import numpy as np
 
 EVALUATIONS_PER_MEMBER = {"pso": 1, "gwo": 1, "abc": 2, "ngo": 2}
@@ -40,7 +42,9 @@ def run_mealpy_ngo(fun, bounds, population, evaluations, seed=0):
     from mealpy import NGO, FloatVar
 
     lo, hi = np.transpose(bounds)
-    problem = {"obj_func": fun, "bounds": FloatVar(lo, hi), "minmax": "min", "log_to": None}
+    # Without a log it draws a progress bar, which costs more than a log that is switched off.
+    logging.disable(logging.INFO)
+    problem = {"obj_func": fun, "bounds": FloatVar(lo, hi), "minmax": "min", "log_to": "console"}
     epochs = iterations("ngo", population, evaluations)
     best = NGO.OriginalNGO(epochs, population).solve(problem, seed=seed)
     return best.solution, best.target.fitness, population * (1 + 2 * epochs)
