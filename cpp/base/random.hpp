@@ -9,8 +9,8 @@
 
 namespace swarmfit {
 
-// A stream of random numbers, the same at every SIMD level. Give each parallel task its own
-// stream number, and results will not depend on the thread count.
+// A stream of random numbers, the same at every SIMD level (normal ones to rounding). Give each
+// parallel task its own stream number, and results will not depend on the thread count.
 class Random {
  public:
   explicit Random(std::uint64_t seed, std::uint64_t stream = 0);

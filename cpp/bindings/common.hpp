@@ -56,6 +56,11 @@ py::array_t<T> to_numpy(Array<T>&& array) {
           view.data ? py::capsule(view.data, deallocate) : py::handle()};
 }
 
+template <class Values>
+py::array_t<typename Values::value_type> copy_to_numpy(const Values& values) {
+  return py::array_t<typename Values::value_type>(std::ssize(values), values.data());
+}
+
 // Runs `work` without the GIL, on up to `threads` threads, watching for Ctrl-C.
 template <class Work>
 auto run_native(int threads, const Work& work) {

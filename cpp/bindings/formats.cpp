@@ -5,11 +5,6 @@
 namespace swarmfit::bindings {
 namespace {
 
-template <class T>
-py::array_t<T> copy_to_numpy(const std::vector<T>& values) {
-  return py::array_t<T>(static_cast<py::ssize_t>(values.size()), values.data());
-}
-
 py::tuple decode(std::string_view text, std::size_t first_line, std::size_t most_points) {
   const JcampTable table = decode_jcamp(text, first_line, most_points);
   return py::make_tuple(copy_to_numpy(table.y), copy_to_numpy(table.line_x),

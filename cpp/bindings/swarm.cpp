@@ -50,14 +50,9 @@ std::unique_ptr<Run> make_run(const Input<>& table, py::object method, OptionVal
                              std::move(start),
                              maximize,
                              seed,
-                             0,
                              batch,
                              outputs.value_or(Outputs{})};
   return std::make_unique<Run>(std::move(space), settings, std::move(own));
-}
-
-py::array_t<double> array_of(std::span<const double> values) {
-  return py::array_t<double>(values.size(), values.data());
 }
 
 py::tuple history_of(const Run& run) {
@@ -73,9 +68,9 @@ py::tuple history_of(const Run& run) {
 py::tuple outcome_of(const Run& run) {
   const py::tuple history = history_of(run);
   auto [members, values] = run.population();
-  return py::make_tuple(array_of(run.best_point()), run.best_value(), run.evaluations(),
+  return py::make_tuple(copy_to_numpy(run.best_point()), run.best_value(), run.evaluations(),
                         run.iterations(), name_of(run.stop()), history[0], history[1],
-                        to_numpy(std::move(members)), array_of(values), run.best_violation(),
+                        to_numpy(std::move(members)), copy_to_numpy(values), run.best_violation(),
                         run.feasible());
 }
 
@@ -116,7 +111,7 @@ void register_swarm(py::module_ module) {
       .def_property_readonly("progress", &Run::progress)
       .def_property_readonly("evaluations", &Run::evaluations)
       .def_property_readonly("best_value", &Run::best_value)
-      .def("best_point", [](const Run& run) { return array_of(run.best_point()); })
+      .def("best_point", [](const Run& run) { return copy_to_numpy(run.best_point()); })
       .def("history", history_of)
       .def("outcome", outcome_of)
       .def("save",

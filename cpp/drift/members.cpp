@@ -13,12 +13,6 @@ namespace {
 
 constexpr Index kAnyClass = Index(1) << 40;
 
-std::vector<Index> pick(std::span<const Index> items, std::span<const Index> positions) {
-  std::vector<Index> picked;
-  for (const Index position : positions) picked.push_back(items[position]);
-  return picked;
-}
-
 // The earlier solution, with its coefficients moved to where their rows are now.
 WarmStart carry_over(const State& previous, const Targets& targets, std::span<const Index> slots,
                      std::span<const Index> fresh, Index slot_count) {
@@ -56,9 +50,9 @@ MemberModel::MemberModel(const Settings& settings)
 State MemberModel::train(ConstView distances, std::span<const Index> labels,
                          std::span<const Index> slots, const State& previous,
                          std::span<const Index> fresh) const {
-  const std::vector<Index> ordered =
-      pick(slots, svm_ ? index_range(std::ssize(slots)) : calibration_order(std::ssize(slots)));
-  const Targets targets(pick(labels, ordered), {});
+  const std::vector<Index> ordered = take_values(
+      slots, svm_ ? index_range(std::ssize(slots)) : calibration_order(std::ssize(slots)));
+  const Targets targets(take_values(labels, ordered), {});
   State member;
   member.set_indices("slots", ordered);
   member.set_indices("classes", targets.classes);
@@ -86,12 +80,13 @@ void MemberModel::train_svm(ConstView distances, const Targets& targets,
     start = carry_over(previous, targets, slots, fresh, distances.rows);
   }
   const auto kernel_among = [&](const std::vector<Index>& rows) {
-    return KernelRows::from_base(kernel_, kernel_.given_gamma(), distances, pick(slots, rows));
+    return KernelRows::from_base(kernel_, kernel_.given_gamma(), distances,
+                                 take_values(slots, rows));
   };
   PairMachines machines = train_pairs(targets, std::vector<double>(slots.size(), c_), kernel_among,
                                       limits_, true, start ? &*start : nullptr);
   SupportVectors support(machines.coefficients, targets);
-  member.set_indices("support_slots", pick(slots, support.rows));
+  member.set_indices("support_slots", take_values(slots, support.rows));
   member.set_indices("class_starts", support.starts);
   member.set_indices("class_sizes", targets.class_sizes());
   member.set("dual_coef", std::move(support.coefficients));

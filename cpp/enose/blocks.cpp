@@ -32,15 +32,10 @@ Joined<> resampled(const Curves& curves, Index steps) {
       [&](Index length, Index k) { return length / steps * k + length % steps * k / steps; });
 }
 
-// 0 for None.
-Index optional_count(const Settings& settings, const char* name) {
-  return settings.holds<std::monostate>(name) ? 0 : settings.integer(name, 1);
-}
-
 class BlockAverage : public RecordingWiseStep {
  public:
   explicit BlockAverage(const Settings& settings)
-      : size_(optional_count(settings, "size")), steps_(optional_count(settings, "steps")) {
+      : size_(settings.optional_count("size")), steps_(settings.optional_count("steps")) {
     require(!size_ != !steps_, "give either size or steps, got ", size_ ? "both" : "neither");
   }
 
@@ -57,7 +52,7 @@ class BlockAverage : public RecordingWiseStep {
 
 class Flatten : public SeriesStep {
  public:
-  explicit Flatten(const Settings& settings) : steps_(optional_count(settings, "steps")) {}
+  explicit Flatten(const Settings& settings) : steps_(settings.optional_count("steps")) {}
 
   bool learns() const override { return !steps_; }
   bool gives_table() const override { return true; }

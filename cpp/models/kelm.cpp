@@ -29,8 +29,7 @@ class Kelm : public Step {
   Kelm(const Settings& settings, bool classifies)
       : kernel_(settings),
         c_(settings.positive("C")),
-        landmarks_(settings.holds<std::monostate>("landmarks") ? 0
-                                                               : settings.integer("landmarks", 1)),
+        landmarks_(settings.optional_count("landmarks")),
         classifies_(classifies),
         centers_(!classifies && centers(settings)),
         weights_(classifies ? ClassWeights(settings) : ClassWeights()),

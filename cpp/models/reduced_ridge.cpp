@@ -152,12 +152,10 @@ RidgeSolution ReducedKernel::solve(ConstView x, ConstView targets, std::span<con
                   std::vector<double>(rank(), 1), c, {});
   if (!labels.empty()) {
     const std::vector<Index>& sample = calibration_rows_;
-    const auto sampled = [&](auto values) {
-      return take_values(std::vector(values.begin(), values.end()), sample);
-    };
     const Matrix outputs = left_out(system, solution.coefficients, take_rows(x, sample),
-                                    take_rows(targets, sample), sampled(weights));
-    solution.temperature = fit_temperature(outputs, sampled(labels), sampled(label_weights));
+                                    take_rows(targets, sample), take_values(weights, sample));
+    solution.temperature =
+        fit_temperature(outputs, take_values(labels, sample), take_values(label_weights, sample));
   }
   Matrix coefficients(targets.cols, rank());
   simd::product().multiply({coefficients, solution.coefficients, whitening_});

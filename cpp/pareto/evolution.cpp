@@ -13,7 +13,7 @@ constexpr Index kFewestMembers = 4;
 
 Evolution::Evolution(const Setup& setup, Index capacity, double repair_share)
     : outputs_(setup.outputs),
-      random_(setup.seed, setup.stream + 1),  // The first stream may have drawn a starting point.
+      random_(setup.seed, 1),  // The first stream may have drawn a starting point.
       variation_(setup.space, random_),
       starts_(Matrix::copy_of(setup.starts)),
       repair_share_(outputs_.equalities > 0 ? 1 : repair_share) {

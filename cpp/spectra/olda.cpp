@@ -104,9 +104,7 @@ class Olda : public ProjectingStep {
  public:
   Olda(const Settings& settings, bool orthogonal)
       : orthogonal_(orthogonal),
-        components_(settings.holds<std::monostate>("n_components")
-                        ? 0
-                        : settings.integer("n_components", 1)),
+        components_(settings.optional_count("n_components")),
         ridge_(settings.positive("ridge")) {}
 
   State fit(ConstView x, const Targets& targets) const override {

@@ -138,6 +138,7 @@ PlsFit fit_pls(const PlsData& data, std::span<const Index> train, ConstView y, I
     const double squares = weighted ? score_squares({scores, 1, n}, row_weights).data[0]
                                     : rows.squares_about(scores, n, 0);
     if (squares <= data.noise_floor) break;
+    if (std::isinf(1 / squares)) throw NumericalFailure("X is too small: scale it up");
     rows.add_scaled(loading.data, fit.mean.data, width, -total, loading.data);
     rows.shift_scale(loading.data, width, 0, 1 / squares, loading.data);
 

@@ -54,6 +54,10 @@ Index Settings::integer(std::string_view name, Index least) const {
   return static_cast<Index>(*value);
 }
 
+Index Settings::optional_count(std::string_view name) const {
+  return holds<std::monostate>(name) ? 0 : integer(name, 1);
+}
+
 bool Settings::flag(std::string_view name) const {
   const auto* value = std::get_if<double>(&get(name));
   if (!value || (*value != 0 && *value != 1)) refuse(name, "True or False");

@@ -38,6 +38,8 @@ class Settings {
   double number(std::string_view name) const;
   double positive(std::string_view name) const;
   Index integer(std::string_view name, Index least) const;
+  // At least 1, or 0 for None.
+  Index optional_count(std::string_view name) const;
   bool flag(std::string_view name) const;
   const std::vector<double>& numbers(std::string_view name) const;
   std::shared_ptr<const Matrix> matrix(std::string_view name) const;

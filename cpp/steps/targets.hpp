@@ -33,9 +33,9 @@ struct Targets {
 };
 
 // The values at `rows`; none if there are no values.
-template <class T>
-std::vector<T> take_values(const std::vector<T>& values, std::span<const Index> rows) {
-  std::vector<T> taken(values.empty() ? 0 : rows.size());
+template <class Values>
+auto take_values(const Values& values, std::span<const Index> rows) {
+  std::vector<typename Values::value_type> taken(values.empty() ? 0 : rows.size());
   for (std::size_t i = 0; i < taken.size(); ++i) taken[i] = values[rows[i]];
   return taken;
 }

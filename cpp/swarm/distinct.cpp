@@ -17,7 +17,7 @@ class Distinct final : public Optimizer {
         batch_(setup.batch),
         columns_(setup.outputs.size()),
         method_(std::move(method)),
-        random_(setup.seed, ~setup.stream) {
+        random_(setup.seed, ~std::uint64_t(0)) {
     free_ = free_variables(space_);
     double points = 1;
     for (const Dimension& dimension : space_) points *= dimension.count();

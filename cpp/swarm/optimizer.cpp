@@ -60,7 +60,7 @@ void Options::refuse_unread(const std::string& method) const {
     std::string advice;
     for (const auto& [other, factory] : methods()) {
       Options read(none);
-      factory({tiny, {}, 1, 0, 0}, read);
+      factory({tiny, {}, 1, 0}, read);
       if (std::ranges::count(read.known_, name) == 0) continue;
       advice += join(advice.empty() ? ". To use it, pass" : " or", " method=\"", other, "\"");
     }

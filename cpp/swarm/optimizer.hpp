@@ -72,7 +72,6 @@ struct Setup {
   std::optional<Index> population;
   Index evaluations;  // The budget, as far as it is known.
   std::uint64_t seed;
-  std::uint64_t stream;
   ConstView starts = {};  // Points to evaluate first, in search coordinates.
   Index batch = 1;        // How many points the objective can score in the time of one.
   Outputs outputs = {};

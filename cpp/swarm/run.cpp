@@ -33,7 +33,7 @@ Run::Run(Space space, const RunSettings& settings, std::unique_ptr<Optimizer> op
   const Index budget = max_evals_.value_or(kEvaluationsPerDimension * dim());
   encode_starts(settings.start);
   if (!optimizer_) {
-    const Setup setup{space_,  settings.population, budget,  settings.seed, settings.stream,
+    const Setup setup{space_,  settings.population, budget,  settings.seed,
                       starts_, settings.batch,      outputs_};
     optimizer_ = settings.make_method ? settings.make_method(setup, settings.method)
                                       : make_optimizer(settings.method, setup, settings.options);

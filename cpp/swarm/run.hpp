@@ -21,7 +21,6 @@ struct RunSettings {
   std::vector<double> start = {};  // Decoded points in the space, one after another.
   bool maximize = false;
   std::uint64_t seed = 0;
-  std::uint64_t stream = 0;
   Index batch = 1;  // As in Setup.
   Outputs outputs = {};
   // Makes a method that the registry does not hold.

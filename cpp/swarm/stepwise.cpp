@@ -3,7 +3,7 @@
 namespace swarmfit {
 
 Stepwise::Stepwise(const Setup& setup, Index most_points)
-    : random_(setup.seed, setup.stream),
+    : random_(setup.seed),
       dim_(std::ssize(setup.space)),
       points_(Matrix::filled(most_points, dim_, 0)),
       values_(Matrix::filled(most_points, setup.outputs.size(), 0)),

@@ -11,10 +11,9 @@ namespace swarmfit {
 
 Succession::Succession(const Setup& setup, Index first_points)
     : space_(setup.space),
-      setup_{space_,       {},           setup.evaluations, setup.seed,
-             setup.stream, setup.starts, setup.batch,       setup.outputs},
+      setup_{space_, {}, setup.evaluations, setup.seed, setup.starts, setup.batch, setup.outputs},
       dim_(std::ssize(space_)),
-      random_(setup.seed, setup.stream),
+      random_(setup.seed),
       stage_{.kind = Stage::sample, .population = first_points} {
   setup_.seed = random_.bits();
   search_ = make_stage();

@@ -53,7 +53,6 @@ class Succession : public Optimizer {
   Setup setup_;
   const Index dim_;
   Random random_;
-  double best_key_ = INFINITY;
 
  private:
   void begin_next();
@@ -61,6 +60,7 @@ class Succession : public Optimizer {
   std::unique_ptr<Optimizer> make_stage() const;
 
   std::vector<double> best_, origin_;
+  double best_key_ = INFINITY;
   double progress_ = 0;
   Stage stage_;
   Outcome outcome_;

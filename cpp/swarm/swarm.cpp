@@ -22,7 +22,7 @@ Index Swarm::members_for_budget(const Setup& setup, Index phases) {
 }
 
 Swarm::Swarm(const Setup& setup, Index least_members, Index usual_members)
-    : random_(setup.seed, setup.stream),
+    : random_(setup.seed),
       size_(member_count(setup, least_members, usual_members)),
       dim_(std::ssize(setup.space)),
       limits_(make_rows(2)),

@@ -9,7 +9,7 @@
 namespace swarmfit {
 namespace {
 
-// Optimisers count their streams from 0: with a seed equal to the instance, a shared stream would
+// Optimisers move by stream 0: with a seed equal to the instance, a shared stream would
 // put the optimum among their draws.
 constexpr std::uint64_t kInstanceStream = ~std::uint64_t(0);
 

@@ -120,3 +120,10 @@ def test_every_tile_of_a_projection_is_computed_and_checked(dtype, order):
             new[-1, 3] = bad
             with pytest.raises(ValueError, match=f"at row {rows - 1}, column 3"):
                 model.transform(new)
+
+
+@pytest.mark.parametrize("columns", [1, 3])
+def test_values_whose_squares_have_no_reciprocal_are_refused(columns):
+    X = np.random.default_rng(0).random((9, columns)) * 1e-158
+    with pytest.raises(ValueError, match="X is too small"):
+        sf.PLSRegressor(1).fit(X, np.arange(9.0))

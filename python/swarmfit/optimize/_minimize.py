@@ -81,8 +81,9 @@ _DOC = """Find the {best} value of a function on a box.
         finite and the constraints are met, ``maxcv`` is their largest violation, and ``message``
         says why the run stopped. ``history`` is the best value after each
         iteration, at the evaluation counts ``history_nfev``. Also ``nfev``, ``nit``,
-        ``population`` and ``population_values``. After Ctrl-C, the `KeyboardInterrupt` carries
-        the result so far as ``result``.
+        ``population`` and ``population_values``; a member may miss the constraints, even if its
+        value is finite. After Ctrl-C, the `KeyboardInterrupt` carries the result so far as
+        ``result``.
 
     Examples
     --------
