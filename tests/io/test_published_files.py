@@ -65,6 +65,7 @@ def test_matlab(data_folder, name, variable, target, copy, copy_target):
 
 
 def test_instrument_files(data_folder):
+    pytest.importorskip("nirs4all_formats")
     for name, expected in json.loads((data_folder / "raw/expected.json").read_text()).items():
         data = sf.read_spectra(data_folder / "raw" / name)
         assert data.X.shape == (expected["spectra"], expected["points"]), name
@@ -93,12 +94,14 @@ def test_old_spc_with_many_spectra(data_folder):
 
 
 def test_another_opus_block(data_folder):
+    pytest.importorskip("nirs4all_formats")
     path = data_folder / "raw/opus/test_spectra.0"
     assert sf.read_spectra(path, block="reference spectrum").X.shape == (1, 4825)
 
 
 @pytest.mark.parametrize("name", ["opus/issue82_Opus_test.0", "spc/nir.spc", "jcamp/blckpac1.jdx"])
 def test_half_an_instrument_file_is_refused(data_folder, tmp_path, name):
+    pytest.importorskip("nirs4all_formats")
     whole = data_folder / "raw" / name
     (tmp_path / whole.name).write_bytes(whole.read_bytes()[: whole.stat().st_size // 2])
     with pytest.raises(ValueError, match=r"truncated|cut short"):

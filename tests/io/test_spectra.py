@@ -102,6 +102,7 @@ def test_only_binary_formats_need_the_extra(write, monkeypatch, tmp_path):
 
 
 def test_data_that_the_library_leaves_undecoded_is_an_error(tmp_path):
+    pytest.importorskip("nirs4all_formats")
     header = struct.pack("<BBhfffBB", 0, 0x4D, 1, 4, 900, 906, 3, 2).ljust(256, b"\0")
     (path := tmp_path / "old.spc").write_bytes(header + bytes(16))
     assert sf.read_spectra(path).axis.tolist() == AXIS

@@ -152,7 +152,7 @@ def _advantages(subsets: list[list[int]], scores: np.ndarray, width: int) -> np.
     # Comparing within a size keeps the middle columns from gaining by being in more long runs.
     lengths = [len(subset) for subset in subsets]
     sizes = np.unique(lengths, return_inverse=True)[1]
-    shape = sizes.max() + 1, width
+    shape = int(sizes.max()) + 1, width
     cells = sizes.repeat(lengths) * width + np.concatenate(subsets)
     gains = (scores - _means(sizes, scores, shape[0])[sizes]).repeat(lengths)
     by_size = _means(cells, gains, math.prod(shape)).reshape(shape)

@@ -22,7 +22,7 @@ def make_folds(y: Any, classes: bool, groups: Any, count: int, rng: Any) -> list
     labels = _strata(np.asarray(plain_values(y, "y")), classes, count)
     groups = plain_values(groups, "groups")
     units = np.arange(len(labels)) if groups is None else np.unique(groups, return_inverse=True)[1]
-    unit_count = units.max() + 1
+    unit_count = int(units.max()) + 1
     if unit_count < 2:
         raise ValueError(
             f"cannot cross-validate 1 {'sample' if groups is None else 'group'}: the rows that are "
