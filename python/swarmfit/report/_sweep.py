@@ -23,7 +23,6 @@ def sweep_page(
     comparison: Comparison,
     unshifted: Comparison | None,
 ) -> Page:
-
     def tables(each: Comparison) -> list:
         return [*starmap(Table, each.to_rows()), *map(Note, each.notes)]
 
@@ -37,7 +36,6 @@ def sweep_page(
 
 
 def _overall_pictures(runs: pd.DataFrame, comparison: Comparison) -> Iterator[Picture]:
-
     source = f"The {len(runs):,} runs on the ranked problems"
     explanation = "The targets are quantiles of these runs' final values, so it compares only them."
     yield Picture("ecdf", "Targets reached", source, on_axes(plot.sweep_ecdf, runs), explanation)
@@ -56,7 +54,6 @@ def _overall_pictures(runs: pd.DataFrame, comparison: Comparison) -> Iterator[Pi
 
 
 def _problem_pictures(runs: pd.DataFrame) -> Iterator[Note | Picture]:
-
     if len(problems := runs["problem"].unique()) > _MOST_PICTURED_PROBLEMS:
         yield Note(f"The first {_MOST_PICTURED_PROBLEMS} of {len(problems)} are pictured.")
     source = "The runs on this problem that finished at a feasible point"
