@@ -22,7 +22,7 @@ from pathlib import Path
 import numpy as np
 
 import swarmfit as sf
-from swarmfit.io._cells import Cells, number, parse_heading, parse_reading
+from swarmfit.io._cells import Cells, heading_above, number, parse_reading
 from swarmfit.io._vendors._old_spc import read_old_16_bit_spc
 from tests.io.test_jcamp import PAGES, block, linked
 from tests.saving.models import answers
@@ -111,7 +111,7 @@ def try_a_line(rng):
     line = mutated(rng, rng.choice(LINES), PIECES)
     start = time.process_time()
     reading = parse_reading(line)
-    parse_heading(line, rng.choice(LINES))
+    heading_above([line], [rng.choice(LINES)] * 2)
     assert time.process_time() - start < 0.2, f"slow on {line!r}"
     assert reading is None or all(math.isfinite(float(cell)) for cell in reading.cells), line
 

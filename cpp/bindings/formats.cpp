@@ -1,6 +1,7 @@
 #include "bindings/common.hpp"
 #include "formats/cells.hpp"
 #include "formats/jcamp.hpp"
+#include "formats/layout.hpp"
 
 namespace swarmfit::bindings {
 namespace {
@@ -37,6 +38,13 @@ void register_formats(py::module_ module) {
       "column_kinds",
       [](const Input<std::uint8_t>& kinds) { return column_kinds(view_of(kinds, "kinds")); },
       "kinds"_a);
+  module.def("separator_of", [](const py::bytes& text) { return separator_of(text); }, "text"_a);
+  module.def(
+      "usual_numbers",
+      [](const Input<std::uint8_t>& kinds) { return usual_numbers(view_of(kinds, "kinds")); },
+      "kinds"_a);
+  module.attr("JUDGED_ROWS") = kJudgedRows;
+  module.attr("JUDGED_CELLS") = kJudgedCells;
   module.def("cell_texts", texts, "text"_a, "separator"_a, "starts"_a);
   for (const auto& [name, kind] : {std::pair{"ABSENT", kAbsent},
                                    {"EMPTY", kEmpty},

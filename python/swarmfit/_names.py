@@ -74,3 +74,10 @@ def naming_targets(data: Any) -> Iterator[None]:
         if column >= len(names):
             raise
         raise ValueError(f"the target {names[column]!r} {fault}") from None
+
+
+def has_any(cells: Sequence[str], names: Sequence[str]) -> bool:
+    """In any letter case, which is slow to try on a wide row."""
+    if not names or any(name in cells for name in names):
+        return bool(names)
+    return not set(map(folded, names)).isdisjoint(map(folded, cells))

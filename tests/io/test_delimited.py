@@ -106,7 +106,7 @@ def test_other_targets_beside_a_spectrum_are_not_features(read):
         (SENSORS.replace("-0.5", "n/a"), "row 3, column 'MQ135' holds 'n/a'"),
         ("Title\n\n" + SPECTRA.replace("\ncorn,0.75", "\n\ncorn,inf"), "row 6, column '900'"),
         (SPECTRA + "corn,1,2\n", "row 5, column '904' is empty"),
-        (SPECTRA + "corn,1,2,3,4\n", "row 5 has 5 cells, but those above 4"),
+        (SPECTRA + "corn,1,2,3,4\n", "row 5 has 5 cells, but the heading has 4"),
         (SPECTRA.replace("Oil", "Oils"), "did you mean 'Oils'"),
         (SENSORS.replace("MQ2", "Oil"), "columns 1 and 2 are both named"),
         (ROWS, "no heading row"),

@@ -97,7 +97,7 @@ def test_ignore_keep_and_like(read):
         (text(HEADING, *ROWS[:3], "4,5", *ROWS[3:]), "2.csv: row 5, column 'CO' is empty"),
         (text(HEADING, *ROWS[:3], "4,ovf,5", *ROWS[3:]), "row 5, column 'Temp' holds 'ovf'"),
         (text(HEADING, "1,2", "3,4", *ROWS), "row 2, column 'CO' is empty"),
-        (text(HEADING, *timed(ROWS)), "4 cells but the heading has 3"),
+        (text(HEADING, *timed(ROWS)), "row 2 has 4 cells, but the heading has 3"),
         (text(f"time,{HEADING}", *timed(ROWS)[::-1]), "not in the order of 'time'"),
         (
             text(HEADING, *ROWS * 9, "4,5,6,7", *ROWS),

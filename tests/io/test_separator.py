@@ -5,7 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from swarmfit.io._cells._separator import SEPARATORS, separator_of
+from swarmfit._core import formats
+
+SEPARATORS = ";\t|, "
+
+
+def separator_of(lines):
+    return formats.separator_of("\n".join(lines).replace("\r", "").encode())
 
 
 @pytest.mark.parametrize(

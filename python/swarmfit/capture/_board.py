@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from .._names import folded
-from ..io import Reading, parse_heading, parse_reading
+from ..io import Reading, heading_above, parse_reading
 from ._clock import Timer, rows_needed
 from ._columns import Columns, find_roles
 from ._port import BoardError, Port
@@ -217,7 +217,7 @@ class Board:
                 arrivals.popleft()
                 self.bad_lines += 1
         lines, readings = list(arrivals), [reading for _, reading in usual]
-        printed = _take_heading(lines, *usual[0])
+        printed = None if readings[0].names else _take_heading(lines, usual)
         if names and (readings[0].names or len(names) != len(readings[0].cells)):
             raise ValueError(
                 f"names needs lines of {len(names)} bare numbers, but got {usual[0][0][1][:80]!r}"
@@ -238,12 +238,12 @@ class Board:
         return rows
 
 
-def _take_heading(lines: list[_Arrival], first: _Arrival, reading: Reading) -> list[str] | None:
-    """Remove the last line before the first reading that can name its numbers; return the names."""
-    if reading.names is None:
-        for at in reversed(range(lines.index(first))):
-            names = parse_heading(lines[at][1], first[1])
-            if names and len(names) == len(reading.cells):
-                del lines[at]
-                return names
-    return None
+def _take_heading(lines: list[_Arrival], usual: list[tuple[_Arrival, Reading]]) -> list[str] | None:
+    """Remove the line that names each number of the readings, and return the names."""
+    first, reading = usual[0]
+    before = [line for _, line in lines[: lines.index(first)]]
+    at, names = heading_above(before, [line for (_, line), _ in usual]) or (0, [])
+    if len(set(map(folded, names)) - {""}) != len(reading.cells) or len(names) > len(reading.cells):
+        return None
+    del lines[at]
+    return names

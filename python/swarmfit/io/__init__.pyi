@@ -1,7 +1,7 @@
 from ._align import aligned as aligned
 from ._align import is_labelled as is_labelled
 from ._cells import Reading as Reading
-from ._cells import parse_heading as parse_heading
+from ._cells import heading_above as heading_above
 from ._cells import parse_reading as parse_reading
 from ._dataset import Dataset as Dataset
 from ._dataset import require_targets as require_targets

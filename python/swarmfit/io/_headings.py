@@ -104,8 +104,13 @@ def heads_an_axis(cell: str) -> bool:
     return not is_number and _AXIS.fullmatch(folded(cell)) is not None
 
 
+def is_name(cell: str) -> bool:
+    """Not the end of a message, and not what a program writes for a number that went wrong."""
+    return not (cell.endswith(("...", "…", "!", "?")) or cell.lstrip("+-").lower() == "inf")
+
+
 def annotates(cell: str) -> bool:
-    return cell != "a" and re.fullmatch(_ANNOTATION, cell, re.IGNORECASE) is not None
+    return cell != "a" and is_name(cell) and bool(re.fullmatch(_ANNOTATION, cell, re.IGNORECASE))
 
 
 def is_unit(text: str) -> bool:

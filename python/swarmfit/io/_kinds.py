@@ -6,22 +6,21 @@ from pathlib import Path
 
 import numpy as np
 
-from ._cells import SHORTEST_SPECTRUM, Table, is_monotonic
+from ._axis import axis_place, first_numbers, point_rows
+from ._cells import Table
 from ._folders import contents
 from ._headings import CLOCK, DOUBTFUL, heads_an_axis, role_in_a_log
 from ._recordings import is_log
+from ._runs import SHORTEST_SPECTRUM, is_monotonic
 from ._table import table_in_file
 from ._text import TextFormat
 from ._text_spectra import (
     SPECTRUM_SUFFIXES,
-    axis_place,
     is_text_file,
     result_places,
-    stated_units,
+    stated_unit,
     value_places,
 )
-from ._transposed import first_numbers
-from ._units import axis_unit_in
 from ._vendors import is_instrument_file, starts_as_jcamp
 
 _FILES_LOOKED_AT = 4
@@ -75,11 +74,11 @@ def _axis(table: Table) -> np.ndarray:
 def _says_spectrum(table: Table) -> bool:
     if not is_monotonic(_axis(table)):
         return False
-    if heads_an_axis(table.heading(axis_place(table))):
+    at = axis_place(table)
+    unit = stated_unit(table, point_rows(table, at), at, "x")
+    if heads_an_axis(table.heading(at)) or unit in ("nm", "µm", "1/cm"):
         return True
-    has_result = bool(result_places(table))
-    unit = axis_unit_in(stated_units(table).get("x", ""))
-    return unit in ("nm", "µm", "1/cm") or (has_result and _may_be_a_spectrum(table))
+    return bool(result_places(table)) and _may_be_a_spectrum(table)
 
 
 def _may_be_a_spectrum(table: Table) -> bool:

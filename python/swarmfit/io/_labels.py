@@ -31,7 +31,7 @@ def with_labels(
         if data.ids is None:
             raise ValueError("the samples have no ids to find their rows by")
         wanted = [*targets, *filter(None, [groups])]
-        table = without_totals(table_in(only_text(path, form, sheet), wanted, "labels"))
+        table = without_totals(table_in(only_text(path, form, sheet), wanted, needs_numbers=False))
         names = table.names
         if not wanted:
             raise ValueError(f"set target to one of its columns: {listing(names)}")

@@ -1,10 +1,11 @@
 """One sensor log: a row for each reading, perhaps cut short at either end."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import unquote
 
-from ._cells import Table, table_in, without_cut_lines, without_totals
+from ._cells import Table, table_in, with_closing_words, without_cut_lines, without_totals
 from ._folders import blaming
 from ._recording_format import Notes, take_notes
 from ._text import Text, TextFormat, texts_in
@@ -45,7 +46,17 @@ def _read(path: Path, text: Text) -> Log | None:
             if not notes.finished:
                 return None
             text = Text(content, replace(text.form, header_row=notes.heading_row))
-        table = without_cut_lines(table_in(text, kind="log"), is_finished=notes is not None)
-        table = without_totals(table)
-    names = dict(enumerate(map(unquote, table.names) if notes else table.names))
+        table = without_cut_lines(table_in(text), is_finished=notes is not None)
+        table = without_totals(with_closing_words(table))
+    names = _told_apart(map(unquote, table.names) if notes else table.names)
     return Log(path, part, (notes and notes.label) or text.label, table, names, notes)
+
+
+def _told_apart(names: Iterable[str]) -> dict[int, str]:
+    """A logger may head all its probes ``Temp``. The second is then ``Temp (2)``."""
+    told: dict[int, str] = {}
+    seen: dict[str, int] = {}
+    for at, name in enumerate(names):
+        seen[name] = count = seen.get(name, 0) + 1
+        told[at] = name if count == 1 else f"{name} ({count})"
+    return told

@@ -2,13 +2,16 @@
 
 import re
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from .._names import find_name, listing
-from ._cells import NUMBER, Table, axis_rows_end, is_damaged_point, is_monotonic
+from ._axis import axis_place, point_rows
+from ._cells import Table
 from ._headings import heads_an_axis
+from ._runs import is_monotonic
 from ._table import table_in_file
 from ._text import TextFormat
 from ._units import axis_unit_in, quantity_in
@@ -28,53 +31,38 @@ def is_text_file(path: Path) -> bool:
 
 def read_text_spectrum(path: Path, block: str | None, form: TextFormat) -> Spectrum:
     table = table_in_file(path, form)
-    sheet, axis_at = table.sheet, axis_place(table)
-    values_at = _value_place(table, axis_at, block)
-    first, end = _first_point(table, axis_at), axis_rows_end(sheet, axis_at)
-    if first >= end:
-        raise ValueError("it has no rows of a wavelength and a value")
-    if first and not form.header_row and is_damaged_point(sheet, first - 1, axis_at):
-        first -= not sheet.kinds[first - 1, axis_at] & NUMBER
-    points = replace(table, cells=sheet[first:end])
+    axis_at = axis_place(table)
+    values_at, rows = _value_place(table, axis_at, block), point_rows(table, axis_at)
+    points = replace(table, cells=table.sheet[rows.start : rows.stop])
     table.require_width(points.cells)
-    axis, values = (points.as_numbers([at], [table.names[at]]) for at in (axis_at, values_at))
-    if not is_monotonic(axis[:, 0]):
+    places = [axis_at, values_at]
+    axis, values = points.as_numbers(places, [table.names[at] for at in places]).T.copy()
+    if not is_monotonic(axis):
+        steps = np.diff(axis)
+        row = points.cells.rows[1 + np.argmax(steps * steps[0] <= 0) if steps.size else 0]
         raise ValueError(
-            f"{table.names[axis_at]!r} is no axis, as it does not only rise or only fall; "
+            f"{table.names[axis_at]!r} is no axis, as it stops rising or falling in row {row}; "
             "read_spectra takes a wavelength a row, and read_table a spectrum a row"
         )
-    # Units stand in the headings, in a row below them, or among the instrument's settings.
-    stated = stated_units(table)
-    titles = slice(first if table.heading_at is None else table.heading_at, first)
-    axis_title, title = (" ".join(sheet.texts(titles, at)) for at in (axis_at, values_at))
-    unit = axis_unit_in(axis_title) or axis_unit_in(stated.get("x", ""))
-    quantity = quantity_in(title) or quantity_in(stated.get("y", ""))
-    return Spectrum(axis.flatten(), values.flatten(), quantity, unit)
+    unit = stated_unit(table, rows, axis_at, "x") or axis_unit_in(points.cells.texts(0)[axis_at])
+    return Spectrum(axis, values, stated_unit(table, rows, values_at, "y"), unit)
 
 
-def stated_units(table: Table) -> dict[str, str]:
-    """What lines above the points, such as ``XUNITS,1/CM``, say by x and y."""
-    settings = map(table.sheet.texts, range(_first_point(table, axis_place(table))))
-    found = filter(None, (_STATED_UNIT.fullmatch(" ".join(cells)) for cells in settings))
-    return {match[1].lower(): match[2] for match in found}
-
-
-def _first_point(table: Table, axis_at: int) -> int:
-    """Its place in the sheet."""
-    points = np.flatnonzero(table.cells.kinds[:, axis_at] & NUMBER)
-    return table.first_at + int(points[0]) if points.size else len(table.sheet)
-
-
-def axis_place(table: Table) -> int:
-    """The column that is headed as an axis, or else the first with numbers."""
-    numeric = sorted(table.usual)
-    return next((at for at in numeric if heads_an_axis(table.heading(at))), min(numeric, default=0))
+def stated_unit(table: Table, points: range, at: int, letter: str) -> str | None:
+    """In a column's heading, in a row below that, or in a setting such as ``XUNITS,1/CM``."""
+    titles = slice(points.start if table.heading_at is None else table.heading_at, points.start)
+    settings = (" ".join(table.sheet.texts(i)) for i in range(points.start))
+    stated = (m[2] for m in map(_STATED_UNIT.fullmatch, settings) if m and m[1].lower() == letter)
+    texts = chain([" ".join(table.sheet.texts(titles, at))], stated)
+    return next(filter(None, map(axis_unit_in if letter == "x" else quantity_in, texts)), None)
 
 
 def result_places(table: Table) -> list[int]:
     """Those that are headed as an absorbance or the like, and not as the counts behind it."""
     headed = (at for at in sorted(table.usual) if len(table.heading(at)) > 1)  # A may be a sensor
-    return [at for at in headed if quantity_in(table.heading(at)) not in (None, _RAW_QUANTITY)]
+    results = (at for at in headed if quantity_in(table.heading(at)) not in (None, _RAW_QUANTITY))
+    # Some instruments save every quantity, with zeros for those that they did not measure.
+    return [at for at in results if np.nan_to_num(table[at].numbers).any()]
 
 
 def value_places(table: Table, axis_at: int) -> list[int]:

@@ -4,27 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._names import folded
+from .._names import folded, has_any
+from ._axis import JUDGED_POINTS, first_numbers, point_rows
 from ._cells import (
     FILLED,
     MISSING,
     NUMBER,
-    SHORTEST_SPECTRUM,
     BadCell,
     Cells,
     Table,
-    axis_rows_end,
-    has_any,
-    is_monotonic,
 )
 from ._dataset import Dataset
 from ._headings import heads_an_axis, role_of
 from ._roles import TEXT, Roles, find_blocks
+from ._runs import SHORTEST_SPECTRUM, counts, is_monotonic
 from ._samples import as_dataset
 
 _ASK = "set transpose to say whether each spectrum runs down a column"
-# Enough to tell an axis. Further down, a bad cell or a note must not hide one.
-_JUDGED_ROWS = 12
 
 
 def axis_column(
@@ -37,23 +33,37 @@ def axis_column(
     has_index = table.width > 2 and bool(table.headings) and not table.heading(0)
     first = int(has_index and _counts(first_numbers(table, 0)))
     headed = [at for at, name in enumerate(table.names) if heads_an_axis(name)]
-    headed = [at for at in headed if is_monotonic(first_numbers(table, at))]
-    if transpose or headed[:1] == [first]:
-        return headed[0] if headed else first
-    if headed:
-        raise ValueError(f"column {table.names[headed[0]]!r} looks like an axis; {_ASK}")
-    values = first_numbers(table, first)
-    if len(values) < SHORTEST_SPECTRUM or not is_monotonic(values) or table.width == 1:
+    at = next((at for at in headed if is_monotonic(first_numbers(table, at))), first)
+    if transpose:
+        return at
+    values = first_numbers(table, at)
+    if not is_monotonic(values):
         return None
+    if at in headed:
+        # A corner cell may name the wavelengths beside it, over the numbers of the samples.
+        if _counts(values) and _has_wavelengths(table):
+            return None
+        if at == first:
+            return at
+    elif not _may_be_an_axis(table, at, roles):
+        return None
+    raise ValueError(f"{table.names[at]!r} only rises or falls, like an axis; {_ASK}")
+
+
+def _may_be_an_axis(table: Table, at: int, roles: Roles) -> bool:
+    values = first_numbers(table, at)
+    if len(values) < SHORTEST_SPECTRUM or table.width == 1 or _counts(values):
+        return False
     # A target that names no row either was mistyped.
-    names_row = len(values) < min(len(table), _JUDGED_ROWS) or table.heading_at
-    if role_of(table.heading(first)) or _counts(values) or (roles.targets and not names_row):
-        return None
-    # Samples may be numbered, but not from a wavelength on.
+    names_row = len(values) < min(len(table), JUDGED_POINTS) or table.heading_at
+    is_mistyped = roles.targets and not names_row
+    return not (role_of(table.heading(at)) or is_mistyped or _has_wavelengths(table))
+
+
+def _has_wavelengths(table: Table) -> bool:
+    """Samples may be numbered too, but from 0 or 1."""
     blocks = find_blocks(dict(enumerate(table.headings or ())))
-    if any(min(block.values()) > 1 for block in blocks.values()):
-        return None
-    raise ValueError(f"{table.names[first]!r} only rises or falls, like an axis; {_ASK}")
+    return any(min(block.values()) > 1 for block in blocks.values())
 
 
 def _rows_are_samples(table: Table, roles: Roles, like: Dataset | None) -> bool:
@@ -65,13 +75,9 @@ def _rows_are_samples(table: Table, roles: Roles, like: Dataset | None) -> bool:
     return has_any(table.names, [name for name in wanted if not heads_an_axis(name)])
 
 
-def first_numbers(table: Table, at: int) -> np.ndarray:
-    values = table.cells.numbers[:_JUDGED_ROWS, at]
-    return values[~np.isnan(values)]
-
-
 def _counts(values: np.ndarray) -> bool:
-    return len(values) > 1 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+    """From the start, unlike wavelengths in steps of 1."""
+    return counts(values) and values[0] in (0, 1)
 
 
 def read_transposed(
@@ -110,7 +116,7 @@ def _rows_to_turn(table: Table, axis_at: int, roles: Roles) -> tuple[Cells, bool
     labelled = [i for i, cell in enumerate(starts) if folded(cell) in wanted]
     top = min([table.first_at if heading is None else heading, *labelled])
     is_taken = np.zeros(len(sheet), bool)
-    is_taken[top : axis_rows_end(sheet, axis_at)] = True
+    is_taken[top : point_rows(table, axis_at).stop] = True
     if heading is not None:
         is_taken[heading + 1 : table.first_at] = False
     is_taken[labelled] = True

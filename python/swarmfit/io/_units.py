@@ -13,7 +13,7 @@ _QUANTITIES = {
 }
 _AXIS_UNITS = {
     "1/cm": r"cm ?\^?[({]?[-\u2212]1|1 ?/ ?cm|wave ?numbers?|wellenzahl|raman shift|波数",
-    "nm": r"\bnm\b|nanomet",
+    "nm": r"(\b|\d)nm\b|nanomet",
     "µm": r"\b[u\u03bc]m\b|micromet|micron",
     "Hz": r"\bhz\b",
     "ppm": r"\bppm\b",

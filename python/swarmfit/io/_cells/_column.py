@@ -143,7 +143,9 @@ def _are_whole(numbers: np.ndarray) -> bool:
 
 def _stands_for_number(cell: str) -> bool:
     if match := _QUANTITY.fullmatch(cell):
-        return not match[2] or is_unit(match[2])
+        digits, unit = match[1].strip(), match[2]
+        is_number = number(digits) is not None or _GROUPED.fullmatch(digits)  # unlike 5.9.2024
+        return bool(is_number) and (not unit or is_unit(unit))
     return bool(_SHEET_ERROR.fullmatch(cell) or _INFINITY.fullmatch(cell))
 
 

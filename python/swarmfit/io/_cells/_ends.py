@@ -1,4 +1,4 @@
-"""The rows at the ends of a table that are no samples: totals, cut lines and notes."""
+"""The rows at the ends of a table that are no samples: totals and cut lines."""
 
 import re
 import warnings
@@ -11,7 +11,7 @@ import numpy as np
 from ..._core.formats import WORD
 from ..._names import listing
 from ._column import MISSING
-from ._grid import BLANK, NUMBER, NUMERIC, Cells, Row
+from ._grid import BLANK, FILLED, NUMBER, NUMERIC, Cells, Row
 from ._table import Table
 
 _SUMMARY = re.compile(
@@ -26,8 +26,6 @@ _NAMESAKES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 }
 _NEIGHBOURS = 8
 _FEWEST_NEIGHBOURS = 3
-# Of a setting; not inf, a spreadsheet's #DIV/0!, or a wavelength with a remark.
-_NAME = re.compile(r"(?!-?inf(inity)?$|#.*[!?]$|.*\d{3})\W*[^\W\d]", re.IGNORECASE)
 
 
 def without_totals(table: Table) -> Table:
@@ -76,6 +74,11 @@ def _is_namesake(cells: Cells, found: dict[int, str]) -> bool:
 
 def without_cut_lines(log: Table, *, is_finished: bool) -> Table:
     """Without the messages before the first whole reading, and a cut line at either end."""
+    if log.headings is None:
+        top = log.first_at
+        while top and Row(log.sheet, top - 1).numeric:
+            top -= 1
+        log = replace(log, cells=log.sheet[top:])
     cells = log.cells
     first, dropped = _whole_start(cells, log.usual)
     end = len(cells)
@@ -87,6 +90,14 @@ def without_cut_lines(log: Table, *, is_finished: bool) -> Table:
     return replace(log, cells=cells[first:end], dropped=log.dropped + dropped)
 
 
+def with_closing_words(log: Table) -> Table:
+    """A logger may end its rows with a word that it gives no heading."""
+    beyond = log.kinds[log.width :]
+    if not any(kinds & FILLED for kinds in beyond) or any(kinds & NUMBER for kinds in beyond):
+        return log
+    return replace(log, width=1 + max(at for at, kinds in enumerate(log.kinds) if kinds & FILLED))
+
+
 def _whole_start(cells: Cells, usual: set[int]) -> tuple[int, list[int]]:
     """One broken reading before the first whole one is a cut; more are a fault, and stay."""
     broken: list[int] = []
@@ -96,8 +107,8 @@ def _whole_start(cells: Cells, usual: set[int]) -> tuple[int, list[int]]:
             if not broken and 0 in usual and _lost_digits(cells, i):
                 return i + 1, [int(cells.rows[i])]
             return i, cells.rows[broken].tolist() if broken else []
-        words = sum(row.texts[at] not in MISSING for at in set(range(row.length)) - row.numeric)
-        if len(row.numeric) > words or row.is_reading(usual):
+        words = sum(row.texts[at] not in MISSING for at in usual - row.numeric)
+        if len(row.numeric) > words:
             broken.append(i)
             if len(broken) > 1:
                 break
@@ -131,21 +142,3 @@ def _ends_early(cells: Cells, first: int, last: int) -> bool:
 def _is_shortest(cell: str, *neighbours: str) -> bool:
     sizes = list(map(len, filter(None, neighbours)))
     return len(sizes) >= _FEWEST_NEIGHBOURS and len(cell) < min(sizes)
-
-
-def axis_rows_end(sheet: Cells, axis_at: int) -> int:
-    """Where the rows along an axis end, and only an instrument's notes follow."""
-    pairs = sheet.kinds[:, axis_at : axis_at + 2] & NUMBER
-    points = np.flatnonzero(pairs.all(axis=1))
-    end = int(points[-1]) + 1 if points.size else len(sheet)
-    while end < len(sheet) and is_damaged_point(sheet, end, axis_at):
-        end += 1
-    return end
-
-
-def is_damaged_point(sheet: Cells, i: int, axis_at: int) -> bool:
-    """Whether a row beside the points was cut or garbled. It stays, to be reported."""
-    kinds = sheet.kinds[i, axis_at:]
-    [cell] = sheet.texts(i, slice(axis_at, axis_at + 1))
-    has_value = (kinds[1:2] & NUMERIC).any()
-    return bool(kinds[0] & NUMBER or (has_value and (cell in MISSING or not _NAME.match(cell))))

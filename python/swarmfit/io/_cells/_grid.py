@@ -8,6 +8,7 @@ import numpy as np
 from ..._core.formats import (
     ABSENT,
     EMPTY,
+    JUDGED_CELLS,
     NUMBER,
     NUMERAL,
     WITH_COMMA,
@@ -22,8 +23,6 @@ FILLED = 0xFF - BLANK
 NUMERIC = NUMBER | NUMERAL
 # The kind of the numbers that are wrong under a decimal mark.
 OTHER_MARK = {".": WITH_COMMA, ",": WITH_POINT, None: 0}
-# Of a row, to tell a heading from a reading.
-JUDGED_CELLS = 200
 
 _STAND_IN = "\x1f"
 
@@ -64,6 +63,11 @@ class Cells:
         parts = self.numbers[chosen], self.kinds[chosen], self.starts[chosen], self.rows[chosen]
         return Cells(self.text, self.separator, *parts)
 
+    def remove_first_cell(self, i: int) -> None:
+        absent = (self.numbers, np.nan), (self.kinds, ABSENT), (self.starts, len(self.text))
+        for part, last in absent:
+            part[i] = [*part[i, 1:], last]
+
     def turned(self, columns: np.ndarray) -> Cells:
         """These columns as rows, which keep the columns' numbers."""
         parts = (each.T[columns] for each in (self.numbers, self.kinds, self.starts))
@@ -101,6 +105,3 @@ class Row:
     @property
     def numbers(self) -> np.ndarray:
         return self._cells.numbers[self._i, :JUDGED_CELLS]
-
-    def is_reading(self, usual: set[int]) -> bool:
-        return 2 * len(self.numeric & usual) > len(usual)

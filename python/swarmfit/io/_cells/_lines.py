@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ._separator import separator_of
+from ..._core.formats import ABSENT, EMPTY, separator_of
+from ._grid import NUMBER, Cells
 
 # Bounded, so that every match is a finite double.
 _NUMBER = r"[-+]?+(?:[0-9]{1,40}+(?:\.[0-9]{0,40}+)?+|\.[0-9]{1,40}+)(?:[eE][-+]?[0-9]{1,2}+)?+"
 _IS_NUMBER = re.compile(_NUMBER).fullmatch
-_IS_PLAIN_ROW = re.compile(rf"{_NUMBER}(?:,{_NUMBER})*+").fullmatch
 _TIME_OF_DAY = re.compile(
     r"\[?(\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[ T,;\t])?\d\d?:\d\d?:\d\d?(\.\d+)?(Z|[-+]\d\d:?\d\d)?\]?"
     r" *(->|[,;|\t ]) *"
@@ -20,7 +20,7 @@ _PAIR = re.compile(
     rf"([^\W\d][\w ./()\[\]%°-]*?) *[:=]\s*({_NUMBER})"
     r"(?: ?(?:[%°]|[^\W\d])[\w%°/]*+(?! *[:=]))?(?:\s*[,;|]\s*|\s+|$)"
 )
-_HEADING = re.compile(r"[\w(\[][\w ./()\[\]%°#+-]*(?<![.])")
+_AS_PYTHON = str.maketrans(",\N{MINUS SIGN}", ".-")
 
 
 class Reading(NamedTuple):
@@ -31,30 +31,21 @@ class Reading(NamedTuple):
 
 
 def parse_reading(line: str) -> Reading | None:
-    if _IS_PLAIN_ROW(line):
-        return Reading(line.split(","))
     if stamp := _TIME_OF_DAY.match(line):
         line = line[stamp.end() :]
     if line.startswith(("{", "[")):
         return _json(line)
-    if ":" in line or "=" in line:
-        return _pairs(line)
-    cells = [cell.replace(",", ".") for cell in _split(line, separator_of([line]))]
-    return Reading(cells) if cells and all(map(_IS_NUMBER, cells)) else None
+    return _pairs(line) if ":" in line or "=" in line else _bare(line)
 
 
-def parse_heading(line: str, reading: str) -> list[str] | None:
-    """The names in ``line``, if it is separated as ``reading`` is."""
-    names = [name.strip('"') for name in _split(line.lstrip("# "), separator_of([reading]))]
-    is_heading = all(map(_HEADING.fullmatch, names)) and not all(map(_IS_NUMBER, names))
-    return names if is_heading and len(set(names)) == len(names) else None
-
-
-def _split(line: str, mark: str) -> list[str]:
-    if mark == " ":
-        return line.split()
+def _bare(line: str) -> Reading | None:
+    text = line.replace("\0", "?").encode(errors="replace")
+    cells = Cells.of(text, separator_of(text))
     # A loop that prints each value and a separator leaves one at the end.
-    return [cell.strip() for cell in line.removesuffix(mark).split(mark)]
+    kinds = cells.kinds.tobytes().rstrip(bytes([ABSENT, EMPTY]))
+    if len(cells) != 1 or not all(kind & NUMBER for kind in kinds):
+        return None
+    return Reading([cell.translate(_AS_PYTHON) for cell in cells.texts(0, slice(len(kinds)))])
 
 
 def _pairs(line: str) -> Reading | None:

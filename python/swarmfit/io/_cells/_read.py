@@ -5,35 +5,56 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..._core.formats import NUMERAL, WITH_COMMA, WITH_POINT
-from .._text import Text
+from ..._core.formats import JUDGED_ROWS, NUMERAL, WITH_COMMA, WITH_POINT, separator_of
+from .._text import Text, TextFormat
 from ._board import is_named, named_rows, without_stamps
-from ._grid import OTHER_MARK, Cells
-from ._header import Kind, find_table
-from ._separator import separator_in
+from ._grid import NUMERIC, OTHER_MARK, Cells, number
+from ._header import find_table
 from ._table import Table
 
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
-def table_in(text: Text, named: Sequence[str] = (), kind: Kind = "table") -> Table:
-    """``named`` are columns that the heading should have.
-
-    A log may start with a cut line or with messages. Labels need a heading, but no numbers.
-    """
+def table_in(text: Text, named: Sequence[str] = (), *, needs_numbers: bool = True) -> Table:
+    """``named`` are columns that the heading should have."""
     content, form = without_stamps(text.content), text.form
     if is_named(content):
         rows, names, dropped = named_rows(content.decode())
         cells = Cells.of(rows.encode(), "\t")
         return Table(cells, cells, names, len(names), set(range(len(names))), dropped=dropped)
-    separator = form.separator or separator_in(content, max((form.header_row or 0) - 1, 0))
-    table = find_table(Cells.of(content, separator), form.header_row, named, kind)
+    from_heading = content.split(b"\n", form.header_row - 1)[-1] if form.header_row else content
+    sheet = Cells.of(content, form.separator or separator_of(from_heading))
+    if needs_numbers and len(sheet) and not (sheet.kinds[:JUDGED_ROWS] & NUMERIC).any():
+        raise ValueError(
+            f"found no table of numbers separated by {sheet.separator!r}; "
+            "set separator if it is another"
+        )
+    table = find_table(sheet, form.header_row, [name for name in named if number(name) is None])
     table.decimal = form.decimal or _decimal_mark(table.cells)
-    sheet, wrong = table.sheet, OTHER_MARK[table.decimal]
+    wrong = OTHER_MARK[table.decimal]
     if np.bitwise_or.reduce(sheet.kinds, axis=None) & wrong:
         is_wrong = sheet.kinds == wrong
         sheet.kinds[is_wrong], sheet.numbers[is_wrong] = NUMERAL, np.nan
     return table
+
+
+def heading_above(lines: Sequence[str], readings: Sequence[str]) -> tuple[int, list[str]] | None:
+    """Which of a board's lines heads the readings that followed them, and its names for them."""
+    lines = [line if _is_legible(line) else "" for line in lines]
+    skipped = max(len(lines) - JUDGED_ROWS // 2, 0)
+    form = TextFormat(separator_of(without_stamps("\n".join(readings).encode())), ".")
+    try:
+        table = table_in(Text("\n".join([*lines[skipped:], *readings]).encode(), form))
+    except ValueError:
+        return None
+    if table.heading_at is None:
+        return None
+    at = skipped + int(table.sheet.rows[table.heading_at]) - 1
+    return (at, list(map(table.heading, sorted(table.usual)))) if at < len(lines) else None
+
+
+def _is_legible(line: str) -> bool:
+    return line.expandtabs().isprintable() and "\N{REPLACEMENT CHARACTER}" not in line
 
 
 def _decimal_mark(cells: Cells) -> str:

@@ -58,8 +58,12 @@ class Table:
         if cells.kinds.shape[1] > self.width:
             is_long = (cells.kinds[:, self.width :] & FILLED).any(axis=1)
             if is_long[i := int(is_long.argmax())]:
+                count = f"row {cells.rows[i]} has {cells.length(i)} cells, but"
+                if self.heading_at is None:
+                    raise ValueError(f"{count} the others {self.width}")
                 raise ValueError(
-                    f"row {cells.rows[i]} has {cells.length(i)} cells, but those above {self.width}"
+                    f"{count} the heading has {self.width}; "
+                    f"set header_row if that is not row {self.sheet.rows[self.heading_at]}"
                 )
 
     def as_numbers(self, columns: list[int], names: Sequence[str]) -> np.ndarray:

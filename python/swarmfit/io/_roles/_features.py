@@ -9,8 +9,9 @@ from fnmatch import fnmatchcase
 import numpy as np
 
 from ..._names import find_name, folded, listing
-from .._cells import SHORTEST_SPECTRUM, number
+from .._cells import number
 from .._dataset import Dataset
+from .._runs import SHORTEST_SPECTRUM
 
 _WAVELENGTH = re.compile(r"(?:x|nm|wl|wn)?[ _]?(\d[\d.,e+]*) ?(?:nm|cm-1|1/cm)?", re.IGNORECASE)
 _NUMBERED = re.compile(r"(\D*)(\d+(?:[.,]\d+)?)(\D*)")

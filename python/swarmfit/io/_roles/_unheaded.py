@@ -7,6 +7,7 @@ import numpy as np
 
 from .._cells import Column, Table
 from .._headings import CLOCK, IDENTIFIER
+from .._runs import counts, even_step
 from ._features import LONG_SERIES
 from ._reasons import CODES, EMPTY, NO_HEADING, Reasons
 
@@ -26,7 +27,8 @@ def unheaded_reasons(table: Table, reasons: Reasons) -> Reasons:
         is_long = len(table) >= _SHORTEST_CLOCK and table.width > 1
         if is_long and 0 in columns and _rises_evenly(table[0]):
             found[0] = CLOCK
-    return found | {at: IDENTIFIER for at in columns if _counts_rows(table[at].numbers)}
+    counted = columns if len(table) >= _SHORTEST_COUNTER else []
+    return found | {at: IDENTIFIER for at in counted if counts(table[at].numbers)}
 
 
 def is_clock_in_logs(places: Sequence[tuple[Table, int]]) -> bool:
@@ -52,17 +54,5 @@ def _codes_at_the_ends(table: Table, columns: list[int]) -> list[int]:
     return codes
 
 
-def _counts_rows(values: np.ndarray) -> bool:
-    if len(values) < _SHORTEST_COUNTER or values[0] % 1:
-        return False
-    return bool(np.ptp(values) == len(values) - 1 and (np.diff(np.sort(values)) == 1).all())
-
-
 def _rises_evenly(column: Column) -> bool:
-    """Whether nearly all steps are alike, as a clock makes them."""
-    steps = np.diff(column.numbers)
-    least = 0.85 * len(steps)
-    if column.has_words or np.count_nonzero(steps > 0) < least:
-        return False
-    usual = np.nanmedian(steps)
-    return bool(np.count_nonzero(np.abs(steps - usual) <= 0.2 * usual) >= least > 0)
+    return not column.has_words and even_step(column.numbers, within=0.2) > 0

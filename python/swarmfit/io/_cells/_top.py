@@ -1,0 +1,61 @@
+"""The first rows of a text, each judged against the columns in which most rows have numbers."""
+
+from functools import cache, partial
+
+from ..._core.formats import JUDGED_ROWS, WORD, usual_numbers
+from .._headings import annotates, is_name
+from ._column import MISSING
+from ._grid import BLANK, NUMBER, Cells, Row
+
+
+class Top:
+    """Rows go by position. The readings begin at ``start``, and from ``sure`` on beyond doubt."""
+
+    def __init__(self, cells: Cells) -> None:
+        self.cells, self.count = cells, min(len(cells), JUDGED_ROWS)
+        self.row = cache(partial(Row, cells))
+        self.columns = usual_numbers(cells.kinds)
+        self.usual = set(self.columns)
+        self.start = next(filter(self.is_reading, range(self.count)), 0)
+        whole = filter(self._is_whole, range(self.count))
+        first = next(whole)
+        # A lone row of numbers may be a setting.
+        self.sure = next((i for i in whole if self.is_reading(i - 1)), first)
+
+    def is_reading(self, i: int) -> bool:
+        return 2 * len(self.row(i).numeric & self.usual) > len(self.usual)
+
+    def spans(self, i: int) -> bool:
+        """A title fills few cells. A heading may lack that of the rows' names."""
+        row, filled = self.row(i), self.row(self.sure).filled
+        return row.length > min(max(self.usual, default=0), filled - 2) and 2 * row.filled > filled
+
+    def is_setting(self, i: int) -> bool:
+        """Like ``Points,12``, and apart from the readings."""
+        row = self.row(i)
+        is_apart = i + 1 < self.start and not self.is_annotation(i + 1)
+        return is_apart and row.kinds[0] == WORD and any(kind & NUMBER for kind in row.kinds)
+
+    def is_annotation(self, i: int) -> bool:
+        """Whether a row holds units, types or roles, and no number where the readings do."""
+        if self.numbered(i):
+            return False
+        words = [word for word in self._words(i) if word != "-"]
+        words = words or [cell for cell in self.row(i).texts if cell not in ("", "-")]
+        return 2 * sum(word not in MISSING and annotates(word) for word in words) >= len(words)
+
+    def names(self, i: int) -> int:
+        """How many different ones a row has for the numbers."""
+        return sum(map(is_name, set(self._words(i)) - MISSING))
+
+    def numbered(self, i: int) -> list[int]:
+        """The usual columns in which this row has a plain number."""
+        kinds = self.row(i).kinds
+        return [at for at in self.columns if kinds[at] & NUMBER]
+
+    def _is_whole(self, i: int) -> bool:
+        return self.row(i).numeric >= self.usual
+
+    def _words(self, i: int) -> list[str]:
+        row = self.row(i)
+        return [row.texts[at] for at in self.columns if not row.kinds[at] & (NUMBER | BLANK)]
