@@ -43,6 +43,7 @@ void register_formats(py::module_ module) {
       "usual_numbers",
       [](const Input<std::uint8_t>& kinds) { return usual_numbers(view_of(kinds, "kinds")); },
       "kinds"_a);
+  module.def("bare_numbers", bare_numbers, "line"_a);
   module.attr("JUDGED_ROWS") = kJudgedRows;
   module.attr("JUDGED_CELLS") = kJudgedCells;
   module.def("cell_texts", texts, "text"_a, "separator"_a, "starts"_a);

@@ -16,7 +16,6 @@ namespace swarmfit {
 namespace {
 
 constexpr double kNoNumber = std::numeric_limits<double>::quiet_NaN();
-constexpr std::string_view kMinusSign = "\xE2\x88\x92";
 
 CellKind kind_of(const WrittenNumber& number) {
   if (number.mark) return number.mark == '.' ? kWithPoint : kWithComma;
@@ -123,14 +122,12 @@ std::string unescaped(std::string_view quoted) {
 std::pair<double, CellKind> read_cell(std::string_view content) {
   content = trimmed(content);
   if (content.empty()) return {kNoNumber, kEmpty};
-  const bool has_minus_sign = content.starts_with(kMinusSign);
-  if (!has_minus_sign && !is_digit(content[0]) &&
+  if (!content.starts_with(kMinusSign) && !is_digit(content[0]) &&
       std::string_view("+-.,").find(content[0]) == kNowhere) {
     return {kNoNumber, kWord};
   }
   // In a copy, the number cannot run on into the next cell.
-  std::string own(content);
-  if (has_minus_sign) own.replace(0, kMinusSign.size(), 1, '-');
+  const std::string own = with_plain_minus(content);
   const WrittenNumber number = leading_number(own.c_str(), ',');
   if (!number.end) return {kNoNumber, kWord};
   const std::string_view rest(number.end, own.data() + own.size() - number.end);

@@ -6,6 +6,7 @@
 
 #include "formats/cells.hpp"
 #include "formats/delimited.hpp"
+#include "formats/number.hpp"
 
 namespace swarmfit {
 namespace {
@@ -64,7 +65,7 @@ Vote vote_of(const std::string& line) {
     if (!words) break;
   }
   // In a single column any mark will do, except those that stand inside cells.
-  if (best == kNowhere) return {0, 1};
+  if (best == kNowhere) return {0, read_cell(line).second & kNumber ? 1.0 : 0.0};
   const double count = std::clamp(most, 0.0, 4.0);
   return {best, 1 + 4 * count * count};
 }
@@ -86,6 +87,26 @@ char separator_of(std::string_view text) {
     ++row;
   }
   return kMarks[std::ranges::max_element(votes) - votes.begin()];
+}
+
+std::vector<std::string> bare_numbers(const std::string& line) {
+  const Delimited delimited(line, separator_of(line));
+  std::vector<std::string> numbers;
+  // A loop that prints each value and a separator leaves an empty cell at the end.
+  bool has_gap = false;
+  std::size_t at = delimited.after_padding(0);
+  do {
+    const Cell cell = delimited.cell_at(at);
+    at = cell.end;
+    if (cell.content.empty()) {
+      has_gap = true;
+    } else if (has_gap || !(read_cell(cell.content).second & kNumber)) {
+      return {};
+    } else {
+      std::ranges::replace(numbers.emplace_back(with_plain_minus(cell.content)), ',', '.');
+    }
+  } while (delimited.next_cell(at));
+  return numbers;
 }
 
 std::vector<Index> usual_numbers(View<const std::uint8_t> kinds) {

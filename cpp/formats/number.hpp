@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <string_view>
 
 namespace swarmfit {
 
@@ -18,6 +20,14 @@ struct WrittenNumber {
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool is_sign(char c) { return c == '+' || c == '-'; }
 inline bool is_e(char c) { return c == 'E' || c == 'e'; }
+
+inline constexpr std::string_view kMinusSign = "\xE2\x88\x92";
+
+inline std::string with_plain_minus(std::string_view number) {
+  std::string plain(number);
+  if (number.starts_with(kMinusSign)) plain.replace(0, kMinusSign.size(), 1, '-');
+  return plain;
+}
 
 namespace detail {
 // The digits from `first` to `last`, without the mark among them, times 10^exponent.

@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+import swarmfit as sf
 from swarmfit.capture import Board, BoardError
 
 
@@ -28,6 +29,28 @@ def test_a_banner_and_stray_bytes_are_skipped_and_counted(cable):
     with Board(cable.play(start, b"5,6\r\n7,8\r\n", b"\xf0\r\n9\r\n3,4\r\n")) as board:
         assert values(board, 3) == [[5, 6], [7, 8], [3, 4]]
         assert (board.sensors, board.bad_lines) == (("MQ2", "MQ3"), 6)
+
+
+@pytest.mark.parametrize(
+    ("top", "line"),
+    [
+        ("MQ2 MQ3\nWarming up...\n", "{a} 3\n"),
+        ("# MQ2 MQ3\n", "{a} 3\n"),
+        ("rst:0x1,boot:0x13\nMQ2,MQ3\nppm,ppm\n", "{a},3\n"),
+        ('"MQ2";"MQ3"\n', "{a},5;3\n"),
+        ("time,MQ2,MQ3\n", "10:00:01,{a},3\n"),
+        ("10:00:00.5 -> MQ2,MQ3\n", "10:00:01.5 -> {a},3\n"),
+        ("wait\n" * 400 + "MQ2,MQ3\n", "{a},3\n"),
+    ],
+    ids=range(7),
+)
+def test_a_board_is_headed_like_its_saved_log(cable, tmp_path, top, line):
+    printed = top.encode() + lines(line)
+    (tmp_path / "log.txt").write_bytes(printed)
+    with Board(cable.play(printed), clock="none") as board:
+        saved = sf.read_recordings(tmp_path)
+        assert board.columns == saved.feature_names == ("MQ2", "MQ3")
+        assert values(board, 8) == saved.X[0].tolist()
 
 
 def test_a_line_joined_midway_is_dropped(cable):

@@ -102,6 +102,73 @@ def test_the_heading_among_titles_and_units(save, read, top, heading):
     assert_array_equal(np.squeeze(data.X), VALUES)
 
 
+@pytest.mark.parametrize("read", [sf.read_table, sf.read_recordings])
+@pytest.mark.parametrize(
+    ("mark", "heading"), [("#", "p q r"), ("#", "900 902 904"), (";", "p q r"), ("%", "p q r")]
+)
+def test_a_heading_that_is_a_comment(save, read, mark, heading):
+    data = read(save(f"{mark} {heading}\n" + lines("{0} {1} {2}")))
+    assert " ".join(data.feature_names) == heading
+    assert_array_equal(np.squeeze(data.X), VALUES)
+
+
+@pytest.mark.parametrize("read", [sf.read_table, sf.read_recordings])
+@pytest.mark.parametrize("heading", ["900,902,904", "2611,2600,2602", "0,1,2", "2450.5,2500,2570"])
+def test_numbers_that_are_unlike_their_columns_head_them(save, read, heading):
+    data = read(save(f"{heading}\n" + lines("{0:.3f},{1:.3f},{2:.3f}")))
+    assert ",".join(data.feature_names) == heading
+    assert_array_equal(np.squeeze(data.X), VALUES)
+
+
+@pytest.mark.parametrize("read", [sf.read_table, sf.read_recordings])
+@pytest.mark.parametrize("first", ["410,420,430", "410,0,0", "430,425.5,410"])
+def test_a_first_reading_that_resembles_a_heading_stays(save, read, first):
+    rows = "".join(f"{410 + i % 3},{425 - i % 2},{431 - i % 4}\n" for i in range(9))
+    assert len(np.squeeze(read(save(f"{first}\n{rows}")).X)) == 10
+
+
+def test_one_huge_value_does_not_hide_uneven_wavelengths(save):
+    X, axis = np.random.default_rng(0).random((5, 20)), np.round(428 + 1.4 * np.arange(20))
+    X[3, 7] = 5000
+    data = sf.read_table(save("".join(",".join(map(str, row)) + "\n" for row in [axis, *X])))
+    assert_array_equal([data.axis, *data.X], [axis, *X])
+
+
+def test_a_corner_cell_that_names_the_wavelengths_beside_it(save):
+    rows = [["wavelength", *AXIS], *([i, *row] for i, row in enumerate(VALUES.T, 1))]
+    data = sf.read_table(save("".join(",".join(map(str, row)) + "\n" for row in rows)))
+    assert_array_equal([data.axis, *data.X], [AXIS, *VALUES.T])
+
+
+def test_rows_above_a_table_without_a_heading_are_reported(save):
+    path = save("Oils\nsecond run\n" + lines("{0},{1},{2}"))
+    with pytest.warns(UserWarning, match="skipped all above row 3"):
+        assert_array_equal(sf.read_table(path).X, VALUES)
+
+
+def test_a_short_first_sample_is_no_title(save):
+    with pytest.raises(ValueError, match="row 2, column '904' is empty"):
+        sf.read_table(save("Oil,900,902,904\ntea,1.5,2.5\n" + lines("rum,{0},{1},{2}")))
+
+
+@pytest.mark.parametrize("read", [sf.read_table, sf.read_recordings])
+def test_a_unit_in_the_first_reading_is_no_name(save, read):
+    assert_array_equal(np.squeeze(read(save(lines("21.5C,{0},{1},{2}"))).X)[:, 1:], VALUES)
+
+
+def test_a_table_far_down_needs_its_row(save):
+    path = save("note\n" * 600 + "p,q,r\n" + lines("{0},{1},{2}"))
+    with pytest.raises(ValueError, match="header_row if the table starts further down"):
+        sf.read_table(path)
+    assert_array_equal(sf.read_table(path, header_row=601).X, VALUES)
+
+
+@pytest.mark.parametrize("read", [sf.read_table, sf.read_recordings])
+@pytest.mark.parametrize("date", ["2024.5.19", "19.05.2024"])
+def test_a_date_with_points_is_no_number(save, read, date):
+    assert_array_equal(np.squeeze(read(save(lines(date + ",{0},{1},{2}"))).X), VALUES)
+
+
 def test_a_first_sample_in_even_steps_is_no_heading(save):
     data = sf.read_table(save("p,q,r\n10,20,30\n" + lines("{0},{1},{2}")))
     assert (data.feature_names, len(data.X)) == (("p", "q", "r"), 13)

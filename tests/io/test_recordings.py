@@ -70,6 +70,18 @@ def test_a_cut_last_line_is_dropped_and_reported(read, lost):
     assert_array_equal(data.X[1], READINGS[:-1])
 
 
+def test_probes_with_one_heading_are_numbered(read):
+    data = read({"a/1.csv": text("Temp,Temp,Temp", *ROWS)})
+    assert data.feature_names == ("Temp", "Temp (2)", "Temp (3)")
+    assert_array_equal(data.X, [READINGS])
+
+
+def test_readings_before_a_column_is_filled_are_no_messages(read):
+    rows = (f"{'' if i < 3 else 7},tea,ok,{a}" for i, a in enumerate(READINGS[:, 0]))
+    data = read({"a/1.csv": text("Batch,kind,note,MQ2", *rows)})
+    assert_array_equal(data.X, [READINGS[:, :1]])
+
+
 def test_a_clock_without_a_heading_is_no_sensor(read):
     data = read({"tea.1.txt": text(*timed(ROWS))})
     assert_array_equal(data.X, [READINGS])

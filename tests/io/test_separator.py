@@ -45,6 +45,14 @@ def test_a_mark_in_a_few_lines_is_no_separator():
     assert separator_of(["file,kind", "a,tea", "b,green; dried", "c,rum"]) == ","
 
 
+def test_a_heading_does_not_cut_a_single_column():
+    assert separator_of(["Gas (ppm)", "412", "415", "409"]) != " "
+
+
+def test_settings_with_another_mark_do_not_outvote_the_table():
+    assert separator_of([*(f"Gain {i}: 5" for i in range(60)), *["900\t0.5"] * 8]) == "\t"
+
+
 @given(
     st.sampled_from(SEPARATORS),
     st.sampled_from(".,"),

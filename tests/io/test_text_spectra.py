@@ -32,6 +32,7 @@ def read(tmp_path):
             ("absorbance", "nm"),
         ),
         ("x,y\n" + points(), (None, None)),
+        ("Rf\t87.2\nRg\t98.5\n" + points("{}nm\t{}"), (None, "nm")),
         ("cm⁻¹,%T\n" + points(), ("% transmittance", "1/cm")),
         ("Wavelength,Reflectance\nnm,%\n" + points(), ("% reflectance", "nm")),
         ("MAKER\nrun.sp\n\n#HDR\n-1\n#DATA\n" + points("{}\t{}"), (None, None)),
@@ -56,6 +57,8 @@ def test_several_columns_need_a_choice(read):
     text = "nm,dark,sample\n" + points("{},3,{}")
     with pytest.raises(ValueError, match="set block to one of 'dark', 'sample'"):
         read(text)
+    with pytest.raises(ValueError, match="set block to one of 'Raw', 'Absorbance'"):
+        read("nm,Raw,Absorbance\n" + points("{},{},0"))
     assert read(text, block="Sample").X.tolist() == [VALUES]
     assert read(points("{},3,{}"), block="3").X.tolist() == [VALUES]
 
@@ -70,7 +73,7 @@ def test_several_columns_need_a_choice(read):
         (points(axis=[*AXIS[:-1], "#REF!"]), "row 12, .* holds '#REF!'"),
         (points(axis=["about 900", *AXIS[1:]]), "row 1, .* holds 'about 900'"),
         ("nm,A\n" + points("{},{}") + "8000,1,2,3\n", "row 14 has 4 cells"),
-        (points() + points(), "is no axis"),
+        (points() + points(), "is no axis, as it stops rising or falling in row 13"),
     ],
 )
 def test_damaged_spectra(read, text, message):

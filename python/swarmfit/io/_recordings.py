@@ -145,11 +145,12 @@ def is_log(path: Path) -> bool:
 
 
 def _find_logs(folder: Path) -> list[Path]:
-    unfinished = [path for path in contents(folder) if path.suffix == UNFINISHED_SUFFIX]
+    found = contents(folder)
+    unfinished = [path for path in found if path.suffix == UNFINISHED_SUFFIX]
     paths = find_files(folder, is_log, "log", unfinished)
     if not paths:
         # Beside text logs, a workbook more likely holds their labels.
-        beside = [path for path in contents(folder) if path.suffix == ".bmelabelinfo"]
+        beside = [path for path in found if path.suffix == ".bmelabelinfo"]
         paths = find_files(folder, holds_several, "log", unfinished + beside)
     if not paths:
         only = ", only unfinished recordings" if unfinished else ""

@@ -138,6 +138,8 @@ def read_table(
                 data, unused = read_transposed(table, axis_at, roles, like)
             else:
                 data, unused = as_dataset(table, roles, like)
+                if header_row is None:
+                    _report_titles(path, table)
             if like is None:
                 report(path, unused)
         return data if like is None else aligned(data, like, resample=resample)
@@ -151,6 +153,16 @@ def table_in_file(
         numbers = listing(list(map(str, table.dropped)))
         warnings.warn(f"{path}: dropped lines that are no whole reading: {numbers}", stacklevel=3)
     return table
+
+
+def _report_titles(path: Path, table: Table) -> None:
+    """With no heading below them, they may be a heading that was not found, or samples."""
+    if table.headings is None and table.first_at:
+        warnings.warn(
+            f"{path}: found no heading, and skipped all above row {table.cells.rows[0]} as titles; "
+            "if one of those rows is the heading, set header_row",
+            stacklevel=3,
+        )
 
 
 def _read_arrays(path: Path, roles: Roles, transpose: bool | None, variable: str | None) -> Dataset:

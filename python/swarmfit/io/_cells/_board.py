@@ -3,11 +3,9 @@
 import re
 from collections import Counter
 
-from ._lines import parse_reading
+from ._lines import TIME_OF_DAY, parse_reading
 
-_MONITOR_STAMP = re.compile(
-    r'^("?)(\d\d:\d\d:\d\d(\.\d+)? -> ?|\[[\d/ T-]*\d:\d\d:\d\d[.:\d]*\] ?)', re.MULTILINE
-)
+_MONITOR_STAMP = re.compile(rf'^("?)(?:{TIME_OF_DAY} ->|\[{TIME_OF_DAY}\]) ?', re.MULTILINE)
 _PROBES = 9
 _PROBED_BYTES = 1 << 16
 

@@ -23,7 +23,9 @@ from ._top import Top
 _COMMENT_MARKS = ("#", "%", "//", "")
 
 
-def find_table(sheet: Cells, header_row: int | None, named: Sequence[str]) -> Table:
+def find_table(
+    sheet: Cells, header_row: int | None, named: Sequence[str], *, needs_numbers: bool
+) -> Table:
     skipped = int(np.searchsorted(sheet.rows, header_row)) if header_row else 0
     cells = sheet[skipped:] if skipped else sheet
     if header_row and not (len(cells) and cells.rows[0] == header_row):
@@ -31,6 +33,12 @@ def find_table(sheet: Cells, header_row: int | None, named: Sequence[str]) -> Ta
     if not len(cells):
         raise ValueError("found no table, as it is empty")
     top = Top(cells)
+    if needs_numbers and not top.usual:
+        further = ", or header_row if the table starts further down" * (top.count < len(cells))
+        raise ValueError(
+            f"found no table of numbers separated by {cells.separator!r}; "
+            f"set separator if it is another{further}"
+        )
     at = _heading_row(top, named) if header_row is None else 0 if header_row else None
     if at is None:
         return Table(sheet, cells[_first_of_all(top) :], None, cells.length(top.sure), top.usual)

@@ -5,22 +5,20 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..._core.formats import ABSENT, EMPTY, separator_of
-from ._grid import NUMBER, Cells
+from ..._core.formats import bare_numbers
 
 # Bounded, so that every match is a finite double.
 _NUMBER = r"[-+]?+(?:[0-9]{1,40}+(?:\.[0-9]{0,40}+)?+|\.[0-9]{1,40}+)(?:[eE][-+]?[0-9]{1,2}+)?+"
 _IS_NUMBER = re.compile(_NUMBER).fullmatch
-_TIME_OF_DAY = re.compile(
-    r"\[?(\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[ T,;\t])?\d\d?:\d\d?:\d\d?(\.\d+)?(Z|[-+]\d\d:?\d\d)?\]?"
-    r" *(->|[,;|\t ]) *"
+TIME_OF_DAY = (
+    r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[ T,;\t])?\d\d?:\d\d?:\d\d?(?:[.:]\d+)?(?:Z|[-+]\d\d:?\d\d)?"
 )
+_STAMP = re.compile(rf"(?:\[{TIME_OF_DAY}\]|{TIME_OF_DAY}(?=[ ,;|\t]|->)) *(?:->|- |[,;|\t])? *")
 # A word after the number is its unit, unless it starts the next pair.
 _PAIR = re.compile(
     rf"([^\W\d][\w ./()\[\]%°-]*?) *[:=]\s*({_NUMBER})"
     r"(?: ?(?:[%°]|[^\W\d])[\w%°/]*+(?! *[:=]))?(?:\s*[,;|]\s*|\s+|$)"
 )
-_AS_PYTHON = str.maketrans(",\N{MINUS SIGN}", ".-")
 
 
 class Reading(NamedTuple):
@@ -31,21 +29,14 @@ class Reading(NamedTuple):
 
 
 def parse_reading(line: str) -> Reading | None:
-    if stamp := _TIME_OF_DAY.match(line):
+    if stamp := _STAMP.match(line):
         line = line[stamp.end() :]
     if line.startswith(("{", "[")):
         return _json(line)
-    return _pairs(line) if ":" in line or "=" in line else _bare(line)
-
-
-def _bare(line: str) -> Reading | None:
-    text = line.replace("\0", "?").encode(errors="replace")
-    cells = Cells.of(text, separator_of(text))
-    # A loop that prints each value and a separator leaves one at the end.
-    kinds = cells.kinds.tobytes().rstrip(bytes([ABSENT, EMPTY]))
-    if len(cells) != 1 or not all(kind & NUMBER for kind in kinds):
-        return None
-    return Reading([cell.translate(_AS_PYTHON) for cell in cells.texts(0, slice(len(kinds)))])
+    if ":" in line or "=" in line:
+        return _pairs(line)
+    cells = bare_numbers(line.encode(errors="replace"))
+    return Reading(cells) if cells else None
 
 
 def _pairs(line: str) -> Reading | None:

@@ -8,7 +8,7 @@ import numpy as np
 from ..._core.formats import JUDGED_ROWS, NUMERAL, WITH_COMMA, WITH_POINT, separator_of
 from .._text import Text, TextFormat
 from ._board import is_named, named_rows, without_stamps
-from ._grid import NUMERIC, OTHER_MARK, Cells, number
+from ._grid import OTHER_MARK, Cells, number
 from ._header import find_table
 from ._table import Table
 
@@ -24,12 +24,8 @@ def table_in(text: Text, named: Sequence[str] = (), *, needs_numbers: bool = Tru
         return Table(cells, cells, names, len(names), set(range(len(names))), dropped=dropped)
     from_heading = content.split(b"\n", form.header_row - 1)[-1] if form.header_row else content
     sheet = Cells.of(content, form.separator or separator_of(from_heading))
-    if needs_numbers and len(sheet) and not (sheet.kinds[:JUDGED_ROWS] & NUMERIC).any():
-        raise ValueError(
-            f"found no table of numbers separated by {sheet.separator!r}; "
-            "set separator if it is another"
-        )
-    table = find_table(sheet, form.header_row, [name for name in named if number(name) is None])
+    named = [name for name in named if number(name) is None]
+    table = find_table(sheet, form.header_row, named, needs_numbers=needs_numbers)
     table.decimal = form.decimal or _decimal_mark(table.cells)
     wrong = OTHER_MARK[table.decimal]
     if np.bitwise_or.reduce(sheet.kinds, axis=None) & wrong:

@@ -1,7 +1,5 @@
 """The first rows of a text, each judged against the columns in which most rows have numbers."""
 
-from functools import cache, partial
-
 from ..._core.formats import JUDGED_ROWS, WORD, usual_numbers
 from .._headings import annotates, is_name
 from ._column import MISSING
@@ -13,7 +11,7 @@ class Top:
 
     def __init__(self, cells: Cells) -> None:
         self.cells, self.count = cells, min(len(cells), JUDGED_ROWS)
-        self.row = cache(partial(Row, cells))
+        self._rows: dict[int, Row] = {}
         self.columns = usual_numbers(cells.kinds)
         self.usual = set(self.columns)
         self.start = next(filter(self.is_reading, range(self.count)), 0)
@@ -21,6 +19,11 @@ class Top:
         first = next(whole)
         # A lone row of numbers may be a setting.
         self.sure = next((i for i in whole if self.is_reading(i - 1)), first)
+
+    def row(self, i: int) -> Row:
+        if i not in self._rows:
+            self._rows[i] = Row(self.cells, i)
+        return self._rows[i]
 
     def is_reading(self, i: int) -> bool:
         return 2 * len(self.row(i).numeric & self.usual) > len(self.usual)
@@ -57,5 +60,7 @@ class Top:
         return self.row(i).numeric >= self.usual
 
     def _words(self, i: int) -> list[str]:
-        row = self.row(i)
-        return [row.texts[at] for at in self.columns if not row.kinds[at] & (NUMBER | BLANK)]
+        """What stands over the numbers and is none; ``900 nm`` too, unless they have units."""
+        row, usual = self.row(i), self.row(self.sure).kinds
+        unlike = (at for at in self.columns if not row.kinds[at] & (NUMBER | BLANK | usual[at]))
+        return [row.texts[at] for at in unlike]
