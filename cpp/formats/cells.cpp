@@ -37,7 +37,6 @@ bool ends_a_numeral(std::string_view rest) {
     }
   }
   const auto starts_a_character = [](char c) { return (c & 0xC0) != 0x80; };
-  const auto is_letter = [](char c) { return (c & 0x80) || ((c | 32) >= 'a' && (c | 32) <= 'z'); };
   const auto length = std::ranges::count_if(rest, starts_a_character);
   if (rest.starts_with(' ') || rest.starts_with('%')) {
     return length <= 4 && !is_digit(trimmed(rest)[0]);

@@ -30,6 +30,9 @@ inline std::string_view trimmed(std::string_view cell) {
   return is_bare ? cell : without_spaces(cell);
 }
 
+// Any character outside ASCII counts as one.
+inline bool is_letter(char c) { return (c & 0x80) || ((c | 32) >= 'a' && (c | 32) <= 'z'); }
+
 struct Cell {
   std::string_view content;
   bool is_quoted;
@@ -68,6 +71,7 @@ class Delimited {
     }
     std::size_t end = start;
     while (!ends_cell(end)) ++end;
+    if (separator_ == ' ' && is_letter(peek(start))) end = after_unit(end);
     const std::string_view content = trimmed(text_.substr(start, end - start));
     return {content == ";" ? "" : content, false, end};
   }
@@ -80,6 +84,13 @@ class Delimited {
   }
 
  private:
+  // Between spaces, ``Time (ms)`` is still one cell.
+  std::size_t after_unit(std::size_t end) const {
+    if (peek(end) != ' ' || (peek(end + 1) != '(' && peek(end + 1) != '[')) return end;
+    for (++end; !ends_cell(end);) ++end;
+    return end;
+  }
+
   char peek(std::size_t at) const { return text_.data()[at]; }
 
   std::string_view text_;

@@ -60,7 +60,7 @@ Vote vote_of(const std::string& line) {
     if (!(marks >> i & 1)) continue;
     const auto [numbers, words] = cut(line, kMarks[i]);
     // Spaces also part the words of one cell, as in ``lot 1 of 2``.
-    const double count = kMarks[i] == ' ' ? numbers - words + 0.5 : numbers;
+    const double count = kMarks[i] == ' ' ? numbers - words + (numbers > 1) / 2.0 : numbers;
     if (best == kNowhere || count > most || !words) best = i, most = count;
     if (!words) break;
   }

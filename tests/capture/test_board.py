@@ -35,6 +35,7 @@ def test_a_banner_and_stray_bytes_are_skipped_and_counted(cable):
     ("top", "line"),
     [
         ("MQ2 MQ3\nWarming up...\n", "{a} 3\n"),
+        ("MQ2,MQ3\n", "({a}, 3)\n"),
         ("# MQ2 MQ3\n", "{a} 3\n"),
         ("rst:0x1,boot:0x13\nMQ2,MQ3\nppm,ppm\n", "{a},3\n"),
         ('"MQ2";"MQ3"\n', "{a},5;3\n"),
@@ -42,7 +43,7 @@ def test_a_banner_and_stray_bytes_are_skipped_and_counted(cable):
         ("10:00:00.5 -> MQ2,MQ3\n", "10:00:01.5 -> {a},3\n"),
         ("wait\n" * 400 + "MQ2,MQ3\n", "{a},3\n"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_board_is_headed_like_its_saved_log(cable, tmp_path, top, line):
     printed = top.encode() + lines(line)
@@ -115,6 +116,11 @@ def test_the_clock_is_told_from_the_sensors(cable, data, settings, sensors, cloc
 def test_pairs_are_matched_by_name(cable):
     with Board(cable.play(b"a:1 b:2\nb:4 a:3\na:5 c:6\na:7 b:8\n")) as board:
         assert (values(board, 3), board.bad_lines) == ([[1, 2], [3, 4], [7, 8]], 1)
+
+
+def test_a_number_in_another_unit_is_a_bad_line(cable):
+    with Board(cable.play(b"R:950 kOhm\nR:980 kOhm\nR:1.02 MOhm\nR:990 kOhm\n")) as board:
+        assert (values(board, 3), board.bad_lines) == ([[950], [980], [990]], 1)
 
 
 def test_time_goes_on_after_the_board_resets(cable):

@@ -196,7 +196,7 @@ def test_a_separator_can_be_given(read):
 
 
 @pytest.mark.parametrize("target", ["Oil", None])
-@pytest.mark.parametrize("end", ["Total,2.5,-0.125,4", "\nMean:,1,0,1\nSD,1,1,1"])
+@pytest.mark.parametrize("end", ["Total,2.5,-0.125,4", "\nMean:,1,0,1\nSD,1,1,1\nCV%,9,9,9"])
 def test_totals_are_not_samples(read, target, end):
     with pytest.warns(UserWarning, match="sums up other rows: '(Total in row 5|Mean: in row 6)"):
         assert read(SPECTRA + end, target).X.tolist() == X

@@ -93,6 +93,8 @@ def test_types_and_roles_under_the_heading(save, below, target):
         ("rst:0x1,boot:0x13\nload:0x3f,len:1344\n{}", "A,B,C"),
         ("{}\ng,m,-", "weight,h,input"),
         ("{}\n-,-,-", "p,q,r"),
+        ("{}\nclk_drv:0x00,q_drv:0x00,d_drv:0x00", "p,q,r"),
+        ("{}\nWarming up, one minute, please wait", "p,q,r"),
         ("Scan, of, oils\n{}", "410nm,435nm,460nm"),
     ],
 )
@@ -195,12 +197,58 @@ def test_header_row(save, read):
         ("", "10:15:02.{x} -> p: {0} ppm, q: {1} ppm, r: {2}"),
         ('"10:15:01.000 -> p","q","r"\n', '"10:15:02.{x} -> {0}","{1}","{2}"'),
         ("10:15:01.000 -> p,q,r\n", "10:15:02.{x} -> {0},{1},{2}"),
+        ("10:15:01.000 > p,q,r\n", "10:15:02.{x} > {0},{1},{2}"),
+        ("10:15:01 p,q,r\n", "10:15:02 {0},{1},{2}"),
+        ("2025-03-03 10:15:01\tp,q,r\n", "2025-03-03 10:15:02\t{0},{1},{2}"),
+        ("p,q,r\n", "[{0}, {1}, {2}]"),
+        ("p,q,r\n", "({0}, {1}, {2})"),
+        ("p,q,r\n", "Data: {0},{1},{2}"),
     ],
 )
 def test_what_a_board_prints(save, read, heading, pattern):
     data = read(save(heading + lines(pattern)))
     assert data.feature_names == ("p", "q", "r")
     assert_array_equal(np.squeeze(data.X), VALUES)
+
+
+def test_a_pair_keeps_its_unit(save):
+    with pytest.raises(ValueError, match="line 3 does not give a number for each of R in kOhm"):
+        sf.read_recordings(save("R:950kOhm\nR:980kOhm\nR:1.02MOhm\nR:990kOhm\n"))
+
+
+def test_headings_with_spaces_between_spaces(save):
+    data = sf.read_table(save("Fat (%) Protein Water [g]\n" + lines("{0} {1} {2}")), "Protein")
+    assert data.feature_names == ("Fat (%)", "Water [g]")
+    assert_array_equal(data.y, VALUES[:, 1])
+    with pytest.raises(ValueError, match="row 1 has more words than there are columns"):
+        sf.read_table(save("Dry matter Protein Water\n" + lines("{0} {1} {2}")), "Protein")
+
+
+def test_what_r_writes(save):
+    data = sf.read_table(save('"p" "q" "r"\n' + lines('"{x}" {0} {1} {2}')), "r")
+    assert_array_equal([*data.X.T, data.y, data.ids.astype(int)], [*VALUES.T, AXIS])
+
+
+def test_a_target_may_start_with_a_percent_sign(save):
+    assert sf.read_table(save("% Fat,q,r\n" + lines("{0},{1},{2}")), "% Fat").target == "% Fat"
+
+
+def test_a_target_that_starts_a_row_asks_for_transpose(save):
+    path = save("Sample,a,b,c\nProtein,11.2,9,13\n" + lines("{x},{0},{1},{2}"))
+    with pytest.raises(ValueError, match="set transpose"):
+        sf.read_table(path, "Protein")
+    data = sf.read_table(path, "Protein", transpose=True)
+    assert (data.y.tolist(), data.X.tolist()) == ([11.2, 9, 13], VALUES.T.tolist())
+
+
+def test_a_few_whole_numbers_over_whole_numbers(save):
+    rows = "a,412,300,521\nb,420,310,522\n"
+    known = sf.read_table(save("Sample,610,680,730\n" + rows))
+    assert known.feature_names == ("610", "680", "730")
+    assert sf.read_table(save("jar,610,680,730\n" + rows), like=known).X.shape == (2, 3)
+    for text in ("2600,2602,2610\n412,300,521\n420,310,522\n", "0,1\n900,0.3\n910,0.4\n"):
+        with pytest.raises(ValueError, match="set header_row to 1 for a heading, or to 0"):
+            sf.read_table(save(text))
 
 
 def test_named_readings_may_be_cut_only_at_the_ends(save):

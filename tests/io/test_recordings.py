@@ -82,6 +82,12 @@ def test_readings_before_a_column_is_filled_are_no_messages(read):
     assert_array_equal(data.X, [READINGS[:, :1]])
 
 
+@pytest.mark.parametrize("first", ["410,420,430", "900,5,77"])
+def test_a_message_does_not_make_a_heading_of_the_reading_above(read, first):
+    with pytest.raises(ValueError, match="row 2, column 'column 1' holds 'Warming up'"):
+        read({"a/1.csv": text(first, "Warming up", *["411,425,431"] * 8)})
+
+
 def test_a_clock_without_a_heading_is_no_sensor(read):
     data = read({"tea.1.txt": text(*timed(ROWS))})
     assert_array_equal(data.X, [READINGS])

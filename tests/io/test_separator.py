@@ -34,6 +34,7 @@ def separator_of(lines):
         ("tea   1,5   2,5", " "),
         ('"green tea" 1,5', " "),
         ("1 | 2", "|"),
+        ("high,lot 1", ","),
         ("1.5", ";"),
     ],
 )

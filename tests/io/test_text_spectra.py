@@ -53,6 +53,42 @@ def test_one_spectrum(read, text, units):
     assert (data.quantity, data.axis_unit) == units
 
 
+def test_spectra_in_rows(read):
+    rows = ["wn", *AXIS], ["a", *VALUES], ["b", *VALUES[::-1]]
+    data = read("".join(",".join(map(str, row)) + "\n" for row in rows))
+    assert (data.X.tolist(), data.axis.tolist()) == ([VALUES, VALUES[::-1]], AXIS)
+
+
+@pytest.fixture
+def labelled(tmp_path):
+    def labelled(text):
+        (tmp_path / "lab.csv").write_text(text)
+        data = sf.read_spectra(tmp_path, "fat", labels=tmp_path / "lab.csv")
+        return dict(zip(data.ids.tolist(), data.y.tolist(), strict=True))
+
+    for name in "12":
+        (tmp_path / f"{name}.dpt").write_text(points("{}\t{}"))
+    return labelled
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No,File,fat\n1,2,2.5\n2,1,1.5\n",
+        "Day,File,fat\n1,2.dpt,2.5\n2,1.dpt,1.5\n",
+        ",File,fat\n0,1,1.5\n1,2,2.5\n2,3,3.5\n",
+        "File,fat\nC:\\scans\\1.dpt,1.5\nC:\\scans\\2.dpt,2.5\n",
+    ],
+)
+def test_the_column_that_names_the_files(labelled, text):
+    assert labelled(text) == {"1.dpt": 1.5, "2.dpt": 2.5}
+
+
+def test_two_columns_that_could_name_the_files(labelled):
+    with pytest.raises(ValueError, match="columns 'Day' and 'Jar' both name the samples"):
+        labelled("Day,Jar,fat\n1,2,2.5\n2,1,1.5\n")
+
+
 def test_several_columns_need_a_choice(read):
     text = "nm,dark,sample\n" + points("{},3,{}")
     with pytest.raises(ValueError, match="set block to one of 'dark', 'sample'"):

@@ -207,10 +207,9 @@ class Board:
             arrivals += new
             for arrival in new:
                 if reading := parse_reading(arrival[1]):
-                    shape = frozenset(reading.names) if reading.names else len(reading.cells)
-                    alike[shape].append((arrival, reading))
-                    if len(alike[shape]) >= len(usual):
-                        usual, self._heard_at = alike[shape], arrival[0]
+                    alike[reading.shape].append((arrival, reading))
+                    if len(alike[reading.shape]) >= len(usual):
+                        usual, self._heard_at = alike[reading.shape], arrival[0]
                 elif not usual:
                     self._unreadable = arrival[1]
             while not usual and len(arrivals) > _LONGEST_BANNER:

@@ -16,23 +16,20 @@ from ._clock import Clock, clock_of
 @dataclass(frozen=True)
 class Columns:
     names: tuple[str, ...]
-    # Whether each line names its numbers.
-    named: bool
+    shape: object
 
     @classmethod
     def of(cls, first: Reading, heading: Sequence[str] | None) -> Columns:
         numbered = (f"column {i + 1}" for i in range(len(first.cells)))
-        return cls(tuple(first.names or heading or numbered), first.names is not None)
+        return cls(tuple(first.names or heading or numbered), first.shape)
 
     def cells(self, reading: Reading | None) -> list[str] | None:
         """The cells in the order of ``names``, or None if the line has others."""
-        if reading is None or len(reading.cells) != len(self.names):
+        if reading is None or reading.shape != self.shape:
             return None
-        if reading.names == (self.names if self.named else None):
-            return reading.cells
-        if self.named and reading.names and set(reading.names) == set(self.names):
-            return [reading.cells[reading.names.index(name)] for name in self.names]
-        return None
+        return (
+            reading.cells if reading.names in (None, self.names) else reading.in_order(self.names)
+        )
 
     def position(self, column: str) -> int:
         """Of a name, or of a number from 1."""

@@ -4,13 +4,13 @@ import re
 
 import numpy as np
 
-from ._cells import MISSING, NUMERIC, Table
+from ._cells import NUMERIC, Table, is_failed_number
 from ._headings import heads_an_axis
 
 # Enough to tell an axis. Further down, a bad cell or a note must not hide one.
-JUDGED_POINTS = 12
-# Of a setting; not inf, a spreadsheet's #DIV/0!, or a wavelength with a remark.
-_NAME = re.compile(r"(?!-?inf(inity)?$|#.*[!?]$|.*\d{3})\W*[^\W\d]", re.IGNORECASE)
+_JUDGED_POINTS = 12
+# Of a setting; not a wavelength with a remark.
+_NAME = re.compile(r"(?!.*\d{3})\W*[^\W\d]")
 
 
 def axis_place(table: Table) -> int:
@@ -20,7 +20,7 @@ def axis_place(table: Table) -> int:
 
 
 def first_numbers(table: Table, at: int) -> np.ndarray:
-    values = table.cells.numbers[:JUDGED_POINTS, at]
+    values = table.cells.numbers[:_JUDGED_POINTS, at]
     return values[~np.isnan(values)]
 
 
@@ -42,5 +42,5 @@ def _is_damaged(table: Table, i: int, axis_at: int) -> bool:
     """Whether a row beside the points was cut or garbled. It stays, to be reported."""
     kinds = table.sheet.kinds[i, axis_at:]
     [cell] = table.sheet.texts(i, slice(axis_at, axis_at + 1))
-    has_value = (kinds[1:2] & NUMERIC).any()
-    return bool(kinds[0] & NUMERIC or (has_value and (cell in MISSING or not _NAME.match(cell))))
+    is_setting = _NAME.match(cell) and not is_failed_number(cell)
+    return bool(kinds[0] & NUMERIC or ((kinds[1:2] & NUMERIC).any() and not is_setting))

@@ -65,6 +65,7 @@ _ANNOTATION = (
     r"|object|factor|categor(y|ical)|continuous|discrete|nominal|d|date(time)?|time"
     r"|class|meta|feature|attribute|ignore|target|input|output|weight"
 )
+_MESSAGE = re.compile(r"(\.\.\.|…|[a-z]!)$|\b0x[\da-fA-F]|(?i:^[a-z_ ]+:\d+$|please|warming up)")
 
 
 def heading_words(heading: str) -> str:
@@ -91,6 +92,10 @@ def role_in_a_log(heading: str) -> str | None:
     return CLOCK if re.fullmatch(_TIME_IN_A_LOG, heading_words(heading)) else role_of(heading)
 
 
+def numbers_rows(heading: str) -> bool:
+    return bool(re.fullmatch(r"|n[or]\.?|num(ber)?|index|idx|#|row|unnamed: \d+", folded(heading)))
+
+
 def numbers_scans(heading: str) -> bool:
     return heading_words(heading).startswith(("scan", "rep", "reading", "measurement"))
 
@@ -104,15 +109,16 @@ def heads_an_axis(cell: str) -> bool:
     return not is_number and _AXIS.fullmatch(folded(cell)) is not None
 
 
-def is_name(cell: str) -> bool:
-    """Not the end of a message, and not what a program writes for a number that went wrong."""
-    return not (cell.endswith(("...", "…", "!", "?")) or cell.lstrip("+-").lower() == "inf")
+def is_message(cell: str) -> bool:
+    """Such as a board prints while it starts."""
+    return bool(_MESSAGE.search(cell))
 
 
 def annotates(cell: str) -> bool:
-    return cell != "a" and is_name(cell) and bool(re.fullmatch(_ANNOTATION, cell, re.IGNORECASE))
+    return cell != "a" and bool(re.fullmatch(_ANNOTATION, cell, re.IGNORECASE))
 
 
+@lru_cache(maxsize=256)
 def is_unit(text: str) -> bool:
     # 1a and 2A are names more often than currents.
     return text not in ("a", "A") and bool(re.fullmatch(rf"(?i)({_UNIT})(/\w+[²³]?)?", text))

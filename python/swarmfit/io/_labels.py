@@ -1,9 +1,11 @@
 """Targets and groups from a table that has a row for each file or sample."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from ._cells import Table, table_in, without_totals
 from ._dataset import Dataset, join_targets
 from ._dates import day_in
 from ._folders import blaming
-from ._headings import IDENTIFIER, heads_dates, role_of
+from ._headings import IDENTIFIER, heads_dates, numbers_rows, role_of
 from ._samples import sample_ids
 from ._text import TextFormat, only_text
 
@@ -37,7 +39,8 @@ def with_labels(
             raise ValueError(f"set target to one of its columns: {listing(names)}")
         targets_at = [find_name(name, names, "column") for name in targets]
         groups_at = None if groups is None else find_name(groups, names, "column")
-        rows = _rows_of(list(map(str, data.ids)), table, names)
+        others = [at for at in range(len(names)) if at not in targets_at]
+        rows = _rows_of(list(map(str, data.ids)), table, others or targets_at)
         used, row_of = np.unique(rows, return_inverse=True)
         table = table.take(used)
         if targets_at:
@@ -49,7 +52,6 @@ def with_labels(
                 target=", ".join(target_names),
                 target_names=tuple(target_names) if len(target_names) > 1 else (),
             )
-        others = [at for at in range(len(names)) if at not in targets_at]
         ids = sample_ids(table, [at for at in others if role_of(names[at]) == IDENTIFIER])
         if ids is not None and len(set(ids)) < len(ids):
             data = replace(data, sample_ids=ids[row_of])
@@ -77,28 +79,57 @@ def _dates(table: Table, columns: list[int]) -> np.ndarray | None:
     return None
 
 
-def _rows_of(ids: list[str], table: Table, names: list[str]) -> np.ndarray:
-    """For each id its position in the table, going by the column that names the most of them."""
+def _rows_of(ids: list[str], table: Table, columns: list[int]) -> np.ndarray:
+    """For each id its position in the table, going by the column that names them best."""
     spellings = [_spellings(name) for name in ids]
-    keys = {at: list(map(_key, table.cells.texts(slice(None), at))) for at in range(len(names))}
-
-    def matches(at: int) -> list[str | None]:
-        known = set(keys[at])
-        return [next((key for key in each if key in known), None) for each in spellings]
-
-    at = max(keys, key=lambda at: sum(key is not None for key in matches(at)))
-    found = matches(at)
-    if lacking := [name for name, key in zip(ids, found, strict=True) if key is None]:
-        where = f"column {names[at]!r} lacks" if any(found) else "no column names"
+    matches = [
+        _match(table, at, spellings, spell) for at in columns for spell in (_key, _file_name)
+    ]
+    top = max(match.rank for match in matches)
+    best, *rivals = (match for match in matches if match.rank == top)
+    names = table.names
+    if lacking := [name for name, rows in zip(ids, best.rows, strict=True) if not rows]:
+        where = f"column {names[best.at]!r} lacks" if any(best.rows) else "no column names"
         raise ValueError(f"{where} {len(lacking)} of the samples: {listing(lacking, 5)}")
-    places: dict[str | None, int] = {}
-    wanted = set(found)
-    for i, key in enumerate(keys[at]):
-        if places.setdefault(key, i) != i and key in wanted:
-            first, second = table.cells.rows[[places[key], i]]
-            name = table.cells.texts(slice(None), at)[i]
-            raise ValueError(f"rows {first} and {second} are both for {name!r}")
-    return np.array([places[key] for key in found])
+    if twice := next((rows for rows in best.rows if len(rows) > 1), None):
+        first, second = table.cells.rows[twice[:2]]
+        name = table.cells.texts(slice(None), best.at)[twice[1]]
+        raise ValueError(f"rows {first} and {second} are both for {name!r}")
+    if rival := next((match for match in rivals if match.rows != best.rows), None):
+        raise ValueError(
+            f"columns {names[best.at]!r} and {names[rival.at]!r} both name the samples, in "
+            "different rows; delete one, or add the files' extensions to the right one"
+        )
+    return np.array([rows[0] for rows in best.rows])
+
+
+class _Match(NamedTuple):
+    at: int
+    rows: list[list[int]]  # that name each sample
+    rank: tuple[int, ...]
+
+
+def _match(
+    table: Table, at: int, spellings: list[list[str]], spell: Callable[[str], str]
+) -> _Match:
+    places = defaultdict(list)
+    for i, cell in enumerate(table.cells.texts(slice(None), at)):
+        places[spell(cell)].append(i)
+    rows, loose = [], 0
+    for each in spellings:
+        found = next((i for i, key in enumerate(each) if key in places), None)
+        rows.append([] if found is None else places[each[found]])
+        loose += found or 0
+    # Beside files called 1, 2 and 3, the numbers of the rows would match them too.
+    is_counter = numbers_rows(table.heading(at))
+    is_single = all(len(each) < 2 for each in rows)
+    return _Match(
+        at, rows, (sum(map(bool, rows)), spell is _key, -loose, not is_counter, is_single)
+    )
+
+
+def _file_name(name: str) -> str:
+    return _key(name).rpartition("/")[2]
 
 
 def _key(name: str) -> str:

@@ -12,7 +12,7 @@ from ._dataset import Dataset
 from ._folders import blaming, contents, find_files, require_one_name_a_class
 from ._labels import with_labels
 from ._text import TextFormat
-from ._text_spectra import is_text_file, read_text_spectrum
+from ._text_spectra import is_text_file, read_text_spectra
 from ._units import require_same_units
 from ._vendors import Spectrum, is_instrument_file, read_instrument_file, starts_as_jcamp
 
@@ -129,7 +129,7 @@ def read_spectra(
 def _read_file(path: Path, block: str | None, form: TextFormat) -> list[Spectrum]:
     if is_instrument_file(path) or starts_as_jcamp(path):
         return read_instrument_file(path, block)
-    return [read_text_spectrum(path, block, form)]
+    return read_text_spectra(path, block, form)
 
 
 def _find(given: list[Path], known: list[Path]) -> dict[Path, str | None]:

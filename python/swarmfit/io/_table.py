@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from .._names import as_list, listing
@@ -133,7 +134,10 @@ def read_table(
         elif variable is not None:
             raise ValueError("variable is for .mat and .npz files")
         else:
-            table = table_in_file(path, form, sheet, roles.targets[:1])
+            table = table_in_file(path, form, sheet, roles.targets)
+            if like and header_row is None and _starts_with(table, like.feature_names):
+                form = replace(form, header_row=int(table.cells.rows[0]))
+                table = table_in_file(path, form, sheet, roles.targets)
             if (axis_at := axis_column(table, roles, transpose, like)) is not None:
                 data, unused = read_transposed(table, axis_at, roles, like)
             else:
@@ -153,6 +157,11 @@ def table_in_file(
         numbers = listing(list(map(str, table.dropped)))
         warnings.warn(f"{path}: dropped lines that are no whole reading: {numbers}", stacklevel=3)
     return table
+
+
+def _starts_with(table: Table, names: Sequence[str]) -> bool:
+    """Whether what passed for the first sample is a heading of these numbers."""
+    return bool(names) and not table.headings and set(names) <= set(table.cells.texts(0))
 
 
 def _report_titles(path: Path, table: Table) -> None:

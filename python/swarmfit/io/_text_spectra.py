@@ -1,4 +1,4 @@
-"""Text files that each hold one spectrum: an axis down one column, and its values beside it."""
+"""Text files of spectra: one beside an axis that runs down a column, or one a row below it."""
 
 import re
 from dataclasses import replace
@@ -11,9 +11,12 @@ from .._names import find_name, listing
 from ._axis import axis_place, point_rows
 from ._cells import Table
 from ._headings import heads_an_axis
+from ._roles import Roles
 from ._runs import is_monotonic
+from ._samples import as_dataset
 from ._table import table_in_file
 from ._text import TextFormat
+from ._transposed import axis_column, has_wavelengths
 from ._units import axis_unit_in, quantity_in
 from ._vendors import Spectrum
 
@@ -29,8 +32,15 @@ def is_text_file(path: Path) -> bool:
     return path.suffix.lower() in TEXT_SUFFIXES and not path.is_dir()
 
 
-def read_text_spectrum(path: Path, block: str | None, form: TextFormat) -> Spectrum:
-    table = table_in_file(path, form)
+def read_text_spectra(path: Path, block: str | None, form: TextFormat) -> list[Spectrum]:
+    table, roles = table_in_file(path, form), Roles([])
+    if not has_wavelengths(table) or axis_column(table, roles, None, None) is not None:
+        return [_down_a_column(table, block)]
+    data, _ = as_dataset(table, roles, None)
+    return [Spectrum(np.asarray(data.axis), values, None, None) for values in data.X]
+
+
+def _down_a_column(table: Table, block: str | None) -> Spectrum:
     axis_at = axis_place(table)
     values_at, rows = _value_place(table, axis_at, block), point_rows(table, axis_at)
     points = replace(table, cells=table.sheet[rows.start : rows.stop])
@@ -42,7 +52,7 @@ def read_text_spectrum(path: Path, block: str | None, form: TextFormat) -> Spect
         row = points.cells.rows[1 + np.argmax(steps * steps[0] <= 0) if steps.size else 0]
         raise ValueError(
             f"{table.names[axis_at]!r} is no axis, as it stops rising or falling in row {row}; "
-            "read_spectra takes a wavelength a row, and read_table a spectrum a row"
+            "read_table reads tables of other kinds"
         )
     unit = stated_unit(table, rows, axis_at, "x") or axis_unit_in(points.cells.texts(0)[axis_at])
     return Spectrum(axis, values, stated_unit(table, rows, values_at, "y"), unit)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from .._names import folded, has_any
-from ._axis import JUDGED_POINTS, first_numbers, point_rows
+from ._axis import first_numbers, point_rows
 from ._cells import (
     FILLED,
     MISSING,
@@ -41,7 +41,7 @@ def axis_column(
         return None
     if at in headed:
         # A corner cell may name the wavelengths beside it, over the numbers of the samples.
-        if _counts(values) and _has_wavelengths(table):
+        if _counts(values) and has_wavelengths(table):
             return None
         if at == first:
             return at
@@ -51,16 +51,14 @@ def axis_column(
 
 
 def _may_be_an_axis(table: Table, at: int, roles: Roles) -> bool:
+    if roles.targets:  # One that names no row either was mistyped.
+        return has_any(table.sheet.texts(slice(None), at), roles.targets)
     values = first_numbers(table, at)
-    if len(values) < SHORTEST_SPECTRUM or table.width == 1 or _counts(values):
-        return False
-    # A target that names no row either was mistyped.
-    names_row = len(values) < min(len(table), JUDGED_POINTS) or table.heading_at
-    is_mistyped = roles.targets and not names_row
-    return not (role_of(table.heading(at)) or is_mistyped or _has_wavelengths(table))
+    is_short = len(values) < SHORTEST_SPECTRUM or table.width == 1
+    return not (is_short or _counts(values) or role_of(table.heading(at)) or has_wavelengths(table))
 
 
-def _has_wavelengths(table: Table) -> bool:
+def has_wavelengths(table: Table) -> bool:
     """Samples may be numbered too, but from 0 or 1."""
     blocks = find_blocks(dict(enumerate(table.headings or ())))
     return any(min(block.values()) > 1 for block in blocks.values())

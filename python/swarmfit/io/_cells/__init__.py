@@ -1,6 +1,6 @@
 """From text to a table of cells under their headings, for tables, logs and a board's lines."""
 
-from ._column import MISSING, BadCell, Column
+from ._column import MISSING, BadCell, Column, is_failed_number
 from ._ends import (
     with_closing_words,
     without_cut_lines,
@@ -22,6 +22,7 @@ __all__ = [
     "Reading",
     "Table",
     "heading_above",
+    "is_failed_number",
     "number",
     "parse_reading",
     "table_in",

@@ -3,23 +3,23 @@
 import re
 from collections import Counter
 
-from ._lines import TIME_OF_DAY, parse_reading
+from ._lines import is_framed, parse_reading, unframed
 
-_MONITOR_STAMP = re.compile(rf'^("?)(?:{TIME_OF_DAY} ->|\[{TIME_OF_DAY}\]) ?', re.MULTILINE)
 _PROBES = 9
 _PROBED_BYTES = 1 << 16
 
 
-def without_stamps(text: bytes) -> bytes:
+def without_frames(text: bytes) -> bytes:
     """A serial monitor puts the time of day before every line, also before the heading."""
-    is_stamped = any(map(_MONITOR_STAMP.match, _probes(text)))
-    return _MONITOR_STAMP.sub(r"\1", text.decode()).encode() if is_stamped else text
+    probes = _probes(text)
+    are_framed = 2 * sum(1 for line in probes if is_framed(line)) > len(probes)
+    return unframed(text.decode()).encode() if are_framed else text
 
 
 def is_named(text: bytes) -> bool:
     """Whether most lines name their numbers, and not each its own like an instrument's settings."""
     probes = _probes(text)
-    readings = map(parse_reading, filter(_may_be_printed, probes))
+    readings = (parse_reading(line) for line in probes if ":" in line or "=" in line)
     names = [each.names for each in readings if each and each.names]
     return 2 * len(names) > len(probes) and (len(set(names)) < len(names) or len(probes) == 1)
 
@@ -28,33 +28,29 @@ def named_rows(text: str) -> tuple[str, list[str], list[int]]:
     """Lines of ``name:value`` or JSON as rows with tabs, the names, and the lines dropped."""
     lines = text.rstrip().split("\n")
     readings = [parse_reading(line.strip()) for line in lines]
-    named = {
-        row: dict(zip(each.names, each.cells, strict=True))
-        for row, each in enumerate(readings, 1)
-        if each and each.names
-    }
-    usual = Counter(map(frozenset, named.values())).most_common(1)[0][0]
-    first = next(row for row, cells in named.items() if cells.keys() == usual)
-    names = list(named[first])
+    named = {row: each for row, each in enumerate(readings, 1) if each and each.names}
+    usual = Counter(each.shape for each in named.values()).most_common(1)[0][0]
+    first = next(row for row, each in named.items() if each.shape == usual)
+    names = list(named[first].names or ())
     rows, dropped = [""] * len(lines), []
     for row, line in enumerate(lines, 1):
-        cells = named.get(row, {})
-        if cells.keys() == usual:
-            rows[row - 1] = "\t".join([cells[name] for name in names])
-        elif first < row < len(lines) and (cells or any(name in line for name in names)):
-            raise ValueError(f"line {row} does not give a number for each of {', '.join(names)}")
+        if (reading := named.get(row)) and reading.shape == usual:
+            rows[row - 1] = "\t".join(reading.in_order(names))
+        elif first < row < len(lines) and (reading or any(name in line for name in names)):
+            units = dict(named[first].units)
+            wanted = ", ".join(
+                f"{name} in {units[name]}" if name in units else name for name in names
+            )
+            raise ValueError(f"line {row} does not give a number for each of {wanted}")
         elif re.search(r"\d", line):
             dropped.append(row)
     return "\n".join(rows) + text[len(text.rstrip()) :], names, dropped
 
 
 def _probes(text: bytes) -> list[str]:
-    if not _may_be_printed(top := text[:_PROBED_BYTES].decode(errors="ignore")):
+    top = text[:_PROBED_BYTES]
+    if not any(mark in top for mark in (b":", b"=", b"]", b")")):
         return []
-    lines = top.rstrip().split("\n")
+    lines = top.decode(errors="ignore").rstrip().split("\n")
     # An odd step meets both of two kinds of line that take turns.
     return [line.strip() for line in lines[:: len(lines) // _PROBES | 1] if line.strip()]
-
-
-def _may_be_printed(text: str) -> bool:
-    return ":" in text or "=" in text

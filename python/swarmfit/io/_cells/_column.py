@@ -146,7 +146,12 @@ def _stands_for_number(cell: str) -> bool:
         digits, unit = match[1].strip(), match[2]
         is_number = number(digits) is not None or _GROUPED.fullmatch(digits)  # unlike 5.9.2024
         return bool(is_number) and (not unit or is_unit(unit))
-    return bool(_SHEET_ERROR.fullmatch(cell) or _INFINITY.fullmatch(cell))
+    return is_failed_number(cell)
+
+
+def is_failed_number(cell: str) -> bool:
+    """What programs write in place of one."""
+    return cell in MISSING or bool(_SHEET_ERROR.fullmatch(cell) or _INFINITY.fullmatch(cell))
 
 
 def _usual_unit(texts: list[str]) -> str:

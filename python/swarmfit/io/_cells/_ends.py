@@ -18,6 +18,8 @@ _SUMMARY = re.compile(
     r"(grand |sub[ -]?)?totals?|sum|mean|average|avg|median|std( ?dev)?|stdev|sd|min(imum)?"
     r"|max(imum)?|summe|gesamt|mittelwert|moyenne|promedio|totale|合计|总计|小计|平均值?"
 )
+# Also names of samples, unless they follow one of those.
+_FURTHER = re.compile(r"%? ?(n|count|cv|rsd|sem?|var(iance)?|range) ?\(?%?\)?")
 _SUBTOTAL = re.compile(r"sub[ -]?totals?|小计")
 _NAMESAKES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "min": lambda rows: rows.min(axis=0),
@@ -49,9 +51,12 @@ def _summaries(cells: Cells, at: int) -> dict[int, str]:
     words = {i: _plain(text) for i, text in enumerate(texts) if text}
     counts = Counter(words.values())
     found = [i for i, word in words.items() if _SUBTOTAL.fullmatch(word)]
+    further: list[int] = []
     for i, word in reversed(words.items()):
         if _SUMMARY.fullmatch(word) and counts[word] == 1:
-            found.append(i)
+            found += [i, *further]
+        elif _FURTHER.fullmatch(word) and counts[word] == 1:
+            further.append(i)
         elif not _SUBTOTAL.fullmatch(word):
             break
     return {i: texts[i] for i in found}

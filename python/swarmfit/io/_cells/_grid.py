@@ -63,10 +63,15 @@ class Cells:
         parts = self.numbers[chosen], self.kinds[chosen], self.starts[chosen], self.rows[chosen]
         return Cells(self.text, self.separator, *parts)
 
-    def remove_first_cell(self, i: int) -> None:
-        absent = (self.numbers, np.nan), (self.kinds, ABSENT), (self.starts, len(self.text))
-        for part, last in absent:
-            part[i] = [*part[i, 1:], last]
+    def shift(self, i: int, by: int) -> None:
+        """Move a row's cells one place: left over the first, or right behind an empty one."""
+        at, kind = (0, EMPTY) if by > 0 else (-1, ABSENT)
+        for part, new in (self.numbers, np.nan), (self.kinds, kind), (self.starts, len(self.text)):
+            part[i] = np.roll(part[i], by)
+            part[i, at] = new
+
+    def is_quoted(self, i: int, at: int) -> bool:
+        return self.text.startswith(b'"', self.starts[i, at])
 
     def turned(self, columns: np.ndarray) -> Cells:
         """These columns as rows, which keep the columns' numbers."""

@@ -13,14 +13,13 @@ import numpy as np
 
 from ..._names import has_any
 from .._headings import heads_an_axis
-from .._runs import SHORTEST_SPECTRUM
+from .._runs import SHORTEST_SPECTRUM, is_monotonic
 from ._grid import BLANK, NUMBER, Cells
 from ._numbered import SHORTEST_AXIS, has_codes, is_axis
 from ._table import Table
-from ._top import Top
+from ._top import COMMENT_MARKS, Top
 
-# A lone semicolon reads as an empty cell.
-_COMMENT_MARKS = ("#", "%", "//", "")
+_COMMENT_MARK = re.compile(r"^(;|# |% |//) *(?=\w)")
 
 
 def find_table(
@@ -44,21 +43,28 @@ def find_table(
         return Table(sheet, cells[_first_of_all(top) :], None, cells.length(top.sure), top.usual)
     if (first := _first_below(top, at)) == len(cells):
         raise ValueError("there are no rows below the heading")
-    headings = _headings(top, at)
+    headings = _headings(top, at, named)
     table = Table(sheet, cells[first:], headings, len(headings), top.usual, skipped + at)
     if max(top.usual, default=0) >= table.width:
         table.require_width(table.cells)
     return table
 
 
-def _headings(top: Top, at: int) -> list[str]:
-    """Without the mark that makes their row a comment."""
-    cells = top.cells
+def _headings(top: Top, at: int, named: Sequence[str]) -> list[str]:
+    """Each over its column, and without a mark that makes their row a comment."""
+    cells, length = top.cells, top.cells.length(top.sure)
+    if top.overhangs(at):
+        raise ValueError(
+            f"row {cells.rows[at]} has more words than there are columns; "
+            "put quotes round each heading that has a space"
+        )
+    extra, last_number = cells.length(at) - length, max(top.usual, default=0)
+    if extra > 0 and cells.separator == " " and top.row(at).texts[0] in COMMENT_MARKS:
+        cells.shift(at, -1)
+    elif extra == -1 and cells.is_quoted(top.sure, 0) > cells.is_quoted(top.sure, last_number):
+        cells.shift(at, 1)  # R quotes the rows' names, and gives them no heading
     first, *others = cells.texts(at, slice(cells.length(at)))
-    if first in _COMMENT_MARKS and cells.separator == " " and len(others) >= cells.length(top.sure):
-        cells.remove_first_cell(at)
-        return others
-    return [re.sub(r"^(;|# |% |//) *(?=\w)", "", first), *others]
+    return [first if has_any([first], named) else _COMMENT_MARK.sub("", first), *others]
 
 
 def _heading_row(top: Top, named: Sequence[str]) -> int | None:
@@ -69,12 +75,13 @@ def _heading_row(top: Top, named: Sequence[str]) -> int | None:
     # Over spectra in columns, a target starts a row of labels on either side of the heading.
     if axes and all(has_any(top.row(i).texts[:1], named) for i in targets):
         return _best(top, axes)
-    targets = targets or list(islice(_naming(top, named, range(top.sure + 1, top.count)), 1))
+    below = _naming(top, named, range(top.sure + 1, top.count))
+    targets = [i for i in targets if not _holds_labels(top, i, named)] or list(islice(below, 1))
     if targets or not top.usual:
         return _best(top, targets or above)
 
     worded = takewhile(lambda i: not top.is_setting(i), reversed(above))
-    rivals = [i for i in worded if top.names(i) and not _is_measured(top, i)]
+    rivals = [i for i in worded if top.names(i) and not (_is_measured(top, i) or top.overhangs(i))]
     first = top.start
     if not top.numbered(first):
         is_heading = bool(top.numbered(top.sure))  # such as ``900 nm``
@@ -83,6 +90,13 @@ def _heading_row(top: Top, named: Sequence[str]) -> int | None:
     else:
         is_heading = is_axis(top, first, SHORTEST_AXIS) or has_codes(top, first)
     return first if is_heading else _best(top, rivals)
+
+
+def _holds_labels(top: Top, i: int, named: Sequence[str]) -> bool:
+    """Like ``Protein,11.2,9.5`` below the names of the samples."""
+    values = top.row(i).numbers[top.numbered(i)]
+    is_below_names = i > 0 and 0 < len(values) < top.names(i - 1)
+    return is_below_names and has_any(top.row(i).texts[:1], named) and not is_monotonic(values)
 
 
 def _is_measured(top: Top, i: int) -> bool:

@@ -2,22 +2,34 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..._core.formats import bare_numbers
+from .._headings import is_unit
 
 # Bounded, so that every match is a finite double.
 _NUMBER = r"[-+]?+(?:[0-9]{1,40}+(?:\.[0-9]{0,40}+)?+|\.[0-9]{1,40}+)(?:[eE][-+]?[0-9]{1,2}+)?+"
 _IS_NUMBER = re.compile(_NUMBER).fullmatch
-TIME_OF_DAY = (
+_TIME = (
     r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[ T,;\t])?\d\d?:\d\d?:\d\d?(?:[.:]\d+)?(?:Z|[-+]\d\d:?\d\d)?"
 )
-_STAMP = re.compile(rf"(?:\[{TIME_OF_DAY}\]|{TIME_OF_DAY}(?=[ ,;|\t]|->)) *(?:->|- |[,;|\t])? *")
+_TWO = rf"{_NUMBER} *[,;] *{_NUMBER}"
+_MONITOR_STAMP = rf"\[{_TIME}\]|{_TIME} *(?:-?>|-(?= ))"
+_LABEL = rf"[^\W\d][\w ]*+: *(?={_TWO})"
+# Not ``(1.5)``, which is how some programs write a negative number.
+_BRACKETED = rf'(?!\({_NUMBER}\))[\[(] *("?{_NUMBER}(?:[",; ].*)?)[\])] *$'
+_FRAME = re.compile(
+    rf'^("?)(?:(?:{_MONITOR_STAMP}) ?|{_TIME}[ \t,;|]++)?(?:{_LABEL}|{_BRACKETED})?', re.MULTILINE
+)
+# A time that fills a cell is a column, which may have a heading.
+is_framed = re.compile(
+    rf'"?(?:{_MONITOR_STAMP}|{_TIME}(?: +{_TWO}$|[ \t]+{_TWO} *[,;])|{_LABEL}|{_BRACKETED})'
+).match
 # A word after the number is its unit, unless it starts the next pair.
 _PAIR = re.compile(
     rf"([^\W\d][\w ./()\[\]%°-]*?) *[:=]\s*({_NUMBER})"
-    r"(?: ?(?:[%°]|[^\W\d])[\w%°/]*+(?! *[:=]))?(?:\s*[,;|]\s*|\s+|$)"
+    r"(?: ?((?:[%°*]|[^\W\d])[\w%°/]*+)(?! *[:=]))?(?:\s*[,;|]\s*|\s+|$)(?:[^\d:=]*+$)?"
 )
 
 
@@ -26,12 +38,29 @@ class Reading(NamedTuple):
 
     cells: list[str]
     names: tuple[str, ...] | None = None
+    # Each name with its unit. A number in another unit is not the same reading.
+    units: frozenset[tuple[str, str]] = frozenset()
+
+    @property
+    def shape(self) -> object:
+        """Equal for the lines of one table."""
+        return (frozenset(self.names), self.units) if self.names else len(self.cells)
+
+    def in_order(self, names: Sequence[str]) -> list[str]:
+        cells = dict(zip(self.names or names, self.cells, strict=True))
+        return [cells[name] for name in names]
+
+
+def unframed(lines: str) -> str:
+    """Without the time that a monitor adds, a label such as ``Data:``, and brackets."""
+    return _FRAME.sub(lambda frame: frame[1] + (frame[2] or ""), lines)
 
 
 def parse_reading(line: str) -> Reading | None:
-    if stamp := _STAMP.match(line):
-        line = line[stamp.end() :]
-    if line.startswith(("{", "[")):
+    if cells := bare_numbers(line.encode(errors="replace")):
+        return Reading(cells)
+    line = unframed(line).lstrip()
+    if line.startswith("{"):
         return _json(line)
     if ":" in line or "=" in line:
         return _pairs(line)
@@ -40,25 +69,23 @@ def parse_reading(line: str) -> Reading | None:
 
 
 def _pairs(line: str) -> Reading | None:
-    pairs, at = [], 0
+    pairs, units, at = [], set(), 0
     while at < len(line):
         if not (pair := _PAIR.match(line, at)):
             return None
         pairs.append((pair[1], pair[2]))
+        if pair[3] and is_unit(pair[3]):
+            units.add((pair[1], pair[3]))
         at = pair.end()
-    return _named(pairs)
+    return _named(pairs, frozenset(units))
 
 
 def _json(line: str) -> Reading | None:
     try:
-        value = json.loads(line, parse_float=str, parse_int=str)
-        pairs = list(_numbers_in(value, ""))
+        pairs = list(_numbers_in(json.loads(line, parse_float=str, parse_int=str), ""))
     except ValueError, RecursionError:
         return None
-    if isinstance(value, list):
-        is_flat = value and [cell for _, cell in pairs] == value
-        return Reading(value) if is_flat else None
-    return _named(pairs)
+    return _named(pairs, frozenset())
 
 
 def _numbers_in(value: object, name: str) -> Iterator[tuple[str, str]]:
@@ -69,8 +96,8 @@ def _numbers_in(value: object, name: str) -> Iterator[tuple[str, str]]:
         yield name, value
 
 
-def _named(pairs: list[tuple[str, str]]) -> Reading | None:
+def _named(pairs: list[tuple[str, str]], units: frozenset[tuple[str, str]]) -> Reading | None:
     cells = dict(pairs)
     if not pairs or len(cells) < len(pairs) or "" in cells or not "".join(cells).isprintable():
         return None
-    return Reading(list(cells.values()), tuple(cells))
+    return Reading(list(cells.values()), tuple(cells), units)

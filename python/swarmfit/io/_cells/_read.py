@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._core.formats import JUDGED_ROWS, NUMERAL, WITH_COMMA, WITH_POINT, separator_of
 from .._text import Text, TextFormat
-from ._board import is_named, named_rows, without_stamps
+from ._board import is_named, named_rows, without_frames
 from ._grid import OTHER_MARK, Cells, number
 from ._header import find_table
 from ._table import Table
@@ -17,7 +17,7 @@ _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 def table_in(text: Text, named: Sequence[str] = (), *, needs_numbers: bool = True) -> Table:
     """``named`` are columns that the heading should have."""
-    content, form = without_stamps(text.content), text.form
+    content, form = without_frames(text.content), text.form
     if is_named(content):
         rows, names, dropped = named_rows(content.decode())
         cells = Cells.of(rows.encode(), "\t")
@@ -38,7 +38,7 @@ def heading_above(lines: Sequence[str], readings: Sequence[str]) -> tuple[int, l
     """Which of a board's lines heads the readings that followed them, and its names for them."""
     lines = [line if _is_legible(line) else "" for line in lines]
     skipped = max(len(lines) - JUDGED_ROWS // 2, 0)
-    form = TextFormat(separator_of(without_stamps("\n".join(readings).encode())), ".")
+    form = TextFormat(separator_of(without_frames("\n".join(readings).encode())), ".")
     try:
         table = table_in(Text("\n".join([*lines[skipped:], *readings]).encode(), form))
     except ValueError:

@@ -1,9 +1,12 @@
 """The first rows of a text, each judged against the columns in which most rows have numbers."""
 
-from ..._core.formats import JUDGED_ROWS, WORD, usual_numbers
-from .._headings import annotates, is_name
-from ._column import MISSING
+from ..._core.formats import ABSENT, JUDGED_ROWS, WORD, usual_numbers
+from .._headings import annotates, is_message
+from ._column import is_failed_number
 from ._grid import BLANK, NUMBER, Cells, Row
+
+# A lone semicolon reads as an empty cell.
+COMMENT_MARKS = ("#", "%", "//", "")
 
 
 class Top:
@@ -33,6 +36,13 @@ class Top:
         row, filled = self.row(i), self.row(self.sure).filled
         return row.length > min(max(self.usual, default=0), filled - 2) and 2 * row.filled > filled
 
+    def overhangs(self, i: int) -> bool:
+        """Whether spaces cut a row into more words than any row below has cells."""
+        if self.cells.separator != " ":
+            return False
+        length = self.cells.length(i) - (self.row(i).texts[0] in COMMENT_MARKS)
+        return bool((self.cells.kinds[self.sure :, length - 1] == ABSENT).all())
+
     def is_setting(self, i: int) -> bool:
         """Like ``Points,12``, and apart from the readings."""
         row = self.row(i)
@@ -40,16 +50,20 @@ class Top:
         return is_apart and row.kinds[0] == WORD and any(kind & NUMBER for kind in row.kinds)
 
     def is_annotation(self, i: int) -> bool:
-        """Whether a row holds units, types or roles, and no number where the readings do."""
+        return self.has_units(i) or (not self.numbered(i) and any(map(is_message, self._words(i))))
+
+    def has_units(self, i: int) -> bool:
+        """Or types or roles, and no number where the readings do."""
         if self.numbered(i):
             return False
         words = [word for word in self._words(i) if word != "-"]
         words = words or [cell for cell in self.row(i).texts if cell not in ("", "-")]
-        return 2 * sum(word not in MISSING and annotates(word) for word in words) >= len(words)
+        return 2 * sum(annotates(w) and not is_failed_number(w) for w in words) >= len(words)
 
     def names(self, i: int) -> int:
         """How many different ones a row has for the numbers."""
-        return sum(map(is_name, set(self._words(i)) - MISSING))
+        words = [word for word in set(self._words(i)) if not is_failed_number(word)]
+        return 0 if any(map(is_message, words)) else len(words)
 
     def numbered(self, i: int) -> list[int]:
         """The usual columns in which this row has a plain number."""
