@@ -95,6 +95,8 @@ def test_types_and_roles_under_the_heading(save, below, target):
         ("{}\n-,-,-", "p,q,r"),
         ("{}\nclk_drv:0x00,q_drv:0x00,d_drv:0x00", "p,q,r"),
         ("{}\nWarming up, one minute, please wait", "p,q,r"),
+        ("Operator,Jo\n{}", "900,902,904"),
+        ("Gain,1.5,2\nOffset,0,0\n{}", "900,902,904"),
         ("Scan, of, oils\n{}", "410nm,435nm,460nm"),
     ],
 )

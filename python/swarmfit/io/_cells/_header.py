@@ -82,21 +82,27 @@ def _heading_row(top: Top, named: Sequence[str]) -> int | None:
 
     worded = takewhile(lambda i: not top.is_setting(i), reversed(above))
     rivals = [i for i in worded if top.names(i) and not (_is_measured(top, i) or top.overhangs(i))]
-    first = top.start
-    if not top.numbered(first):
-        is_heading = bool(top.numbered(top.sure))  # such as ``900 nm``
-    elif any(i < first or not top.is_annotation(i) for i in rivals):
-        is_heading = is_axis(top, first, SHORTEST_SPECTRUM)
-    else:
-        is_heading = is_axis(top, first, SHORTEST_AXIS) or has_codes(top, first)
-    return first if is_heading else _best(top, rivals)
+    # Settings with many numbers can pass for the first readings.
+    firsts = dict.fromkeys([top.start, top.whole])
+    numbered = (i for i in firsts if _numbers_the_columns(top, i, rivals))
+    return next(numbered, _best(top, rivals))
+
+
+def _numbers_the_columns(top: Top, i: int, rivals: list[int]) -> bool:
+    if not top.numbered(i):
+        return bool(top.numbered(top.sure))  # such as ``900 nm``
+    names = (at for at in rivals if at < i or not top.is_annotation(at))
+    if any(top.row(at).length > max(top.usual) for at in names):
+        return is_axis(top, i, SHORTEST_SPECTRUM)
+    return is_axis(top, i, SHORTEST_AXIS) or has_codes(top, i)
 
 
 def _holds_labels(top: Top, i: int, named: Sequence[str]) -> bool:
     """Like ``Protein,11.2,9.5`` below the names of the samples."""
-    values = top.row(i).numbers[top.numbered(i)]
-    is_below_names = i > 0 and 0 < len(values) < top.names(i - 1)
-    return is_below_names and has_any(top.row(i).texts[:1], named) and not is_monotonic(values)
+    row = top.row(i)
+    values = row.numbers[top.numbered(i)]
+    is_plain = row.filled == len(values) + 1 > 2 and has_any(row.texts[:1], named)
+    return is_plain and i > 0 and top.names(i - 1) > len(values) and not is_monotonic(values)
 
 
 def _is_measured(top: Top, i: int) -> bool:

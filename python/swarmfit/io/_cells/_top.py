@@ -10,7 +10,11 @@ COMMENT_MARKS = ("#", "%", "//", "")
 
 
 class Top:
-    """Rows go by position. The readings begin at ``start``, and from ``sure`` on beyond doubt."""
+    """Rows go by position.
+
+    ``start`` is the first with most of the usual numbers, ``whole`` the first with all of them, and
+    ``sure`` the first of those that follows another reading.
+    """
 
     def __init__(self, cells: Cells) -> None:
         self.cells, self.count = cells, min(len(cells), JUDGED_ROWS)
@@ -19,9 +23,9 @@ class Top:
         self.usual = set(self.columns)
         self.start = next(filter(self.is_reading, range(self.count)), 0)
         whole = filter(self._is_whole, range(self.count))
-        first = next(whole)
+        self.whole = next(whole)
         # A lone row of numbers may be a setting.
-        self.sure = next((i for i in whole if self.is_reading(i - 1)), first)
+        self.sure = next((i for i in whole if self.is_reading(i - 1)), self.whole)
 
     def row(self, i: int) -> Row:
         if i not in self._rows:
