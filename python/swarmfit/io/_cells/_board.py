@@ -13,7 +13,7 @@ def without_frames(text: bytes) -> bytes:
     """A serial monitor puts the time of day before every line, also before the heading."""
     probes = _probes(text)
     are_framed = 2 * sum(1 for line in probes if is_framed(line)) > len(probes)
-    return unframed(text.decode()).encode() if are_framed else text
+    return "\n".join(map(unframed, text.decode().split("\n"))).encode() if are_framed else text
 
 
 def is_named(text: bytes) -> bool:

@@ -19,9 +19,7 @@ _MONITOR_STAMP = rf"\[{_TIME}\]|{_TIME} *(?:-?>|-(?= ))"
 _LABEL = rf"[^\W\d][\w ]*+: *(?={_TWO})"
 # Not ``(1.5)``, which is how some programs write a negative number.
 _BRACKETED = rf'(?!\({_NUMBER}\))[\[(] *("?{_NUMBER}(?:[",; ].*)?)[\])] *$'
-_FRAME = re.compile(
-    rf'^("?)(?:(?:{_MONITOR_STAMP}) ?|{_TIME}[ \t,;|]++)?(?:{_LABEL}|{_BRACKETED})?', re.MULTILINE
-)
+_FRAME = re.compile(rf'("?)(?:(?:{_MONITOR_STAMP}) ?|{_TIME}[ \t,;|]++)?(?:{_LABEL}|{_BRACKETED})?')
 # A time that fills a cell is a column, which may have a heading.
 is_framed = re.compile(
     rf'"?(?:{_MONITOR_STAMP}|{_TIME}(?: +{_TWO}$|[ \t]+{_TWO} *[,;])|{_LABEL}|{_BRACKETED})'
@@ -51,14 +49,14 @@ class Reading(NamedTuple):
         return [cells[name] for name in names]
 
 
-def unframed(lines: str) -> str:
+def unframed(line: str) -> str:
     """Without the time that a monitor adds, a label such as ``Data:``, and brackets."""
-    return _FRAME.sub(lambda frame: frame[1] + (frame[2] or ""), lines)
+    frame = _FRAME.match(line)
+    assert frame  # all its parts are optional
+    return frame[1] + (frame[2] or "") + line[frame.end() :]
 
 
 def parse_reading(line: str) -> Reading | None:
-    if cells := bare_numbers(line.encode(errors="replace")):
-        return Reading(cells)
     line = unframed(line).lstrip()
     if line.startswith("{"):
         return _json(line)
