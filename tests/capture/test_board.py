@@ -54,6 +54,13 @@ def test_a_board_is_headed_like_its_saved_log(cable, tmp_path, top, line):
         assert values(board, 8) == saved.X[0].tolist()
 
 
+@pytest.mark.parametrize("mark", ", ")
+def test_a_heading_need_not_name_the_time_of_day(cable, mark):
+    printed = b"MQ2,MQ3\n" + lines("12:00:01,{a},3\n")
+    with Board(cable.play(printed.replace(b",", mark.encode()))) as board:
+        assert board.columns == ("MQ2", "MQ3")
+
+
 def test_a_line_joined_midway_is_dropped(cable):
     with Board(cable.play(b"9,1\n8,1\n")) as board:
         cable.now += 0.3

@@ -204,13 +204,42 @@ def test_header_row(save, read):
         ("2025-03-03 10:15:01\tp,q,r\n", "2025-03-03 10:15:02\t{0},{1},{2}"),
         ("p,q,r\n", "[{0}, {1}, {2}]"),
         ("p,q,r\n", "({0}, {1}, {2})"),
-        ("p,q,r\n", "Data: {0},{1},{2}"),
     ],
 )
 def test_what_a_board_prints(save, read, heading, pattern):
     data = read(save(heading + lines(pattern)))
     assert data.feature_names == ("p", "q", "r")
     assert_array_equal(np.squeeze(data.X), VALUES)
+
+
+def test_a_sensor_behind_a_label_is_not_lost(save):
+    with pytest.raises(ValueError, match=r"row 1, column 'column 1' holds 'Data: 65\.625'"):
+        sf.read_recordings(save(lines("Data: {0},{1},{2}")))
+
+
+@pytest.mark.parametrize("read", [sf.read_table, sf.read_recordings])
+@pytest.mark.parametrize(
+    ("heading", "pattern"),
+    [
+        ("p,q,r", "{0}°C,{1}%,{2}%"),
+        ('"Sample","p","q","r"', '"s{x}",{0},{1},{2},'),
+        ("Blend,p,q,r", "Mix 70:{x},{0},{1},{2}"),
+        ("CH:1,T 0x76,Humidity....", "{0},{1},{2}"),
+    ],
+)
+def test_what_only_resembles_units_messages_or_row_names(save, read, heading, pattern):
+    data = read(save(f"{heading}\n" + lines(pattern)))
+    assert list(data.feature_names) == heading.replace('"', "").split(",")[-3:]
+    assert_array_equal(np.squeeze(data.X), VALUES)
+
+
+def test_a_first_sample_with_an_id_is_no_heading(save):
+    assert len(sf.read_table(save("ID_01,412,388,120\nID_02,300,350,180\n")).X) == 2
+
+
+def test_missing_values_do_not_hide_the_heading(save):
+    text = "Sample,u,v,w,p,q\n" + "s,NA,NA,NA,1.5,2\n" * 2 + lines("s,1,2,3,{0},{1}")
+    assert len(sf.read_table(save(text), features="p,q").X) == 14
 
 
 def test_a_pair_keeps_its_unit(save):

@@ -88,6 +88,12 @@ def test_a_message_does_not_make_a_heading_of_the_reading_above(read, first):
         read({"a/1.csv": text(first, "Warming up", *["411,425,431"] * 8)})
 
 
+@pytest.mark.parametrize("heading", [[], ["time (s),2600,2602"]])
+def test_a_first_reading_in_even_steps_stays(read, heading):
+    rows = (f"{i},{21 + i // 2},{42 + i % 2}" for i in range(9))
+    assert read({"a/1.csv": text(*heading, *rows)}).X.shape == (1, 9, 2)
+
+
 def test_a_clock_without_a_heading_is_no_sensor(read):
     data = read({"tea.1.txt": text(*timed(ROWS))})
     assert_array_equal(data.X, [READINGS])

@@ -76,6 +76,7 @@ def labelled(tmp_path):
     [
         "No,File,fat\n1,2,2.5\n2,1,1.5\n",
         "Day,File,fat\n1,2.dpt,2.5\n2,1.dpt,1.5\n",
+        "File,fat\n1,1.5%\n2,2.5%\n",
         ",File,fat\n0,1,1.5\n1,2,2.5\n2,3,3.5\n",
         "File,fat\nC:\\scans\\1.dpt,1.5\nC:\\scans\\2.dpt,2.5\n",
     ],
@@ -84,9 +85,34 @@ def test_the_column_that_names_the_files(labelled, text):
     assert labelled(text) == {"1.dpt": 1.5, "2.dpt": 2.5}
 
 
+def test_the_target_may_name_the_files(labelled):
+    assert labelled("fat,Operator\n2,A\n1,B\n") == {"1.dpt": 1, "2.dpt": 2}
+
+
+def test_a_row_for_one_folder_labels_no_other(tmp_path):
+    for day in "ab":
+        (tmp_path / day).mkdir()
+        (tmp_path / day / "1.dpt").write_text(points("{}\t{}"))
+    (tmp_path / "lab.csv").write_text("File,fat\na/1.dpt,1.5\n")
+    with pytest.raises(ValueError, match=r"lacks 1 of the samples: 'b/1\.dpt'"):
+        sf.read_spectra(tmp_path, "fat", labels=tmp_path / "lab.csv")
+
+
+def test_numbered_samples_beside_an_axis_are_no_wavelengths(read):
+    text = (
+        "Pixel,"
+        + ",".join(f"S{i}" for i in range(101, 109))
+        + "\n"
+        + points("{}" + ",3" * 7 + ",{}")
+    )
+    with pytest.raises(ValueError, match="set block"):
+        read(text)
+    assert read(text, block="S108").X.tolist() == [VALUES]
+
+
 def test_two_columns_that_could_name_the_files(labelled):
-    with pytest.raises(ValueError, match="columns 'Day' and 'Jar' both name the samples"):
-        labelled("Day,Jar,fat\n1,2,2.5\n2,1,1.5\n")
+    with pytest.raises(ValueError, match="columns 'No' and 'Run' both name the samples"):
+        labelled("No,Run,fat\n1,2,2.5\n2,1,1.5\n")
 
 
 def test_several_columns_need_a_choice(read):

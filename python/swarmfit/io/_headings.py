@@ -65,7 +65,8 @@ _ANNOTATION = (
     r"|object|factor|categor(y|ical)|continuous|discrete|nominal|d|date(time)?|time"
     r"|class|meta|feature|attribute|ignore|target|input|output|weight"
 )
-_MESSAGE = re.compile(r"(\.\.\.|…|[a-z]!)$|\b0x[\da-fA-F]|(?i:^[a-z_ ]+:\d+$|please|warming up)")
+# The last two are from the boot loader of an ESP32.
+_MESSAGE = re.compile(r"ing( [a-z ]*)?(\.\.\.|…)$|[a-z]!$|[Pp]lease|[Ww]arming up|:0x|clock div:")
 
 
 def heading_words(heading: str) -> str:
@@ -92,8 +93,8 @@ def role_in_a_log(heading: str) -> str | None:
     return CLOCK if re.fullmatch(_TIME_IN_A_LOG, heading_words(heading)) else role_of(heading)
 
 
-def numbers_rows(heading: str) -> bool:
-    return bool(re.fullmatch(r"|n[or]\.?|num(ber)?|index|idx|#|row|unnamed: \d+", folded(heading)))
+def heads_files(heading: str) -> bool:
+    return folded(heading).startswith(("file", "sample", "spectrum", "name"))
 
 
 def numbers_scans(heading: str) -> bool:
@@ -109,9 +110,9 @@ def heads_an_axis(cell: str) -> bool:
     return not is_number and _AXIS.fullmatch(folded(cell)) is not None
 
 
-def is_message(cell: str) -> bool:
+def is_message(line: str) -> bool:
     """Such as a board prints while it starts."""
-    return bool(_MESSAGE.search(cell))
+    return bool(_MESSAGE.search(line))
 
 
 def annotates(cell: str) -> bool:

@@ -1,8 +1,9 @@
 """Targets and groups from a table that has a row for each file or sample."""
 
 import re
+import sys
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from ._cells import Table, table_in, without_totals
 from ._dataset import Dataset, join_targets
 from ._dates import day_in
 from ._folders import blaming
-from ._headings import IDENTIFIER, heads_dates, numbers_rows, role_of
+from ._headings import IDENTIFIER, heads_dates, heads_files, role_of
 from ._samples import sample_ids
 from ._text import TextFormat, only_text
 
@@ -39,8 +40,7 @@ def with_labels(
             raise ValueError(f"set target to one of its columns: {listing(names)}")
         targets_at = [find_name(name, names, "column") for name in targets]
         groups_at = None if groups is None else find_name(groups, names, "column")
-        others = [at for at in range(len(names)) if at not in targets_at]
-        rows = _rows_of(list(map(str, data.ids)), table, others or targets_at)
+        rows = _rows_of(list(map(str, data.ids)), table, targets_at)
         used, row_of = np.unique(rows, return_inverse=True)
         table = table.take(used)
         if targets_at:
@@ -52,6 +52,7 @@ def with_labels(
                 target=", ".join(target_names),
                 target_names=tuple(target_names) if len(target_names) > 1 else (),
             )
+        others = [at for at in range(len(names)) if at not in targets_at]
         ids = sample_ids(table, [at for at in others if role_of(names[at]) == IDENTIFIER])
         if ids is not None and len(set(ids)) < len(ids):
             data = replace(data, sample_ids=ids[row_of])
@@ -79,14 +80,20 @@ def _dates(table: Table, columns: list[int]) -> np.ndarray | None:
     return None
 
 
-def _rows_of(ids: list[str], table: Table, columns: list[int]) -> np.ndarray:
+def _rows_of(ids: list[str], table: Table, targets: list[int]) -> np.ndarray:
     """For each id its position in the table, going by the column that names them best."""
     spellings = [_spellings(name) for name in ids]
-    matches = [
-        _match(table, at, spellings, spell) for at in columns for spell in (_key, _file_name)
-    ]
-    top = max(match.rank for match in matches)
-    best, *rivals = (match for match in matches if match.rank == top)
+    # A cell may give the folders above those that the ids have.
+    depths = sys.maxsize, 1 + max(name.count("/") for name in ids)
+    matches = [_match(table, at, spellings, depth) for at in range(table.width) for depth in depths]
+
+    def rank(match: _Match) -> tuple[int, ...]:
+        is_single = all(len(rows) < 2 for rows in match.rows)
+        heading = match.at not in targets, heads_files(table.heading(match.at))
+        return sum(map(bool, match.rows)), -match.looseness, is_single, *heading
+
+    top = max(map(rank, matches))
+    best, *rivals = (match for match in matches if rank(match) == top)
     names = table.names
     if lacking := [name for name, rows in zip(ids, best.rows, strict=True) if not rows]:
         where = f"column {names[best.at]!r} lacks" if any(best.rows) else "no column names"
@@ -106,30 +113,19 @@ def _rows_of(ids: list[str], table: Table, columns: list[int]) -> np.ndarray:
 class _Match(NamedTuple):
     at: int
     rows: list[list[int]]  # that name each sample
-    rank: tuple[int, ...]
+    looseness: int  # 0 if all are spelled as their ids
 
 
-def _match(
-    table: Table, at: int, spellings: list[list[str]], spell: Callable[[str], str]
-) -> _Match:
+def _match(table: Table, at: int, spellings: list[list[str]], depth: int) -> _Match:
     places = defaultdict(list)
     for i, cell in enumerate(table.cells.texts(slice(None), at)):
-        places[spell(cell)].append(i)
-    rows, loose = [], 0
+        places["/".join(_key(cell).split("/")[-depth:])].append(i)
+    rows, looseness = [], 0
     for each in spellings:
         found = next((i for i, key in enumerate(each) if key in places), None)
         rows.append([] if found is None else places[each[found]])
-        loose += found or 0
-    # Beside files called 1, 2 and 3, the numbers of the rows would match them too.
-    is_counter = numbers_rows(table.heading(at))
-    is_single = all(len(each) < 2 for each in rows)
-    return _Match(
-        at, rows, (sum(map(bool, rows)), spell is _key, -loose, not is_counter, is_single)
-    )
-
-
-def _file_name(name: str) -> str:
-    return _key(name).rpartition("/")[2]
+        looseness += found or 0
+    return _Match(at, rows, looseness)
 
 
 def _key(name: str) -> str:

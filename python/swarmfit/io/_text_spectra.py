@@ -8,15 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from .._names import find_name, listing
-from ._axis import axis_place, point_rows
+from ._axis import axis_place, first_numbers, point_rows
 from ._cells import Table
 from ._headings import heads_an_axis
 from ._roles import Roles
-from ._runs import is_monotonic
+from ._runs import SHORTEST_SPECTRUM, is_monotonic
 from ._samples import as_dataset
 from ._table import table_in_file
 from ._text import TextFormat
-from ._transposed import axis_column, has_wavelengths
+from ._transposed import has_wavelengths
 from ._units import axis_unit_in, quantity_in
 from ._vendors import Spectrum
 
@@ -33,10 +33,13 @@ def is_text_file(path: Path) -> bool:
 
 
 def read_text_spectra(path: Path, block: str | None, form: TextFormat) -> list[Spectrum]:
-    table, roles = table_in_file(path, form), Roles([])
-    if not has_wavelengths(table) or axis_column(table, roles, None, None) is not None:
+    table = table_in_file(path, form)
+    first = first_numbers(table, 0)
+    # Samples are numbered from 0 or 1.
+    has_axis = len(first) >= SHORTEST_SPECTRUM and is_monotonic(first) and first[0] > 1
+    if block is not None or has_axis or not has_wavelengths(table):
         return [_down_a_column(table, block)]
-    data, _ = as_dataset(table, roles, None)
+    data, _ = as_dataset(table, Roles([]), None)
     return [Spectrum(np.asarray(data.axis), values, None, None) for values in data.X]
 
 

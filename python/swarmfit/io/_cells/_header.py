@@ -41,11 +41,12 @@ def find_table(
     at = _heading_row(top, named) if header_row is None else 0 if header_row else None
     if at is None:
         return Table(sheet, cells[_first_of_all(top) :], None, cells.length(top.sure), top.usual)
-    if (first := _first_below(top, at)) == len(cells):
+    if (first := _first_below(top, at) if needs_numbers else at + 1) == len(cells):
         raise ValueError("there are no rows below the heading")
     headings = _headings(top, at, named)
-    table = Table(sheet, cells[first:], headings, len(headings), top.usual, skipped + at)
-    if max(top.usual, default=0) >= table.width:
+    usual = {place for place in top.usual if place < len(headings)}
+    table = Table(sheet, cells[first:], headings, len(headings), usual, skipped + at)
+    if usual != top.usual:
         table.require_width(table.cells)
     return table
 
@@ -58,13 +59,19 @@ def _headings(top: Top, at: int, named: Sequence[str]) -> list[str]:
             f"row {cells.rows[at]} has more words than there are columns; "
             "put quotes round each heading that has a space"
         )
-    extra, last_number = cells.length(at) - length, max(top.usual, default=0)
+    extra = cells.length(at) - length
     if extra > 0 and cells.separator == " " and top.row(at).texts[0] in COMMENT_MARKS:
         cells.shift(at, -1)
-    elif extra == -1 and cells.is_quoted(top.sure, 0) > cells.is_quoted(top.sure, last_number):
-        cells.shift(at, 1)  # R quotes the rows' names, and gives them no heading
+    elif extra == -1 and cells.kinds[top.sure, length - 1] & NUMBER and _is_from_r(top, at):
+        cells.shift(at, 1)
     first, *others = cells.texts(at, slice(cells.length(at)))
     return [first if has_any([first], named) else _COMMENT_MARK.sub("", first), *others]
+
+
+def _is_from_r(top: Top, heading: int) -> bool:
+    """R quotes no numbers, but the headings and the rows' names, and gives those no heading."""
+    places = (heading, 0), (top.sure, 0), (top.sure, max(top.usual, default=0))
+    return [top.cells.is_quoted(*place) for place in places] == [True, True, False]
 
 
 def _heading_row(top: Top, named: Sequence[str]) -> int | None:
@@ -131,9 +138,12 @@ def _best(top: Top, rows: list[int]) -> int | None:
 def _first_below(top: Top, heading: int) -> int:
     # The axis may follow in another unit, or under headings that only count.
     fewest = SHORTEST_AXIS if top.is_reading(heading) else SHORTEST_SPECTRUM
-    rows = range(heading + 1, top.count - 1) if top.usual else ()
-    notes = takewhile(lambda i: top.is_annotation(i) or is_axis(top, i, fewest), rows)
-    return max(notes, default=heading) + 1
+
+    def is_note(i: int) -> bool:
+        # A recording's time starts at 0, which no wavelength does.
+        return top.is_annotation(i) or (top.row(i).numbers[0] != 0 and is_axis(top, i, fewest))
+
+    return max(takewhile(is_note, range(heading + 1, top.count - 1)), default=heading) + 1
 
 
 def _first_of_all(top: Top) -> int:

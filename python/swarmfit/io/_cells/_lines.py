@@ -15,14 +15,13 @@ _TIME = (
     r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[ T,;\t])?\d\d?:\d\d?:\d\d?(?:[.:]\d+)?(?:Z|[-+]\d\d:?\d\d)?"
 )
 _TWO = rf"{_NUMBER} *[,;] *{_NUMBER}"
-_MONITOR_STAMP = rf"\[{_TIME}\]|{_TIME} *(?:-?>|-(?= ))"
-_LABEL = rf"[^\W\d][\w ]*+: *(?={_TWO})"
+_MONITOR_STAMP = rf"\[[\d/ T-]*{_TIME}\]|{_TIME} *(?:-?>|-(?= ))"
 # Not ``(1.5)``, which is how some programs write a negative number.
 _BRACKETED = rf'(?!\({_NUMBER}\))[\[(] *("?{_NUMBER}(?:[",; ].*)?)[\])] *$'
-_FRAME = re.compile(rf'("?)(?:(?:{_MONITOR_STAMP}) ?|{_TIME}[ \t,;|]++)?(?:{_LABEL}|{_BRACKETED})?')
+_FRAME = re.compile(rf'("?)(?:(?:{_MONITOR_STAMP}) ?|{_TIME}[ \t,;|]++)?(?:{_BRACKETED})?')
 # A time that fills a cell is a column, which may have a heading.
 is_framed = re.compile(
-    rf'"?(?:{_MONITOR_STAMP}|{_TIME}(?: +{_TWO}$|[ \t]+{_TWO} *[,;])|{_LABEL}|{_BRACKETED})'
+    rf'"?(?:{_MONITOR_STAMP}|{_TIME}(?: +{_TWO}$|[ \t]+{_TWO} *[,;])|{_BRACKETED})'
 ).match
 # A word after the number is its unit, unless it starts the next pair.
 _PAIR = re.compile(
@@ -50,7 +49,7 @@ class Reading(NamedTuple):
 
 
 def unframed(line: str) -> str:
-    """Without the time that a monitor adds, a label such as ``Data:``, and brackets."""
+    """Without the time that a monitor adds, and without brackets."""
     frame = _FRAME.match(line)
     assert frame  # all its parts are optional
     return frame[1] + (frame[2] or "") + line[frame.end() :]
@@ -72,7 +71,8 @@ def _pairs(line: str) -> Reading | None:
         if not (pair := _PAIR.match(line, at)):
             return None
         pairs.append((pair[1], pair[2]))
-        if pair[3] and is_unit(pair[3]):
+        # A single letter may be a status, such as L for low.
+        if len(pair[3] or "") > 1 and is_unit(pair[3]):
             units.add((pair[1], pair[3]))
         at = pair.end()
     return _named(pairs, frozenset(units))

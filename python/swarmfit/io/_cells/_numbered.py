@@ -37,7 +37,7 @@ def has_codes(top: Top, i: int) -> bool:
         return False
     if _are_close(values, _next_reading(top, i).numbers[columns]):
         return False
-    heads_ids = row.texts[0] != top.row(i + 1).texts[0] and role_of(row.texts[0])
+    heads_ids = role_of(row.texts[0]) and not role_of(top.row(i + 1).texts[0])
     if top.names(i) or heads_ids or top.has_units(i + 1):
         return True
     is_from_pandas = values.tolist() == [0, 1]
@@ -58,7 +58,7 @@ def _next_reading(top: Top, i: int) -> Row:
 
 
 def _are_close(values: np.ndarray, others: np.ndarray) -> bool:
-    return bool((np.abs(values - others) <= 0.1 * np.abs(others)).all())
+    return bool(np.abs(values - others).max() <= 0.1 * np.abs(values).max())
 
 
 def _is_foreign(top: Top, i: int, first: int, times: float = 10) -> bool:

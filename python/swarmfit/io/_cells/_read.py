@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from .._text import Text, TextFormat
 from ._board import is_named, named_rows, without_frames
 from ._grid import OTHER_MARK, Cells, number
 from ._header import find_table
+from ._lines import unframed
 from ._table import Table
 
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
@@ -38,15 +40,16 @@ def heading_above(lines: Sequence[str], readings: Sequence[str]) -> tuple[int, l
     """Which of a board's lines heads the readings that followed them, and its names for them."""
     lines = [line if _is_legible(line) else "" for line in lines]
     skipped = max(len(lines) - JUDGED_ROWS // 2, 0)
-    form = TextFormat(separator_of(without_frames("\n".join(readings).encode())), ".")
-    try:
-        table = table_in(Text("\n".join([*lines[skipped:], *readings]).encode(), form))
-    except ValueError:
-        return None
-    if table.heading_at is None:
-        return None
-    at = skipped + int(table.sheet.rows[table.heading_at]) - 1
-    return (at, list(map(table.heading, sorted(table.usual)))) if at < len(lines) else None
+    # A time before the numbers may have a heading, or not.
+    for below in ("\n".join(readings), "\n".join(map(unframed, readings))):
+        form = TextFormat(separator_of(without_frames(below.encode())), ".")
+        with suppress(ValueError):
+            table = table_in(Text("\n".join([*lines[skipped:], below]).encode(), form))
+            if table.heading_at is not None:
+                at = skipped + int(table.sheet.rows[table.heading_at]) - 1
+                names = list(map(table.heading, sorted(table.usual)))
+                return (at, names) if at < len(lines) else None
+    return None
 
 
 def _is_legible(line: str) -> bool:

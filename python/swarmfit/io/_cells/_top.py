@@ -51,14 +51,15 @@ class Top:
         """Like ``Points,12``, and apart from the readings."""
         row = self.row(i)
         is_apart = i + 1 < self.start and not self.is_annotation(i + 1)
-        return is_apart and row.kinds[0] == WORD and any(kind & NUMBER for kind in row.kinds)
+        is_named = 0 in self.usual and row.kinds[0] == WORD
+        return is_apart and is_named and any(kind & NUMBER for kind in row.kinds)
 
     def is_annotation(self, i: int) -> bool:
-        return self.has_units(i) or (not self.numbered(i) and any(map(is_message, self._words(i))))
+        return self.has_units(i) or (self._is_message(i) and not self.row(i).numeric & self.usual)
 
     def has_units(self, i: int) -> bool:
         """Or types or roles, and no number where the readings do."""
-        if self.numbered(i):
+        if self.row(i).numeric & self.usual:
             return False
         words = [word for word in self._words(i) if word != "-"]
         words = words or [cell for cell in self.row(i).texts if cell not in ("", "-")]
@@ -66,13 +67,16 @@ class Top:
 
     def names(self, i: int) -> int:
         """How many different ones a row has for the numbers."""
-        words = [word for word in set(self._words(i)) if not is_failed_number(word)]
-        return 0 if any(map(is_message, words)) else len(words)
+        count = sum(not is_failed_number(word) for word in set(self._words(i)))
+        return 0 if count and self._is_message(i) else count
 
     def numbered(self, i: int) -> list[int]:
         """The usual columns in which this row has a plain number."""
         kinds = self.row(i).kinds
         return [at for at in self.columns if kinds[at] & NUMBER]
+
+    def _is_message(self, i: int) -> bool:
+        return is_message(" ".join(self.row(i).texts).strip())
 
     def _is_whole(self, i: int) -> bool:
         return self.row(i).numeric >= self.usual

@@ -13,6 +13,7 @@ from ._reasons import EMPTY, TEXT, Roles, reason_for, require_answers, with_opti
 from ._unheaded import is_clock_in_logs
 
 _UNNAMED = re.compile(r"column \d+")
+_BEHIND_A_PREFIX = re.compile(r"(\D[:=]|[>\]]) *-?[\d.]+$")
 
 
 def choose_sensors(
@@ -67,7 +68,9 @@ def _columns(logs: list[Log]) -> dict[str, list[tuple[Table, int]]]:
 
 
 def _reason(name: str, places: list[tuple[Table, int]]) -> str | None:
-    reason = reason_for(role_in_a_log(name), places)
+    reason, (log, at) = reason_for(role_in_a_log(name), places), places[0]
+    if reason == TEXT and all(map(_BEHIND_A_PREFIX.search, log.cells.texts(slice(2), at))):
+        return None  # so that its cells are reported, and no sensor is lost
     return CLOCK if not reason and _position(name) and is_clock_in_logs(places) else reason
 
 
