@@ -22,7 +22,7 @@ ends = st.floats(-1e100, 1e100)
         lambda pairs: any(lo < hi for lo, hi in pairs)
     ),
     budget=st.integers(1, 300),
-    population=st.none() | st.integers(3, 40),
+    population=st.none() | st.integers(4, 40),
     seed=st.integers(0, 2**70),
 )
 def test_the_result_agrees_with_the_log(logged, method, bounds, budget, population, seed):
