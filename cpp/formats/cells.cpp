@@ -39,7 +39,8 @@ bool ends_a_numeral(std::string_view rest) {
   const auto starts_a_character = [](char c) { return (c & 0xC0) != 0x80; };
   const auto length = std::ranges::count_if(rest, starts_a_character);
   if (rest.starts_with(' ') || rest.starts_with('%')) {
-    return length <= 4 && !is_digit(trimmed(rest)[0]);
+    const char first = trimmed(rest)[0];
+    return length <= 4 && !is_digit(first) && !is_sign(first);
   }
   return length <= 3 && std::ranges::all_of(rest, is_letter);
 }

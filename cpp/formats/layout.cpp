@@ -17,7 +17,7 @@ constexpr int kNumeric = kNumber | kNumeral;
 constexpr std::size_t kLongestLine = 1024;
 
 struct Cut {
-  int numbers = 0, words = 0;
+  int numbers = 0, words = 0, decimal_commas = 0;
 };
 
 Cut cut(const std::string& line, char mark) {
@@ -31,6 +31,7 @@ Cut cut(const std::string& line, char mark) {
     const int kind = cell.content.ends_with(',') ? kWord : read_cell(cell.content).second;
     cut.numbers += (kind & kNumeric) != 0;
     cut.words += kind == kWord && !cell.is_quoted;
+    cut.decimal_commas += kind == kWithComma;
     at = cell.end;
   } while (cut.numbers < kEnoughCells && delimited.next_cell(at));
   return cut;
@@ -58,9 +59,10 @@ Vote vote_of(const std::string& line) {
   double most = 0;
   for (std::size_t i = 0; i < kMarks.size(); ++i) {
     if (!(marks >> i & 1)) continue;
-    const auto [numbers, words] = cut(line, kMarks[i]);
-    // Spaces also part the words of one cell, as in ``lot 1 of 2``.
-    const double count = kMarks[i] == ' ' ? numbers - words + (numbers > 1) / 2.0 : numbers;
+    const auto [numbers, words, decimal_commas] = cut(line, kMarks[i]);
+    // Spaces also part the words of one cell, as in ``lot 1 of 2,5``.
+    const int doubts = decimal_commas > 1 && best == kMarks.find(',') ? 0 : words;
+    const double count = kMarks[i] == ' ' ? numbers - doubts + (numbers > 1) / 2.0 : numbers;
     if (best == kNowhere || count > most || !words) best = i, most = count;
     if (!words) break;
   }
