@@ -245,6 +245,12 @@ def test_the_other_bindings_with_one_odd_argument(name, data):
         call(*arguments)
 
 
+def test_recordings_with_too_few_labels_are_refused():
+    logits, *arguments, labels = CALLS["logits"]
+    with pytest.raises(ValueError, match="inconsistent numbers of samples: 4 and 2"):
+        logits(*arguments, labels[:2])
+
+
 UNDER_A_CAP = """
 import resource, time, numpy as np, swarmfit as sf
 X, y = np.zeros((40_000, 2)), np.arange(40_000) % 2

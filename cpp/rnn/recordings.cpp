@@ -8,6 +8,7 @@ Recordings::Recordings(View<const float> values, std::span<const Index> lengths,
                        std::span<const Index> labels)
     : values_(values), lengths_(lengths), labels_(labels) {
   require(!lengths.empty() && values.cols > 0, "X is empty");
+  if (!labels.empty()) require_a_label_each();
   Index total = 0;
   for (const Index length : lengths) {
     require(length > 0 && length <= values.rows - total, "the lengths do not match the values");
@@ -15,9 +16,13 @@ Recordings::Recordings(View<const float> values, std::span<const Index> lengths,
   }
 }
 
-void Recordings::require_labels_below(Index classes) const {
+void Recordings::require_a_label_each() const {
   require(std::ssize(labels_) == size(), "X and y have inconsistent numbers of samples: ", size(),
           " and ", labels_.size());
+}
+
+void Recordings::require_labels_below(Index classes) const {
+  require_a_label_each();
   for (const Index label : labels_) {
     require(label >= 0 && label < classes, "y must lie in 0 to ", classes - 1, ", got ", label);
   }

@@ -31,6 +31,8 @@ class Recordings {
   void pack(std::span<const Index> members, Index lanes, Group& group) const;
 
  private:
+  void require_a_label_each() const;
+
   View<const float> values_;
   std::span<const Index> lengths_, labels_;
   std::vector<Index> starts_;
