@@ -27,9 +27,7 @@ class Columns:
         """The cells in the order of ``names``, or None if the line has others."""
         if reading is None or reading.shape != self.shape:
             return None
-        return (
-            reading.cells if reading.names in (None, self.names) else reading.in_order(self.names)
-        )
+        return reading.in_order(self.names)
 
     def position(self, column: str) -> int:
         """Of a name, or of a number from 1."""

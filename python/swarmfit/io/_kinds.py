@@ -75,8 +75,9 @@ def _says_spectrum(table: Table) -> bool:
     if not is_monotonic(_axis(table)):
         return False
     at = axis_place(table)
-    unit = stated_unit(table, point_rows(table, at), at, "x")
-    if heads_an_axis(table.heading(at)) or unit in ("nm", "µm", "1/cm"):
+    if heads_an_axis(table.heading(at)):
+        return True
+    if stated_unit(table, point_rows(table, at), at, "x") in ("nm", "µm", "1/cm"):
         return True
     return bool(result_places(table)) and _may_be_a_spectrum(table)
 

@@ -21,4 +21,6 @@ def even_step(values: np.ndarray, within: float) -> float:
 
 def counts(values: np.ndarray) -> bool:
     """Whether these are consecutive whole numbers, in any order."""
-    return len(values) > 1 and not values[0] % 1 and bool((np.diff(np.sort(values)) == 1).all())
+    if len(values) < 2 or values[0] % 1 or np.ptp(values) != len(values) - 1:
+        return False
+    return bool((np.diff(np.sort(values)) == 1).all())

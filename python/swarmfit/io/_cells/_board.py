@@ -9,16 +9,20 @@ _PROBES = 9
 _PROBED_BYTES = 1 << 16
 
 
-def without_frames(text: bytes) -> bytes:
-    """A serial monitor puts the time of day before every line, also before the heading."""
+def without_frames(text: bytes) -> tuple[bytes, list[str]]:
+    """A serial monitor puts the time of day before every line, also before the heading.
+
+    Also returns some lines of the result, for `is_named`.
+    """
     probes = _probes(text)
-    are_framed = 2 * sum(1 for line in probes if is_framed(line)) > len(probes)
-    return "\n".join(map(unframed, text.decode().split("\n"))).encode() if are_framed else text
+    if 2 * sum(1 for line in probes if is_framed(line)) <= len(probes):
+        return text, probes
+    text = "\n".join(map(unframed, text.decode().split("\n"))).encode()
+    return text, _probes(text)
 
 
-def is_named(text: bytes) -> bool:
+def is_named(probes: list[str]) -> bool:
     """Whether most lines name their numbers, and not each its own like an instrument's settings."""
-    probes = _probes(text)
     readings = (parse_reading(line) for line in probes if ":" in line or "=" in line)
     names = [each.names for each in readings if each and each.names]
     return 2 * len(names) > len(probes) and (len(set(names)) < len(names) or len(probes) == 1)
@@ -31,7 +35,7 @@ def named_rows(text: str) -> tuple[str, list[str], list[int]]:
     named = {row: each for row, each in enumerate(readings, 1) if each and each.names}
     usual = Counter(each.shape for each in named.values()).most_common(1)[0][0]
     first = next(row for row, each in named.items() if each.shape == usual)
-    names = list(named[first].names or ())
+    names = named[first].names or ()
     rows, dropped = [""] * len(lines), []
     for row, line in enumerate(lines, 1):
         if (reading := named.get(row)) and reading.shape == usual:
@@ -44,7 +48,7 @@ def named_rows(text: str) -> tuple[str, list[str], list[int]]:
             raise ValueError(f"line {row} does not give a number for each of {wanted}")
         elif re.search(r"\d", line):
             dropped.append(row)
-    return "\n".join(rows) + text[len(text.rstrip()) :], names, dropped
+    return "\n".join(rows) + text[len(text.rstrip()) :], list(names), dropped
 
 
 def _probes(text: bytes) -> list[str]:

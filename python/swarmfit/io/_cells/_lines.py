@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..._core.formats import bare_numbers
@@ -43,8 +43,10 @@ class Reading(NamedTuple):
         """Equal for the lines of one table."""
         return (frozenset(self.names), self.units) if self.names else len(self.cells)
 
-    def in_order(self, names: Sequence[str]) -> list[str]:
-        cells = dict(zip(self.names or names, self.cells, strict=True))
+    def in_order(self, names: tuple[str, ...]) -> list[str]:
+        if self.names is None or self.names == names:
+            return self.cells
+        cells = dict(zip(self.names, self.cells, strict=True))
         return [cells[name] for name in names]
 
 

@@ -19,8 +19,8 @@ _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 def table_in(text: Text, named: Sequence[str] = (), *, needs_numbers: bool = True) -> Table:
     """``named`` are columns that the heading should have."""
-    content, form = without_frames(text.content), text.form
-    if is_named(content):
+    (content, probes), form = without_frames(text.content), text.form
+    if is_named(probes):
         rows, names, dropped = named_rows(content.decode())
         cells = Cells.of(rows.encode(), "\t")
         return Table(cells, cells, names, len(names), set(range(len(names))), dropped=dropped)
@@ -41,8 +41,8 @@ def heading_above(lines: Sequence[str], readings: Sequence[str]) -> tuple[int, l
     lines = [line if _is_legible(line) else "" for line in lines]
     skipped = max(len(lines) - JUDGED_ROWS // 2, 0)
     # A time before the numbers may have a heading, or not.
-    for below in ("\n".join(readings), "\n".join(map(unframed, readings))):
-        form = TextFormat(separator_of(without_frames(below.encode())), ".")
+    for below in dict.fromkeys(["\n".join(readings), "\n".join(map(unframed, readings))]):
+        form = TextFormat(separator_of(without_frames(below.encode())[0]), ".")
         with suppress(ValueError):
             table = table_in(Text("\n".join([*lines[skipped:], below]).encode(), form))
             if table.heading_at is not None:
